@@ -1,0 +1,50 @@
+PYTHON ?= python3
+BIN := .venv/bin
+BUNDLES := server/treadle/shell/static/built/shell.js
+FRONTEND := $(shell find frontend -name node_modules -prune -o -type f -print)
+# Linting loads the settings, which would otherwise make a real data folder.
+SCRATCH := TREADLE_DATA_DIR=.venv/scratch
+
+.PHONY: run test lint format bench setup tools
+
+run: setup
+	$(BIN)/treadle serve $(if $(PORT),--port $(PORT))
+
+test: setup
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest $(or $(ARGS),--numprocesses 2 --dist loadfile)
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(SCRATCH) $(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+	$(SCRATCH) $(BIN)/treadle makemigrations --check --dry-run
+	cd frontend && npm run --silent lint
+
+format: setup
+	$(BIN)/ruff check --fix-only --quiet .
+	$(BIN)/ruff format --quiet .
+	cd frontend && npm run --silent format
+
+bench: setup
+	@$(BIN)/python -m benchmarks $(NAME) $(if $(JSON),--json) $(ARGS)
+
+setup: .venv/installed $(BUNDLES)
+
+tools:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || \
+		{ echo "Treadle needs Python 3.11 or later, and '$(PYTHON)' is missing or older. Install it, or give PYTHON=/path/to/python."; exit 1; }
+	@node -e 'process.exit(+(parseInt(process.versions.node) < 20))' 2>/dev/null && command -v npm >/dev/null || \
+		{ echo "Treadle needs Node 20 or later, with npm, and it is missing or older. See https://nodejs.org."; exit 1; }
+
+.venv/installed: requirements.txt pyproject.toml | tools
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet -r requirements.txt
+	touch $@
+
+frontend/node_modules/installed: frontend/package-lock.json | tools
+	cd frontend && npm ci --no-audit --no-fund --loglevel=error
+	touch $@
+
+$(BUNDLES): frontend/node_modules/installed $(FRONTEND)
+	cd frontend && npm run --silent build

@@ -1,0 +1,88 @@
+import { useMemo, useState } from "preact/hooks";
+import { Chart } from "../shared/Chart";
+import { number } from "../shared/format";
+import { figureOf, seriesOf } from "./figures";
+import type { Cell, Panel } from "./types";
+
+const MOST_ROWS = 400;
+
+const shown = (cell: Cell | undefined) =>
+  typeof cell === "number" ? number(cell, Math.abs(cell) < 1 ? 4 : 2) : (cell ?? "–");
+
+export function PanelCard({ panel, csv }: { panel: Panel; csv: string }) {
+  const [open, setOpen] = useState(false);
+  const figure = useMemo(() => figureOf(panel), [JSON.stringify(panel)]);
+  const drawn = panel.chart !== "figures" && panel.chart !== "none";
+  const empty = !seriesOf(panel).some(({ values }) => values.some(Boolean));
+
+  function body() {
+    if (panel.problem) return <p class="notice error">{panel.problem}</p>;
+    if (panel.chart === "figures") return <Figures panel={panel} />;
+    if (!drawn || open) return <Table panel={panel} />;
+    if (empty) return <p class="empty">Nothing to draw in this range.</p>;
+    return <Chart figure={figure} description={`${panel.title}. ${panel.summary}`} />;
+  }
+
+  return (
+    <section class={drawn ? "card panel" : "card panel whole"} aria-label={panel.title}>
+      <header class="row">
+        <h2 class="grow">{panel.title}</h2>
+        {drawn && (
+          <button type="button" class="plain" aria-pressed={open} onClick={() => setOpen(!open)}>
+            Table
+          </button>
+        )}
+        <a class="button plain" href={csv}>
+          CSV
+        </a>
+      </header>
+      <p class="quiet">{panel.summary}</p>
+      {body()}
+    </section>
+  );
+}
+
+function Figures({ panel }: { panel: Panel }) {
+  return (
+    <dl class="figures">
+      {panel.columns.map((name, index) => (
+        <div key={name}>
+          <dt class="quiet">{name}</dt>
+          <dd>{shown(panel.rows[0]?.[index])}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function Table({ panel: { title, columns, rows } }: { panel: Panel }) {
+  const aligned = columns.map((_, index) => (rows.some((row) => typeof row[index] === "string") ? "" : "number"));
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+    <section class="scroll" tabIndex={0} aria-label={`${title} as a table`}>
+      <table>
+        <thead>
+          <tr>
+            {columns.map((name, index) => (
+              <th key={name} class={aligned[index]}>
+                {name}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.slice(0, MOST_ROWS).map((row) => (
+            <tr key={row[0]}>
+              {row.map((cell, index) => (
+                <td key={columns[index]} class={aligned[index]}>
+                  {shown(cell)}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {rows.length > MOST_ROWS && <p class="quiet">The CSV has all {number(rows.length)} rows.</p>}
+    </section>
+  );
+}

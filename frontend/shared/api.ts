@@ -1,0 +1,48 @@
+/** Calls to the JSON API. A failure throws an ApiError whose message is meant for the person. */
+
+export class ApiError extends Error {
+  constructor(
+    message: string,
+    readonly status: number,
+  ) {
+    super(message);
+  }
+}
+
+const RETRY_MS = [300, 1500];
+
+/** `path` follows /api/v1/. A request that gets no answer is sent again under the same idempotency key. */
+export async function api<T = void>(method: string, path: string, body?: unknown, signal?: AbortSignal): Promise<T> {
+  const isForm = body instanceof FormData;
+  const request: RequestInit = {
+    method,
+    signal,
+    body: isForm || body === undefined ? (body as FormData | undefined) : JSON.stringify(body),
+    headers: {
+      "X-CSRFToken": document.querySelector<HTMLMetaElement>("meta[name=csrf-token]")?.content ?? "",
+      "Idempotency-Key": crypto.getRandomValues(new Uint32Array(4)).join("-"),
+      ...(isForm ? {} : { "Content-Type": "application/json" }),
+    },
+  };
+  const response = await send(`/api/v1/${path}`, request);
+  const answer = await response.json().catch(() => null);
+  if (!response.ok) throw new ApiError(answer?.detail ?? `The server answered ${response.status}.`, response.status);
+  return answer;
+}
+
+async function send(url: string, request: RequestInit): Promise<Response> {
+  for (const wait of [...RETRY_MS, null]) {
+    try {
+      const response = await fetch(url, request);
+      if (response.status !== 503 || !wait) return response;
+    } catch (error) {
+      if (request.signal?.aborted) throw error;
+    }
+    if (wait) await new Promise((resume) => setTimeout(resume, wait));
+  }
+  throw new ApiError("The server cannot be reached. Nothing you typed is lost; try again.", 0);
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,66 @@
+/** Custom elements, which let a template have charts, jobs and live fragments with no script of its own. */
+import { type ComponentChildren, render } from "preact";
+import { useEffect } from "preact/hooks";
+import { Chart } from "../shared/Chart";
+import { Copy } from "../shared/Copy";
+import { JobStatus, useJob } from "../shared/Job";
+import { refreshOn } from "../shared/live";
+
+function define(tag: string, view: (attribute: (name: string) => string, element: HTMLElement) => ComponentChildren) {
+  class Element extends HTMLElement {
+    connectedCallback() {
+      this.replaceChildren();
+      render(
+        view((name) => this.getAttribute(name) ?? "", this),
+        this,
+      );
+    }
+    disconnectedCallback() {
+      render(null, this);
+    }
+  }
+  customElements.define(tag, Element);
+}
+
+function WatchedJob({ id, reload }: { id: string; reload: boolean }) {
+  const job = useJob(id);
+  useEffect(() => {
+    if (reload && (job?.state === "done" || job?.state === "cancelled")) location.reload();
+  }, [job?.state]);
+  return <JobStatus job={job} />;
+}
+
+define("t-job", (attribute, element) => <WatchedJob id={attribute("job")} reload={element.hasAttribute("reload")} />);
+define("t-copy", (attribute) => <Copy value={attribute("value")} label={attribute("label")} />);
+define("t-chart", (attribute) => (
+  <Chart figure={JSON.parse(attribute("figure"))} description={attribute("description")} />
+));
+define("t-time", (attribute) => {
+  const when = new Date(attribute("datetime"));
+  const full = when.toLocaleString(undefined, { dateStyle: "full", timeStyle: "long" });
+  return (
+    <time dateTime={attribute("datetime")} title={full}>
+      {when.toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" })}
+    </time>
+  );
+});
+
+/** After each event on its topic, fetches the page again and takes the new content of the element with its id. */
+class Live extends HTMLElement {
+  private stop?: () => void;
+  private shown = "";
+
+  connectedCallback() {
+    this.stop = refreshOn(this.getAttribute("topic") ?? "", async () => {
+      const page = new DOMParser().parseFromString(await (await fetch(location.href)).text(), "text/html");
+      const fresh = page.getElementById(this.id);
+      if (!fresh || fresh.innerHTML === this.shown) return;
+      this.shown = fresh.innerHTML;
+      this.replaceChildren(...fresh.childNodes);
+    });
+  }
+  disconnectedCallback() {
+    this.stop?.();
+  }
+}
+customElements.define("t-live", Live);

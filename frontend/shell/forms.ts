@@ -1,0 +1,63 @@
+/**
+ * Forms that call the API: `<form data-api="POST projects">` sends its fields as JSON, or as they are if it has a file.
+ *
+ * `data-confirm` asks first, and `data-on="change"` sends without a button. Afterwards the page reloads, unless
+ * `data-then` is "open" (go to the answer's `url`, plus `data-hash`), "copy" (show that url), "stay" or a path.
+ * A refusal appears in the form, and what was typed stays.
+ */
+import { api, messageOf } from "../shared/api";
+
+type Field = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
+
+function fieldsOf(form: HTMLFormElement, submitter: HTMLElement | null): Record<string, unknown> | FormData {
+  if (form.querySelector("input[type=file]")) return new FormData(form, submitter);
+  const body: Record<string, unknown> = {};
+  for (const field of form.querySelectorAll<Field>(":is(input, select, textarea)[name]:enabled")) {
+    const { name, value, type } = field;
+    const checked = field instanceof HTMLInputElement && field.checked;
+    if (type === "checkbox" && !field.hasAttribute("value")) body[name] = checked;
+    else if (type === "checkbox") body[name] = [...((body[name] as string[]) ?? []), ...(checked ? [value] : [])];
+    else if (type === "number") body[name] = value ? Number(value) : null;
+    else if (type === "datetime-local") body[name] = value ? new Date(value).toISOString() : null;
+    else if (type !== "radio" || checked) body[name] = value;
+  }
+  if (submitter instanceof HTMLButtonElement && submitter.name) body[submitter.name] = submitter.value;
+  return body;
+}
+
+function show(form: HTMLFormElement, tag: string, attributes: Record<string, string>, text = ""): void {
+  const outcome = form.appendChild(document.createElement("div"));
+  outcome.className = "outcome";
+  const element = Object.assign(document.createElement(tag), { textContent: text });
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  outcome.append(element);
+}
+
+async function submit(form: HTMLFormElement, submitter: HTMLElement | null): Promise<void> {
+  const { api: call = "", confirm: question, then, hash } = form.dataset;
+  const [method = "", path = ""] = call.split(" ");
+  if (form.ariaBusy === "true" || (question && !confirm(question))) return;
+  form.querySelector(".outcome")?.remove();
+  form.ariaBusy = "true";
+  try {
+    const answer = await api<{ url: string }>(method, path, fieldsOf(form, submitter));
+    if (then === "copy") show(form, "t-copy", { value: answer.url, label: "Link" });
+    else if (then === "open") location.assign(answer.url + (hash ? `#${hash}` : ""));
+    else if (then === "stay") form.reset();
+    else if (then) location.assign(then);
+    else location.reload();
+  } catch (error) {
+    show(form, "p", { class: "notice error", role: "alert" }, messageOf(error));
+  } finally {
+    form.ariaBusy = "false";
+  }
+}
+
+document.addEventListener("submit", (event) => {
+  if (!(event.target instanceof HTMLFormElement && event.target.dataset.api)) return;
+  event.preventDefault();
+  submit(event.target, event.submitter);
+});
+document.addEventListener("change", ({ target }) => {
+  (target as Element).closest<HTMLFormElement>("form[data-on=change]")?.requestSubmit();
+});

@@ -1,0 +1,1 @@
+"""Treadle: a multi-user platform for playing and experimenting with language models."""

@@ -1,0 +1,1 @@
+"""People, invitations, API tokens and the audit log."""

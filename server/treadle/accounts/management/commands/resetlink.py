@@ -1,0 +1,23 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management.base import BaseCommand
+
+from treadle.accounts.invitations import reset_link
+from treadle.accounts.models import User
+from treadle.errors import Refused
+from treadle.operations.address import last_address
+
+
+class Command(BaseCommand):
+    help = "Print a one-time link with which someone sets a new password."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("name")
+
+    def handle(self, *args: Any, name: str, **options: Any) -> None:
+        address = last_address()
+        user = User.objects.filter(username__iexact=name).first()
+        if user is None:
+            raise Refused(f"Nobody is called {name!r}.")
+        self.stdout.write(address + reset_link(user, by=None))

@@ -1,0 +1,135 @@
+import hashlib
+import secrets
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import ClassVar, Self
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.models import AnonymousUser
+from django.contrib.auth.validators import UnicodeUsernameValidator
+from django.core.cache import cache
+from django.db import models, transaction
+from django.db.models.functions import Lower
+
+
+class User(AbstractBaseUser):
+    class Kind(models.TextChoices):
+        MEMBER = "member"
+        PLAYER = "player"
+        """Came by a plugin's join link, and cannot make projects."""
+        GUEST = "guest"
+        """Is trying the demos, and has no password."""
+        BOT = "bot"
+
+    username = models.CharField("name", max_length=40, unique=True, validators=[UnicodeUsernameValidator()])
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.MEMBER)
+    is_admin = models.BooleanField(default=False)
+    is_active = models.BooleanField(default=True)
+    was_guest = models.BooleanField(default=False)
+    """Began as a guest, and then joined."""
+    joined_at = models.DateTimeField(auto_now_add=True)
+    deleted_at = models.DateTimeField(null=True)
+    daily_tokens = models.IntegerField(null=True)
+    daily_minutes = models.IntegerField(null=True)
+    """Their own quotas. Where null, they have the policy's."""
+
+    objects: ClassVar[BaseUserManager[Self]] = BaseUserManager()
+    USERNAME_FIELD = "username"
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(Lower("username"), name="one_name", violation_error_message="That name is taken.")
+        ]
+
+    @property
+    def is_guest(self) -> bool:
+        return self.kind == User.Kind.GUEST
+
+    @property
+    def is_bot(self) -> bool:
+        return self.kind == User.Kind.BOT
+
+    def become_member(self) -> None:
+        """Keeps the same row, and so all of a guest's work. The caller saves."""
+        self.was_guest |= self.is_guest
+        self.kind = User.Kind.MEMBER
+
+
+Visitor = User | AnonymousUser
+
+
+def digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+class Secret(models.Model):
+    """Something opened by a random secret, of which only a hash is stored."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    digest = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        abstract = True
+
+    def issue(self) -> str:
+        """Save under a new secret, and return it for the only time."""
+        secret = secrets.token_urlsafe(24)
+        self.digest = digest(secret)
+        self.save()
+        return secret
+
+
+class Invitation(Secret):
+    """A one-time link. It creates an account, adds someone to a project, or both."""
+
+    created_by = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    project = models.ForeignKey("projects.Project", models.CASCADE, null=True, related_name="invitations")
+    role = models.CharField(max_length=10, blank=True)
+    makes_admin = models.BooleanField(default=False)
+    expires_at = models.DateTimeField()
+
+
+class ApiToken(Secret):
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=60)
+
+
+class AuditEntry(models.Model):
+    """Something done to the install itself."""
+
+    user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    text = models.TextField()
+    at = models.DateTimeField(auto_now_add=True)
+
+
+class Policy(models.Model):
+    """One row, of the admin's choices for the whole install."""
+
+    class SignUp(models.TextChoices):
+        ADMIN = "admin", "Only people whom an admin invites"
+        INVITED = "invited", "People whom an admin or a project's owner invites"
+        OPEN = "open", "Anyone"
+
+    CACHE_KEY, CACHE_SECONDS = "policy", 10
+
+    sign_up = models.CharField(max_length=10, choices=SignUp, default=SignUp.INVITED)
+    daily_tokens = models.IntegerField(null=True)
+    daily_minutes = models.IntegerField(null=True)
+    """Each person's quotas. Null is no limit."""
+    plugins_off = models.JSONField(default=list)
+
+    @classmethod
+    def current(cls) -> "Policy":
+        fields = cache.get_or_set(cls.CACHE_KEY, lambda: cls.objects.values().first() or {}, cls.CACHE_SECONDS)
+        return cls(**fields or {})
+
+    @classmethod
+    @contextmanager
+    def changing(cls) -> Iterator["Policy"]:
+        with transaction.atomic():
+            policy = cls.objects.select_for_update().get_or_create(pk=1)[0]
+            yield policy
+            policy.save()
+            transaction.on_commit(lambda: cache.delete(cls.CACHE_KEY))

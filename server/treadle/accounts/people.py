@@ -1,0 +1,55 @@
+"""The admin's pages of people."""
+
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from treadle.accounts import invitations
+from treadle.accounts.administering import everyone
+from treadle.accounts.audit import audit
+from treadle.accounts.authentication import Request, require_admin
+from treadle.accounts.models import Policy, User
+from treadle.jobs.quotas import quotas_of
+from treadle.text import storable
+
+PER_PAGE = 50
+
+
+@never_cache
+def people(request: Request) -> HttpResponse:
+    require_admin(request.user)
+    link, search = "", storable(request.GET.get("search", "").strip())
+    if request.method == "POST":
+        audit(request.user, "made an invitation link")
+        link = request.build_absolute_uri(invitations.invite(request.user))
+    context = {
+        "page": Paginator(everyone().filter(username__icontains=search), PER_PAGE).get_page(request.GET.get("page")),
+        "search": search,
+        "link": link,
+        "policy": Policy.current(),
+        "sign_ups": Policy.SignUp.choices,
+    }
+    return render(request, "accounts/people.html", context)
+
+
+def person(request: Request, user_id: int) -> HttpResponse:
+    return _page(request, person_for(request, user_id))
+
+
+@never_cache
+@require_POST
+def reset_link(request: Request, user_id: int) -> HttpResponse:
+    user = person_for(request, user_id)
+    return _page(request, user, request.build_absolute_uri(invitations.reset_link(user, request.user)))
+
+
+def person_for(request: Request, user_id: int) -> User:
+    require_admin(request.user)
+    return get_object_or_404(everyone(), pk=user_id)
+
+
+def _page(request: Request, user: User, link: str = "") -> HttpResponse:
+    context = {"person": user, "link": link, "quotas": quotas_of(user), "policy": Policy.current()}
+    return render(request, "accounts/person.html", context)

@@ -1,0 +1,45 @@
+"""What plugins say about the personal data that they hold."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from django.db.models import Model, Q
+
+from treadle.accounts.models import User
+from treadle.plugins.discovery import declared
+from treadle.plugins.registry import SiteRegistry
+from treadle.projects.models import Project
+
+
+@dataclass(frozen=True)
+class Rows:
+    """A table's part in a person's export."""
+
+    model: type[Model]
+    by: str
+    """The lookup that leads from a row to the person: "author", or "team__members__user"."""
+    fields: Sequence[str]
+    """Only what that person may always read: no seed, no hidden answer and no one else's text."""
+    only: Callable[[User], Q] = lambda user: Q()
+    """Narrows the rows, where others could have changed them since the person last had access."""
+
+
+def in_own_projects(user: User, lookup: str = "project") -> Q:
+    return Q(**{f"{lookup}__in": user.memberships.values("project")})
+
+
+@dataclass(frozen=True)
+class PersonalData:
+    rows: Sequence[Rows] = ()
+    forget: Callable[[User, str], None] | None = None
+    """Given a deleted account, already renamed, and its former name: replaces copies of that name."""
+    keeps: Callable[[Project, User], bool] | None = None
+    """Whether people outside a project still depend on it, so that it must outlive its last member."""
+
+
+personal_data: SiteRegistry[PersonalData] = SiteRegistry("personal data")
+
+
+def held_by_plugins() -> list[PersonalData]:
+    """Also by those that the admin has switched off, whose data is still there."""
+    return [offer.item for _, offer in declared("offers") if offer.registry == personal_data]

@@ -1,0 +1,122 @@
+"""Each worker's thread that reports its health, packs events, and tells open dashboards that there is news."""
+
+import itertools
+import logging
+import os
+import socket
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+from typing import Any
+
+import psutil
+from django.db import DatabaseError, connection
+from django.db.models import Max
+from django.utils import timezone
+
+from treadle.accounts.models import User
+from treadle.analytics.blocks import pack
+from treadle.analytics.models import Reading, Usage, Who, Worker
+from treadle.engine.files import Weights
+from treadle.inference.models import CatalogueModel
+from treadle.jobs.models import Job
+from treadle.live.topics import Topic
+from treadle.processes import routes
+from treadle.processes.interrupts import Stopped, interrupted_by
+
+logger = logging.getLogger(__name__)
+
+REPORT_SECONDS = 10
+SAMPLE_SECONDS = 300
+SILENCE = timedelta(seconds=60)
+FORGOTTEN_AFTER = timedelta(days=1)
+
+admin_topic = Topic("admin", lambda user, key: isinstance(user, User) and user.is_admin)
+
+
+class Pulse:
+    def __init__(self, lanes: Sequence[str], running: Callable[[], int]) -> None:
+        self.name = f"{socket.gethostname()}:{os.getpid()}"
+        self._lanes, self._running = list(lanes), running
+        self._news: object = None
+        self._counted: dict[Weights, tuple[int, int]] = {}
+
+    def beat(self, second: int) -> None:
+        if second % REPORT_SECONDS == 0:
+            self._report(sample=second % SAMPLE_SECONDS == 0)
+            for source in Usage, Reading:
+                while pack(source):
+                    pass
+        # Looking once a second costs an action nothing, where announcing each would double its events.
+        news = [source.objects.aggregate(Max("id")) for source in (Usage, Reading)]
+        news.append({"open": Job.objects.filter(state__in=Job.OPEN).count()})
+        if news != self._news:
+            self._news = news
+            admin_topic.publish("news", "news")
+
+    def _report(self, sample: bool) -> None:
+        statuses = routes.models.call("treadle.engine.service:status") if routes.models.running else []
+        names = {model.weights: model.name for model in CatalogueModel.objects.filter(url="")}
+        loaded = {names.get(status["weights"], "unlisted"): status for status in statuses}
+        now, memory = timezone.now(), _memory_mb()
+        state = {"lanes": self._lanes, "running": self._running(), "loaded": list(loaded), "memory_mb": memory}
+        Worker.objects.update_or_create(name=self.name, defaults=state | {"seen_at": now})
+        for name, status in loaded.items():
+            self._note_cache(name, status)
+        self._counted = {each["weights"]: (each["tokens_read"], each["tokens_reused"]) for each in statuses}
+        if sample:
+            _record(Reading.Kind.MEMORY, amount=memory)
+            Worker.objects.filter(seen_at__lt=now - FORGOTTEN_AFTER).delete()
+
+    def _note_cache(self, model: str, status: dict[str, Any]) -> None:
+        read, reused = status["tokens_read"], status["tokens_reused"]
+        read_before, reused_before = self._counted.get(status["weights"], (0, 0))
+        if read >= read_before and reused >= reused_before:  # Or it was loaded anew, and began again from 0.
+            read, reused = read - read_before, reused - reused_before
+        if read or reused:
+            _record(Reading.Kind.CACHE, model=model, tokens=read + reused, amount=reused)
+
+
+def _record(kind: Reading.Kind, **counts: Any) -> None:
+    Reading.objects.create(who=Who.NOBODY, plugin="inference", kind=kind, **counts)
+
+
+def _memory_mb() -> float:
+    own, total = psutil.Process(), 0
+    for process in [own, *own.children(recursive=True)]:
+        with suppress(psutil.NoSuchProcess):
+            total += process.memory_info().rss
+    return total / 2**20
+
+
+@contextmanager
+def pulsing(lanes: Sequence[str], running: Callable[[], int]) -> Iterator[None]:
+    """On a thread of its own, since asking the model process can take seconds and jobs' heartbeats must not wait."""
+    pulse, stopping = Pulse(lanes, running), threading.Event()
+
+    def check() -> None:
+        if stopping.is_set():
+            raise Stopped
+
+    def keep_beating() -> None:
+        with suppress(Stopped), interrupted_by(check):
+            for second in itertools.count():
+                try:
+                    pulse.beat(second)
+                except Exception as error:
+                    logger.warning("The worker could not report, and will try again: %r", error)
+                    connection.close()
+                if stopping.wait(1):
+                    break
+        with suppress(DatabaseError):
+            Worker.objects.filter(name=pulse.name).delete()
+        connection.close()
+
+    thread = threading.Thread(target=keep_beating, name="pulse", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        thread.join()

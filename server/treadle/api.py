@@ -1,0 +1,107 @@
+"""The JSON API that programs and the pages share."""
+
+import json
+from typing import Any
+
+from django.db import DataError
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from ninja import Swagger
+from ninja.errors import AuthenticationError, HttpError, ValidationError
+from ninja.parser import Parser
+
+from treadle.accounts import api as accounts
+from treadle.accounts.authentication import SIGNED_IN, PerPersonThrottle
+from treadle.admin import api as admin
+from treadle.demos import api as demos
+from treadle.errors import Refused
+from treadle.inference import api as inference
+from treadle.jobs import api as jobs
+from treadle.plugins.discovery import installed, resolve
+from treadle.projects import api as projects
+from treadle.shell.openapi import Api
+from treadle.text import checked
+
+
+class TextParser(Parser):
+    """Refuses unstorable characters anywhere in a body, so that no endpoint has to."""
+
+    def parse_body(self, request: HttpRequest) -> Any:
+        body = json.loads(request.body)
+        pending = [body]
+        while pending:
+            match pending.pop():
+                case str(text):
+                    checked(text)
+                case list(items):
+                    pending += items
+                case dict(members):
+                    pending += [*members, *members.values()]
+        return body
+
+
+class Docs(Swagger):
+    template = "shell/api_docs.html"
+
+
+api = Api(
+    title="Treadle API",
+    version="1",
+    description="Make a token on your account page, and send it as `Authorization: Bearer TOKEN`.",
+    urls_namespace="api",
+    auth=SIGNED_IN,
+    throttle=PerPersonThrottle(),
+    parser=TextParser(),
+    docs=Docs(),
+)
+api.add_router("", accounts.router, tags=["account"])
+api.add_router("projects", projects.router, tags=["projects"])
+api.add_router("jobs", jobs.router, tags=["jobs"])
+api.add_router("admin", admin.router, tags=["admin"])
+api.add_router("models", inference.router, tags=["models"])
+api.add_router("demos", demos.router, tags=["demos"])
+for name, plugin in installed().items():
+    if plugin.api:
+        api.add_router(name, resolve(name, plugin.api), tags=[name])
+
+
+def _problem(message: str, status: int) -> HttpResponse:
+    return JsonResponse({"detail": message}, status=status)
+
+
+@api.exception_handler(Refused)
+def _refused(request: HttpRequest, error: Any) -> HttpResponse:
+    return _problem(error.message, error.status)
+
+
+@api.exception_handler(OverflowError)
+@api.exception_handler(DataError)
+def _out_of_range(request: HttpRequest, error: Any) -> HttpResponse:
+    return _problem("A number, date or text in the request is out of range.", 400)
+
+
+@api.exception_handler(Http404)
+def _not_found(request: HttpRequest, error: Any) -> HttpResponse:
+    return _problem("There is no such thing, or it is not shared with you.", 404)
+
+
+@api.exception_handler(AuthenticationError)
+def _unknown(request: HttpRequest, error: Any) -> HttpResponse:
+    return _problem("Sign in, or send a valid API token.", 401)
+
+
+@api.exception_handler(ValidationError)
+def _invalid(request: HttpRequest, error: Any) -> HttpResponse:
+    def field(location: tuple[Any, ...]) -> str:
+        return ".".join(map(str, location[2:] or location[-1:]))
+
+    return _problem(" ".join(f"{field(each['loc'])}: {each['msg']}." for each in error.errors[:5]), 422)
+
+
+@api.exception_handler(HttpError)
+def _unreadable(request: HttpRequest, error: Any) -> HttpResponse:
+    match error.__cause__:
+        case Refused() as refusal:
+            return _refused(request, refusal)
+        case ValueError() | RecursionError() as cause:
+            return _problem(f"The request is not valid JSON: {cause}.", 400)
+    return _problem(str(error), error.status_code)

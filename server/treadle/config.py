@@ -1,0 +1,103 @@
+"""Every setting that an admin can give, read from the environment. A test checks that the docs describe them."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import SplitResult, urlsplit
+
+import platformdirs
+
+LOOPBACK = ["localhost", "127.0.0.1", "[::1]"]
+
+
+def data_dir() -> Path:
+    return Path(os.environ.get("TREADLE_DATA_DIR") or platformdirs.user_data_dir("treadle")).expanduser().resolve()
+
+
+def database_url() -> str:
+    url = os.environ.get("DATABASE_URL", "")
+    if url and not url.startswith(("postgres://", "postgresql://")):
+        raise SystemExit("DATABASE_URL must begin with postgresql://. Leave it out to use SQLite.")
+    return url
+
+
+def redis_url() -> str:
+    url = os.environ.get("REDIS_URL", "")
+    if url and not url.startswith(("redis://", "rediss://")):
+        raise SystemExit("REDIS_URL must begin with redis:// or rediss://.")
+    return url
+
+
+def public_url() -> SplitResult | None:
+    if not (text := os.environ.get("TREADLE_URL", "").rstrip("/").lower()):
+        return None
+    url = urlsplit(text)
+    if url.scheme not in ("http", "https") or not url.hostname or url.path or url.query:
+        raise SystemExit(f"TREADLE_URL must be like https://treadle.example.org, with no path, not {text!r}.")
+    return url
+
+
+def proxies() -> str:
+    return os.environ.get("TREADLE_PROXIES", "127.0.0.1")
+
+
+def metrics_token() -> str:
+    token = os.environ.get("TREADLE_METRICS_TOKEN", "").strip()
+    if 0 < len(token) < 20:
+        raise SystemExit("TREADLE_METRICS_TOKEN needs 20 random characters or more. Try `openssl rand -hex 16`.")
+    return token
+
+
+def log_format() -> str:
+    return _one_of("TREADLE_LOG_FORMAT", "text", "json")
+
+
+def log_level() -> str:
+    return _one_of("TREADLE_LOG_LEVEL", "warning", "info", "error").upper()
+
+
+def _one_of(name: str, default: str, *others: str) -> str:
+    if (value := os.environ.get(name, "").lower() or default) not in (default, *others):
+        raise SystemExit(f"{name} must be one of {', '.join([default, *others])}, not {value!r}.")
+    return value
+
+
+def model_memory_mb() -> int:
+    installed = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2**20
+    return _megabytes("TREADLE_MODEL_MEMORY_MB", installed // 2)
+
+
+def cache_mb() -> int:
+    return _megabytes("TREADLE_CACHE_MB", 512)
+
+
+def working_mb() -> int:
+    return _megabytes("TREADLE_WORKING_MB", 1024)
+
+
+def _megabytes(name: str, default: int) -> int:
+    value = os.environ.get(name) or str(default)
+    if not value.isdecimal() or not int(value):
+        raise SystemExit(f"{name} must be a whole number of megabytes above 0, not {value!r}.")
+    return int(value)
+
+
+def secret_key() -> str:
+    """Made on first use, along with the data folder, and readable only by its owner."""
+    folder = data_dir()
+    path = folder / "secret.key"
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if given := os.environ.get("TREADLE_SECRET_KEY", "").strip():
+            if len(given) < 50:
+                raise SystemExit("TREADLE_SECRET_KEY needs 50 random characters or more. Try `openssl rand -hex 32`.")
+            return given
+        if not path.exists():
+            with tempfile.NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):
+                print(secrets.token_urlsafe(50), file=draft, flush=True)
+                os.link(draft.name, path)  # Whole or not at all, and the first of two racing starts wins.
+        return path.read_text().strip()
+    except OSError as error:
+        raise SystemExit(f"Cannot use the data folder {folder}: {error.strerror}. Set TREADLE_DATA_DIR.") from error

@@ -1,0 +1,1 @@
+"""What visitors with no account see and do: demos as guests, published pages, and reports of them."""

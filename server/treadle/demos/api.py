@@ -1,0 +1,72 @@
+from typing import Any
+from uuid import UUID
+
+from django.http import Http404, HttpRequest, JsonResponse
+from django.shortcuts import get_object_or_404
+from ninja import Field, Router, Schema
+
+from treadle.accounts.authentication import ANYONE, Request, limit_rate
+from treadle.accounts.models import User
+from treadle.demos import exhibits, guests, publishing, quotas
+from treadle.demos.models import Publication
+from treadle.projects.access import project_for
+from treadle.projects.models import Role
+
+router = Router()
+LONGEST_QUESTION = 2000
+QUESTION_COST = 1
+
+
+class NewPublication(Schema):
+    kind: str = Field(description='Such as "quotes.classifier"')
+    item: UUID
+    offered: bool = Field(False, description="To the home page's gallery")
+
+
+class PublicationOut(Schema):
+    id: UUID
+    kind: str
+    item: UUID
+    offered: bool
+    url: str = Field(alias="get_absolute_url")
+
+
+class Question(Schema):
+    text: str = Field(max_length=LONGEST_QUESTION)
+
+
+@router.get("/projects/{uuid:project_id}/publications", response=list[PublicationOut])
+def list_publications(request: Request, project_id: UUID) -> Any:
+    return Publication.objects.filter(project=project_for(request.user, project_id), live=True).order_by("created_at")
+
+
+@router.post("/projects/{uuid:project_id}/publications", response=PublicationOut)
+def publish_page(request: Request, project_id: UUID, body: NewPublication) -> Publication:
+    """Owners only. Publishing it again changes `offered`, and keeps the link."""
+    project = project_for(request.user, project_id, Role.OWNER)
+    if not (kind := publishing.kinds_in(project).get(body.kind)):
+        raise Http404
+    return publishing.publish(project, request.user, kind, body.item, body.offered)
+
+
+@router.delete("/publications/{uuid:publication_id}")
+def take_back_page(request: Request, publication_id: UUID) -> None:
+    """Possible in an archived project too."""
+    publication = get_object_or_404(Publication, pk=publication_id)
+    project_for(request.user, publication.project_id, Role.OWNER, archived_too=True)
+    publishing.take_back(publication, request.user)
+
+
+@router.post("/publications/{uuid:publication_id}/ask", auth=ANYONE)
+def ask_page(request: HttpRequest, publication_id: UUID, body: Question) -> Any:
+    """Put a text to something published that answers, such as a classifier. Visitors pay a credit."""
+    found = publishing.find(publication_id)
+    if not (found and found.kind.answer) or exhibits.is_hidden(publication_id):
+        raise Http404
+    limit_rate(request, "questions", 60)
+    if not isinstance(request.user, User) or request.user.is_guest:
+        try:
+            quotas.spend(request, guests.guest_of(request), QUESTION_COST)
+        except quotas.Busy as busy:
+            return busy.stamp(JsonResponse({"detail": busy.message}, status=busy.status))
+    return found.kind.answer(found.publication.item, request.user, body.text)

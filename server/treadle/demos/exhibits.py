@@ -1,0 +1,90 @@
+"""All that is public, whichever plugin shows it: listing, reporting and hiding."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from itertools import islice
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.http import Http404, HttpRequest
+from django.utils.deprecation import MiddlewareMixin
+
+from treadle.accounts.audit import audit
+from treadle.accounts.models import User
+from treadle.demos import publishing
+from treadle.demos.models import Hidden, Report
+from treadle.demos.offers import Exhibit, Showcase, showcases
+
+MOST_LISTED = 6
+MOST_REPORTS = 50
+
+
+def listed() -> dict[str, list[Exhibit]]:
+    """What the home page shows, under each heading."""
+    hidden = set(Hidden.objects.values_list("pk", flat=True))
+    sections = defaultdict(list)
+    for _, showcase in _every():
+        for exhibit in islice((each for each in showcase.listed() if each.id not in hidden), MOST_LISTED):
+            sections[showcase.heading].append(exhibit)
+    return dict(sections)
+
+
+def find(exhibit_id: UUID) -> Exhibit | None:
+    return next(filter(None, (showcase.find(exhibit_id) for _, showcase in _every())), None)
+
+
+def is_hidden(exhibit_id: UUID) -> bool:
+    return Hidden.objects.filter(pk=exhibit_id).exists()
+
+
+def report(exhibit: Exhibit, reason: str) -> None:
+    """Past a point, more reports tell the admin nothing new, and are not stored."""
+    if Report.objects.filter(exhibit=exhibit.id).count() < MOST_REPORTS:
+        Report.objects.create(exhibit=exhibit.id, reason=reason)
+
+
+@transaction.atomic
+def hide(admin: User, exhibit_id: UUID) -> None:
+    for _, showcase in _every():
+        if exhibit := showcase.find(exhibit_id):
+            Hidden.objects.get_or_create(pk=exhibit_id, defaults={"title": exhibit.title[:200], "url": exhibit.url})
+            Report.objects.filter(exhibit=exhibit_id).delete()
+            if showcase.withdraw:
+                showcase.withdraw(exhibit_id)
+            audit(admin, f"hid the public page {exhibit.url}")
+            return
+    raise Http404
+
+
+@transaction.atomic
+def restore(admin: User, exhibit_id: UUID) -> None:
+    for hidden in Hidden.objects.filter(pk=exhibit_id):
+        audit(admin, f"restored the public page {hidden.url}")
+        hidden.delete()
+
+
+@transaction.atomic
+def dismiss(admin: User, exhibit_id: UUID) -> None:
+    if count := Report.objects.filter(exhibit=exhibit_id).delete()[0]:
+        audit(admin, f"dismissed {count} report{'s' * (count > 1)} of {exhibit_id}")
+
+
+class ExhibitPages(MiddlewareMixin):
+    """Closes the public pages of what is hidden. Those of the rest get `request.exhibit`, for the link to report."""
+
+    def process_view(self, request: HttpRequest, view: Callable[..., Any], arguments: Any, parameters: Any) -> None:
+        if getattr(view, "login_required", True) or not (parameters and request.resolver_match):
+            return
+        for namespace, showcase in _every():
+            if namespace == request.resolver_match.namespace and (exhibit_id := parameters.get(showcase.parameter)):
+                hidden = is_hidden(exhibit_id)
+                own = hidden and showcase.admits and showcase.admits(request.user, exhibit_id)
+                if hidden and not (own or getattr(request.user, "is_admin", False)):
+                    raise Http404
+                vars(request).update(exhibit=showcase.find(exhibit_id), exhibit_hidden=hidden)
+
+
+def _every() -> list[tuple[str, Showcase]]:
+    """With the namespace of their pages."""
+    return [*((plugin.name, showcase) for plugin, showcase in showcases.available()), ("", publishing.showcase)]

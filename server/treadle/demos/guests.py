@@ -1,0 +1,77 @@
+"""A guest's life: made by the first demo, kept by joining, and otherwise deleted."""
+
+import logging
+import secrets
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.http import HttpRequest
+from django.utils import timezone
+
+from treadle.accounts.models import User
+from treadle.demos.models import Meter, Policy, Sandbox
+from treadle.demos.offers import demos
+from treadle.demos.quotas import this_hour
+from treadle.errors import Refused
+from treadle.projects import actions
+
+logger = logging.getLogger(__name__)
+
+COLOURS = ("amber", "ash", "flax", "indigo", "madder", "moss", "ochre", "russet", "saffron", "slate", "teal", "woad")
+BIRDS = ("crane", "dipper", "finch", "heron", "lark", "linnet", "plover", "rook", "swift", "tern", "weaver", "wren")
+
+
+def guest_of(request: HttpRequest) -> User | None:
+    """On a public page this is the only way to know, since there a guest is a stranger."""
+    return getattr(request, "guest", None)
+
+
+def person_of(request: HttpRequest) -> User | None:
+    """Whoever is signed in, guest or not."""
+    return request.user if isinstance(request.user, User) else guest_of(request)
+
+
+@transaction.atomic
+def create() -> User:
+    while User.objects.filter(username__iexact=(name := _any_name())).exists():
+        pass
+    guest = User(username=name, kind=User.Kind.GUEST)
+    guest.set_unusable_password()
+    guest.save()
+    Sandbox.objects.create(user=guest)
+    return guest
+
+
+def touch(guest: User) -> None:
+    Sandbox.objects.filter(user=guest).update(used_at=timezone.now())
+
+
+def expiry_of(guest: User) -> datetime:
+    return Sandbox.objects.get_or_create(user=guest)[0].used_at + timedelta(days=Policy.current().days_kept)
+
+
+@transaction.atomic
+def delete(guest: User) -> None:
+    """With all their work. Someone who has joined meanwhile is left alone."""
+    if not User.objects.select_for_update().filter(pk=guest.pk, kind=User.Kind.GUEST).first():
+        return
+    for _, demo in demos.available():
+        if demo.forget:
+            demo.forget(guest)
+    if (sandbox := Sandbox.objects.filter(user=guest).first()) and sandbox.project:
+        actions.delete(sandbox.project, guest)
+    guest.delete()
+
+
+def expire() -> None:
+    Meter.objects.filter(hour__lt=this_hour()).delete()
+    cutoff = timezone.now() - timedelta(days=Policy.current().days_kept)
+    for sandbox in Sandbox.objects.filter(user__kind=User.Kind.GUEST, used_at__lt=cutoff).select_related("user"):
+        try:
+            delete(sandbox.user)
+        except Refused as refusal:
+            logger.warning("The guest %s could not expire: %s", sandbox.user, refusal)
+
+
+def _any_name() -> str:
+    return f"{secrets.choice(COLOURS)}-{secrets.choice(BIRDS)}-{secrets.randbelow(9000) + 1000}"

@@ -1,0 +1,62 @@
+"""The project and the bots that serve all visitors, and the job that readies the demos."""
+
+import secrets
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from treadle.accounts.models import User
+from treadle.demos.models import Policy
+from treadle.demos.offers import demos
+from treadle.jobs.kinds import JobKind
+from treadle.jobs.models import Job
+from treadle.jobs.queue import enqueue
+from treadle.jobs.runs import Run
+from treadle.plugins.discovery import installed
+from treadle.projects.models import Project
+
+STAYS_READY = timedelta(minutes=10)
+
+
+@transaction.atomic
+def house() -> Project:
+    """It has every plugin on, whenever that was installed."""
+    policy = Policy.objects.select_for_update().get(pk=Policy.current().pk)
+    if policy.house is None:
+        policy.house = Project.objects.create(name="The demos")
+        policy.save(update_fields=["house"])
+    if policy.house.plugins != list(installed()):
+        policy.house.plugins = list(installed())
+        policy.house.save(update_fields=["plugins"])
+    return policy.house
+
+
+@transaction.atomic
+def bot(name: str = "treadle") -> User:
+    """A bot cannot sign in, and never takes over the name of a person."""
+    Policy.objects.select_for_update().get(pk=Policy.current().pk)
+    name = f"{name}-bot"
+    if known := User.objects.filter(kind=User.Kind.BOT, username__startswith=name).first():
+        return known
+    taken = User.objects.filter(username__iexact=name).exists()
+    user = User(username=f"{name}-{secrets.token_hex(3)}" if taken else name, kind=User.Kind.BOT)
+    user.set_unusable_password()
+    user.save()
+    return user
+
+
+def start_preparing() -> None:
+    """While a visitor tries one demo, the others get ready. An install that nobody visits does none of this."""
+    if not Job.objects.filter(kind=prepare_job.name, created_at__gt=timezone.now() - STAYS_READY).exists():
+        enqueue(prepare_job, {}, user=bot())
+
+
+def _prepare(run: Run) -> None:
+    for _, demo in demos.available():
+        if demo.prepare:
+            run.report(None, f"Readying “{demo.title}”")
+            demo.prepare(house(), bot())
+
+
+prepare_job = JobKind("demos.prepare", _prepare)

@@ -1,0 +1,1 @@
+"""Drawing and scoring on local models. Nothing here imports Django."""

@@ -1,0 +1,1 @@
+"""Work that outlasts a request. Jobs live in a table; Celery wakes the workers."""

@@ -1,0 +1,216 @@
+"""Every change to a job's state."""
+
+import logging
+from datetime import datetime, timedelta
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+from ninja import Schema
+
+from treadle.accounts.models import User, Visitor
+from treadle.analytics.models import Reading
+from treadle.analytics.usage import reading_of
+from treadle.errors import Refused
+from treadle.jobs.fairness import Limits, fair_order, next_up
+from treadle.jobs.kinds import JobKind, kinds
+from treadle.jobs.models import Job, Lane
+from treadle.jobs.quotas import check_quotas
+from treadle.live.events import publish
+from treadle.live.topics import Topic, audible
+from treadle.projects.access import project_for
+from treadle.projects.models import Project
+
+logger = logging.getLogger(__name__)
+
+LIMITS: dict[str, Limits] = {Lane.INTERACTIVE: Limits(32, 4), Lane.BATCH: Limits(4, 2)}
+MOST_WAITING = 50
+MOST_FAILURES = 3
+
+
+class JobOut(Schema):
+    id: UUID
+    kind: str
+    state: Job.State
+    position: int | None
+    progress: float | None
+    message: str
+    result: Any
+
+
+def job_for(user: Visitor, job_id: UUID) -> Job:
+    """A job is visible on its topic if it has one, else in its project, else to whoever started it."""
+    job = get_object_or_404(Job, pk=job_id)
+    if job.topic:
+        visible = bool(audible(user, job.topic))
+    elif job.project_id:
+        visible = bool(project_for(user, job.project_id))
+    else:
+        visible = user.pk is not None and user.pk == job.user_id
+    if not visible:
+        raise Http404
+    return job
+
+
+job_topic = Topic("job", lambda user, key: job_for(user, UUID(key)))
+
+
+@transaction.atomic
+def enqueue(
+    kind: JobKind,
+    arguments: dict[str, Any],
+    *,
+    user: User | None,
+    project: Project | None = None,
+    topic: str = "",
+    due_at: datetime | None = None,
+) -> Job:
+    """Queue a job, to start once the transaction commits and `due_at` has come."""
+    check_quotas(user)
+    if user and _waiting(kind.lane).filter(user=user).count() >= MOST_WAITING:
+        raise Refused(f"You already have {MOST_WAITING} jobs waiting. Let some finish, or cancel them.", 429)
+    job = Job.objects.create(
+        kind=kind.name,
+        lane=kind.lane,
+        arguments=arguments,
+        user=user,
+        project=project,
+        topic=topic,
+        due_at=due_at or timezone.now(),
+    )
+    _wake(job.lane)
+    return job
+
+
+@transaction.atomic
+def claim(lane: str) -> Job | None:
+    waiting, running, guests = _line(lane)
+    index = next_up([user for _, user in waiting], running, LIMITS[lane], guests)
+    if index is None:
+        return None
+    now = timezone.now()
+    chosen = Job.objects.filter(pk=waiting[index][0])
+    if not chosen.filter(state=Job.State.QUEUED).update(
+        state=Job.State.RUNNING, claims=F("claims") + 1, started_at=now, heartbeat_at=now
+    ):
+        return None
+    job = chosen.select_related("user", "project").get()
+    if job.claims == 1:
+        reading_of(job, Reading.Kind.WAIT, amount=(now - job.due_at).total_seconds()).save()
+    announce(job)
+    if len(waiting) > 1:
+        _wake(lane)
+    return job
+
+
+def held(job: Job) -> QuerySet[Job]:
+    """The job's row, as long as it is in the state and under the claim that `job` was read in."""
+    return Job.objects.filter(pk=job.pk, state=job.state, claims=job.claims)
+
+
+@transaction.atomic
+def end(job: Job, state: Job.State, message: str = "", result: Any = None) -> None:
+    if _move(job, state=state, message=message, result=result, finished_at=timezone.now()):
+        reading_of(job, Reading.Kind(state.value)).save()
+        details = {"event": "job", "job": str(job.pk), "kind": job.kind, "state": state.value, "user": job.user_id}
+        logger.info("Job %(job)s (%(kind)s): %(state)s", details, extra=details)
+        kind = kinds().get(job.kind)
+        if state != Job.State.DONE and kind and kind.abandon:
+            kind.abandon(job)
+
+
+@transaction.atomic
+def requeue(job: Job, seconds: float = 0, failed: str = "") -> None:
+    """Put a running job back: for its next slice, or because it `failed` through no fault of its own."""
+    if held(job).filter(cancelling=True).exists():
+        end(job, Job.State.CANCELLED)
+    elif failed and job.failures + 1 >= MOST_FAILURES:
+        end(job, Job.State.FAILED, failed)
+    else:
+        due_at = timezone.now() + timedelta(seconds=seconds)
+        _move(job, state=Job.State.QUEUED, due_at=due_at, failures=job.failures + 1 if failed else 0)
+
+
+@transaction.atomic
+def cancel(job: Job) -> None:
+    """A waiting job ends now, and a running one at its next checkpoint."""
+    Job.objects.filter(pk=job.pk, state__in=Job.OPEN).update(cancelling=True)
+    job.refresh_from_db()
+    if job.state == Job.State.QUEUED:
+        end(job, Job.State.CANCELLED)
+
+
+def can_retry(job: Job) -> bool:
+    kind = kinds().get(job.kind)
+    stopped = job.state in (Job.State.FAILED, Job.State.CANCELLED)
+    return (
+        stopped
+        and kind is not None
+        and (kind.abandon is None or kind.retryable)
+        and (not job.user or job.user.is_active)
+    )
+
+
+@transaction.atomic
+def retry(job: Job) -> None:
+    """Put a failed or cancelled job back, under the same id, so that whatever follows it sees it run."""
+    fresh = {"cancelling": False, "failures": 0, "progress": None, "message": "", "finished_at": None}
+    if not (can_retry(job) and _move(job, state=Job.State.QUEUED, due_at=timezone.now(), **fresh)):
+        raise Refused("Only a job that failed or was cancelled can be retried, and not one that has tidied up.", 409)
+    _wake(job.lane)
+
+
+def describe(job: Job) -> JobOut:
+    position = None
+    if job.state == Job.State.QUEUED:
+        waiting, running, guests = _line(job.lane)
+        order = [waiting[index][0] for index in fair_order([user for _, user in waiting], running, guests)]
+        position = order.index(job.pk) + 1 if job.pk in order else None
+    fields = {name: getattr(job, name) for name in JobOut.model_fields if name != "position"}
+    return JobOut(position=position, **fields)
+
+
+def announce(job: Job) -> None:
+    description = describe(job)
+    job_topic.publish(job.pk, "job", description)
+    if job.topic:
+        publish(job.topic, "job", description)
+
+
+def wake_due_lanes() -> None:
+    for lane in LIMITS:
+        if _waiting(lane).exists():
+            _wake(lane)
+
+
+def _move(job: Job, **changes: Any) -> bool:
+    if not held(job).update(**changes):
+        return False
+    for name, value in changes.items():
+        setattr(job, name, value)
+    announce(job)
+    return True
+
+
+def _waiting(lane: str) -> QuerySet[Job]:
+    """Jobs of an uninstalled plugin wait for its return."""
+    return Job.objects.filter(state=Job.State.QUEUED, lane=lane, due_at__lte=timezone.now(), kind__in=kinds())
+
+
+def _line(lane: str) -> tuple[list[tuple[UUID, int | None]], list[int | None], set[int | None]]:
+    """The waiting jobs with their owners, the owners of running jobs, and which of all those are guests."""
+    columns = "id", "user", "user__kind"
+    waiting = list(_waiting(lane).order_by("due_at").values_list(*columns))
+    running = list(Job.objects.filter(state=Job.State.RUNNING, lane=lane).values_list(*columns))
+    guests = {user for _, user, kind in waiting + running if kind == User.Kind.GUEST}
+    return [(job, user) for job, user, _ in waiting], [user for _, user, _ in running], guests
+
+
+def _wake(lane: str) -> None:
+    from treadle.jobs.broker import wake  # Celery takes a while to import, and most commands never need it.
+
+    transaction.on_commit(lambda: wake(lane), robust=True)

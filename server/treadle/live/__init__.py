@@ -1,0 +1,1 @@
+"""Numbered events, pushed to browsers over one socket per page."""

@@ -1,0 +1,29 @@
+from typing import Any
+
+from django.apps import AppConfig
+from django.contrib.auth.signals import user_logged_out
+from django.db.models.signals import post_save
+
+
+class LiveConfig(AppConfig):
+    name = "treadle.live"
+
+    def ready(self) -> None:
+        user_logged_out.connect(_signed_out)
+        post_save.connect(_changed, sender="accounts.User")
+
+
+def _signed_out(request: Any, user: Any, **details: Any) -> None:
+    from treadle.live.events import recheck_access
+
+    request.session.flush()  # Django does this only after the signal, too late for the check.
+    if user:
+        recheck_access(user)
+
+
+def _changed(instance: Any, created: bool, **details: Any) -> None:
+    """A new password or a suspension ends sessions, and their sockets with them."""
+    from treadle.live.events import recheck_access
+
+    if not created:
+        recheck_access(instance)

@@ -1,0 +1,28 @@
+"""Sending events. They leave after the transaction commits, and the hub numbers them."""
+
+import json
+from typing import Any
+
+from django.db import transaction
+from ninja.responses import NinjaJSONEncoder
+
+from treadle.accounts.models import User
+from treadle.live.hub import EVERYONE, hub
+
+
+def publish(topic: str, kind: str, data: Any = None) -> None:
+    text = json.dumps({"topic": topic, "kind": kind, "data": data}, cls=NinjaJSONEncoder)
+    _send_after_commit({"type": "event", "topic": topic, "text": text})
+
+
+def recheck_access(user: User | None = None) -> None:
+    """Have the sockets of `user`, or of everyone, ask again what they may hear. Call it on taking access away."""
+    _send_after_commit({"type": "recheck", "topic": EVERYONE, "user": user.pk if user else None})
+
+
+def _send_after_commit(message: dict[str, Any]) -> None:
+    # on_commit would open a connection just to learn that there is no transaction.
+    if transaction.get_connection().in_atomic_block:
+        transaction.on_commit(lambda: hub.send(message))
+    else:
+        hub.send(message)

@@ -1,0 +1,52 @@
+"""Topics, and who may hear them. A topic's full name is "kind:key"."""
+
+import pkgutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.http import Http404
+
+from treadle.accounts.models import Visitor
+from treadle.errors import Refused
+from treadle.live.events import publish
+from treadle.plugins.discovery import declared
+
+HOST_TOPICS = [
+    "treadle.projects.activity:project_topic",
+    "treadle.jobs.queue:job_topic",
+    "treadle.inference.downloads:models_topic",
+    "treadle.analytics.pulse:admin_topic",
+]
+
+
+@dataclass(frozen=True)
+class Topic:
+    kind: str
+    authorise: Callable[[Visitor, str], object]
+    """Given a visitor and the key, returns something true, or raises as an access helper does."""
+    presence: bool = False
+    """Whether listeners are told who else is listening."""
+
+    def name(self, key: object) -> str:
+        return f"{self.kind}:{key}"
+
+    def publish(self, key: object, kind: str, data: Any = None) -> None:
+        publish(self.name(key), kind, data)
+
+
+@cache
+def topics() -> dict[str, Topic]:
+    every = [*map(pkgutil.resolve_name, HOST_TOPICS), *(topic for _, topic in declared("topics"))]
+    return {topic.kind: topic for topic in every}
+
+
+def audible(user: Visitor, name: str) -> Topic | None:
+    kind, _, key = name.partition(":")
+    topic = topics().get(kind)
+    try:
+        return topic if topic and topic.authorise(user, key) else None
+    except (Http404, Refused, ValidationError, ValueError):
+        return None

@@ -1,0 +1,1 @@
+"""Running an install: starting its processes, its files, backups and diagnosis."""

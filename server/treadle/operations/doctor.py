@@ -1,0 +1,85 @@
+"""Checks of the set-up. Each returns what it found, or refuses with the fix."""
+
+import os
+import shutil
+from collections.abc import Callable
+
+from django.conf import settings
+from django.contrib.staticfiles import finders
+from django.db import OperationalError, connection
+
+from treadle import config
+from treadle.errors import Refused
+from treadle.inference.catalogue import find_model
+from treadle.operations.preparing import check_secret_key, pending_migrations
+from treadle.plugins.checks import check_plugins
+from treadle.plugins.discovery import installed
+from treadle.processes import routes
+
+LEAST_FREE_MB = 500
+
+
+def _data_folder() -> str:
+    folder, free = settings.DATA_DIR, shutil.disk_usage(settings.DATA_DIR).free >> 20
+    if not os.access(folder, os.W_OK):
+        raise Refused(f"{folder} cannot be written. Change its owner, or set TREADLE_DATA_DIR.")
+    if free < LEAST_FREE_MB:
+        raise Refused(f"{folder} has only {free} MB free. Make room, or move it and set TREADLE_DATA_DIR.")
+    if (key := folder / "secret.key").exists() and key.stat().st_mode & 0o077:
+        raise Refused(f"Others can read {key}. Run `chmod 600` on it.")
+    return f"{folder}, with {free:,} MB free"
+
+
+def _database() -> str:
+    try:
+        pending = pending_migrations()
+    except OperationalError as error:
+        cause = str(error).splitlines()[0]
+        raise Refused(f"It cannot be reached ({cause}). Start it, or correct DATABASE_URL.") from error
+    if pending:
+        raise Refused(f"{pending} migrations are waiting. Start Treadle, which backs up and applies them.")
+    check_secret_key()
+    model = find_model()
+    where = "on disk" if model.weights.on_disk() else "not yet fetched here"
+    return f"{connection.display_name}, up to date. The default model, {model}, is {where}"
+
+
+def _cluster() -> str:
+    if not settings.REDIS_URL:
+        return "none: the embedded mode needs no outside service"
+    import redis
+
+    if connection.vendor != "postgresql":
+        raise Refused("REDIS_URL is set without DATABASE_URL. A cluster needs both.")
+    try:
+        working = redis.Redis.from_url(settings.REDIS_URL).exists(f"treadle:able:{routes.ANY_MODEL}")
+    except redis.RedisError as error:
+        raise Refused(f"Redis cannot be reached ({error}). Start it, or correct REDIS_URL.") from error
+    if not working:
+        raise Refused("No worker serves any model. Start `treadle worker`, with no --model.")
+    return "Redis answers, and so does a worker"
+
+
+def _address() -> str:
+    url = config.public_url()
+    if url is None:
+        return "this computer only. Set TREADLE_URL to serve others"
+    if url.scheme != "https" and url.hostname not in config.LOOPBACK:
+        raise Refused(f"Passwords would cross the network unencrypted. Put TLS in front, and use https://{url.netloc}.")
+    return url.geturl()
+
+
+def _pages() -> str:
+    if not finders.find("built/shell.js"):
+        raise Refused("The browser code is not built. Run `make setup` in the checkout.")
+    check_plugins()
+    return f"built, with the plugins {', '.join(installed())}"
+
+
+CHECKS: dict[str, Callable[[], str]] = {
+    "Data folder": _data_folder,
+    "Database": _database,
+    "Cluster": _cluster,
+    "Address": _address,
+    "Pages": _pages,
+}

@@ -1,0 +1,18 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from treadle.jobs.models import Lane
+from treadle.operations.management.base import Operation
+
+
+class Command(Operation):
+    help = "Run jobs and models as part of a cluster."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--lane", choices=Lane.values, help="take only these jobs; default both")
+        parser.add_argument("--model", action="append", default=[], help="run only this model; may be repeated")
+
+    def handle(self, *args: Any, lane: str | None, model: list[str], **options: Any) -> None:
+        from treadle.operations.cluster import worker
+
+        worker([lane] if lane else Lane.values, model, self.say)

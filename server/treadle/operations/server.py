@@ -1,0 +1,80 @@
+"""The web server: uvicorn and the event hub on one loop."""
+
+import asyncio
+import errno
+import signal
+import socket
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+import uvicorn
+from django.conf import settings
+from django.db import connection
+
+from treadle import config
+from treadle.accounts.invitations import first_admin_link
+from treadle.errors import Refused
+from treadle.live.hub import hub
+from treadle.operations.address import note_address
+
+
+def listen(host: str, port: int) -> socket.socket:
+    if host != "127.0.0.1" and not config.public_url():
+        raise Refused(f"To listen on {host}, set TREADLE_URL to the address that people will open.")
+    try:
+        return socket.create_server((host, port), backlog=2048)
+    except OverflowError:
+        raise Refused(f"{port} is not a port. Choose one from 1 to 65535.") from None
+    except OSError as error:
+        cause = "is in use" if error.errno == errno.EADDRINUSE else f"cannot be used ({error.strerror})"
+        raise Refused(f"Port {port} {cause}. Choose another with --port.") from error
+
+
+def announce(listener: socket.socket, say: Callable[[str], None]) -> None:
+    url = config.public_url()
+    address = url.geturl() if url else f"http://127.0.0.1:{listener.getsockname()[1]}"
+    note_address(address)
+    link = first_admin_link()
+    connection.close()
+    say(
+        f"Treadle is at {address}/ and keeps its data in {'PostgreSQL' if config.database_url() else settings.DATA_DIR}"
+    )
+    if link:
+        say(f"\nOpen this one-time link to create the admin:\n\n    {address}{link}\n")
+
+
+@contextmanager
+def until_stopped() -> Iterator[None]:
+    """Makes a service manager's stop unwind as Ctrl-C does. uvicorn raises the signal again once it has finished."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        yield
+
+
+class WebServer(uvicorn.Server):
+    def __init__(self) -> None:
+        from treadle.asgi import application
+
+        super().__init__(
+            uvicorn.Config(
+                application,
+                lifespan="off",
+                log_config=None,
+                access_log=False,
+                server_header=False,
+                proxy_headers=config.public_url() is not None,
+                forwarded_allow_ips=config.proxies(),
+                ws_max_size=4096,
+                ws_per_message_deflate=False,
+                timeout_graceful_shutdown=5,
+            )
+        )
+
+    async def serve(self, sockets: list[socket.socket] | None = None) -> None:
+        carrying = asyncio.create_task(hub.run())
+        try:
+            await super().serve(sockets)
+        finally:
+            carrying.cancel()
+            await asyncio.wait([carrying], timeout=1)
+            await asyncio.sleep(0.05)  # The channel layer unsubscribes in a task of its own.

@@ -1,0 +1,32 @@
+"""What a plugin declares. It is read before Django is set up, so code is named as "module:attribute"."""
+
+from dataclasses import dataclass
+
+SDK_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Plugin:
+    name: str
+    """Lower-case letters. Its pages are under /NAME/ and its API under /api/v1/NAME/."""
+    title: str
+    summary: str
+    """One plain sentence on what it is for."""
+    app: str
+    """Its Django app."""
+    pages: str
+    """A module of `urlpatterns`. The one named "home" takes `project_id` and is its tab in a project."""
+    api: str | None = None
+    """A `Router`."""
+    jobs: tuple[str, ...] = ()
+    """`JobKind`s."""
+    topics: tuple[str, ...] = ()
+    """`Topic`s."""
+    offers: tuple[str, ...] = ()
+    """`Offer`s to the registries."""
+    requires: tuple[str, ...] = ()
+    """The names of the plugins that it builds on."""
+    order: int = 100
+    """Its place among the tabs."""
+    sdk: int = SDK_VERSION
+    """The version of the SDK that it was written for."""

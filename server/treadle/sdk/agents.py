@@ -1,0 +1,53 @@
+"""Agents that a plugin offers to the Turing arena."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from treadle.accounts.models import User
+from treadle.engine.requests import Message
+from treadle.plugins.registry import Registry
+
+__all__ = ["Agent", "Answer", "Call", "agents"]
+
+
+@dataclass(frozen=True)
+class Call:
+    messages: tuple[Message, ...]
+    """All that this instance knows, with its instructions. They alternate, from a user's to a user's."""
+    seed: bytes
+    """This call's alone. It is the same when the call is repeated after an interruption."""
+    max_tokens: int
+    user: User | None
+    """Who started the tournament or game."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    tokens: int = 0
+    cost: float = 0
+    """In dollars."""
+    note: str = ""
+    """Shown beside the text in the transcript, and to no agent."""
+
+
+class Agent(Protocol):
+    @property
+    def key(self) -> str:
+        """Stored to find it again, so it must not change: "plugin.name" or "plugin.name:id"."""
+
+    @property
+    def title(self) -> str: ...
+
+    @property
+    def revision(self) -> str:
+        """Must change whenever its behaviour does, so that trials are never pooled across the change."""
+
+    def reply(self, call: Call) -> Answer:
+        """Called from many threads at once, and must carry nothing from one call to the next.
+
+        It may wait, calling `checkpoint` meanwhile. Raising `Refused` fails the trial, with that message.
+        """
+
+
+agents: Registry[Agent] = Registry("agents")

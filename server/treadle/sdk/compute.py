@@ -1,0 +1,5 @@
+"""Running CPU-heavy pure functions outside the server's process."""
+
+from treadle.processes.compute import ask, run, stream
+
+__all__ = ["ask", "run", "stream"]

@@ -1,0 +1,19 @@
+"""For a plugin's tests, which `treadle test` runs on a database of their own."""
+
+from treadle.accounts.models import User
+from treadle.jobs import queue
+from treadle.jobs.runs import Run
+from treadle.projects.actions import create as make_project
+
+__all__ = ["make_member", "make_project", "run_jobs"]
+
+
+def make_member(name: str, is_admin: bool = False) -> User:
+    """Sign them in with `client.force_login`."""
+    return User.objects.create(username=name, is_admin=is_admin)
+
+
+def run_jobs() -> None:
+    """Run the jobs that are due on this thread, until none is left."""
+    while job := next(filter(None, map(queue.claim, queue.LIMITS)), None):
+        Run(job).perform()

@@ -1,0 +1,1 @@
+"""The frame around every page, and the process that serves it."""

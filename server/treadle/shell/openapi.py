@@ -1,0 +1,30 @@
+"""The API's description. django-ninja files schemas under their bare names, which plugins may share."""
+
+import json
+from typing import Any
+
+from ninja import NinjaAPI
+from ninja.openapi.schema import OpenAPISchema
+from ninja.operation import Operation
+from ninja.responses import NinjaJSONEncoder
+
+_REFERENCE = '"#/components/schemas/'
+
+
+class _Qualified(OpenAPISchema):
+    def operation_details(self, operation: Operation) -> dict[str, Any]:
+        earlier, self.schemas = self.schemas, {}
+        prefix = f"{(operation.tags or ['host'])[0]}."
+        own = json.dumps([super().operation_details(operation), self.schemas], cls=NinjaJSONEncoder)
+        details, schemas = json.loads(own.replace(_REFERENCE, _REFERENCE + prefix))
+        self.schemas = earlier | {prefix + name: schema for name, schema in schemas.items()}
+        return dict(details)
+
+
+class Api(NinjaAPI):
+    _described: OpenAPISchema | None = None
+
+    def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
+        """Built once, since that takes most of a second."""
+        self._described = self._described or _Qualified(self, self.get_root_path({}))
+        return self._described

@@ -1,0 +1,47 @@
+"""Template tags that every template has."""
+
+from datetime import datetime
+
+from django import template
+from django.templatetags.static import static
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from treadle.accounts.models import Policy
+from treadle.inference.models import CatalogueModel
+from treadle.jobs.models import Job
+
+register = template.Library()
+
+
+@register.simple_tag
+def bundle(name: str) -> SafeString:
+    """The script and styles built from frontend/NAME/main.tsx."""
+    return format_html(
+        '<link rel="stylesheet" href="{}"><script type="module" src="{}"></script>',
+        static(f"built/{name}.css"),
+        static(f"built/{name}.js"),
+    )
+
+
+@register.simple_tag
+def moment(when: datetime) -> SafeString:
+    """A time, shown in the viewer's own time zone."""
+    return format_html('<t-time datetime="{}">{}</t-time>', when.isoformat(), f"{when:%Y-%m-%d %H:%M %Z}")
+
+
+@register.simple_tag
+def default_model_download() -> Job | None:
+    """The job that fetches the default model, while it has not succeeded."""
+    model = (
+        CatalogueModel.objects.filter(is_default=True, kind=CatalogueModel.Kind.LANGUAGE)
+        .select_related("download")
+        .first()
+    )
+    job = model.download if model else None
+    return job if job and job.state in (*Job.OPEN, Job.State.FAILED) else None
+
+
+@register.simple_tag
+def sign_up_is_open() -> bool:
+    return Policy.current().sign_up == Policy.SignUp.OPEN

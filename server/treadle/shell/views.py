@@ -1,0 +1,58 @@
+"""The home page, the health check and the pages that say what went wrong."""
+
+import sys
+from http import HTTPStatus
+
+from django.db import connection
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
+
+from treadle.accounts.authentication import public
+from treadle.demos.front import front_page
+from treadle.shell import outages
+
+
+@public
+def home(request: HttpRequest) -> HttpResponse:
+    if request.user.is_authenticated:
+        return redirect("projects")
+    return front_page(request)
+
+
+@public
+def health(request: HttpRequest) -> HttpResponse:
+    connection.ensure_connection()
+    return HttpResponse("ok\n", content_type="text/plain")
+
+
+def problem(request: HttpRequest, message: str, status: int) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": message}, status=status)
+    context = {"title": HTTPStatus(status).phrase.capitalize(), "message": message}
+    return render(request, "shell/problem.html", context, status=status)
+
+
+def bad_request(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
+    message = "The request was malformed, too large, or sent to a name that this server does not answer to.\n"
+    return HttpResponse(message, content_type="text/plain", status=400)
+
+
+def not_found(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
+    return problem(request, "There is no such page, or it is not shared with you.", 404)
+
+
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    return problem(request, "That form was out of date. Go back, reload the page and send it again.", 403)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    message, status = "Something broke on the server, and the admin's log has the details. Try again.", 500
+    if outages.is_outage(sys.exception()):
+        message, status = outages.MESSAGE, 503
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": message}, status=status)
+    # Without the request, since looking up its user may be what broke.
+    return HttpResponse(
+        render_to_string("shell/problem.html", {"title": "Server error", "message": message}), status=status
+    )

@@ -1,0 +1,25 @@
+from django.urls import include, path
+
+from treadle.analytics.metrics import metrics
+from treadle.api import api
+from treadle.plugins.discovery import installed, resolve
+from treadle.shell import views
+
+urlpatterns = [
+    path("", views.home, name="home"),
+    path("healthz", views.health, name="health"),
+    path("metrics", metrics, name="metrics"),
+    path("", include("treadle.accounts.urls")),
+    path("", include("treadle.demos.urls")),
+    path("projects/", include("treadle.projects.urls")),
+    path("admin/", include("treadle.admin.urls")),
+    path("admin/models/", include("treadle.inference.urls")),
+    path("api/v1/", api.urls),
+    *(
+        path(f"{name}/", include((resolve(name, plugin.pages).urlpatterns, name)))
+        for name, plugin in installed().items()
+    ),
+]
+handler400 = views.bad_request
+handler404 = views.not_found
+handler500 = views.server_error

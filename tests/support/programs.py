@@ -1,0 +1,43 @@
+"""Other people's servers, started on loopback for as long as they are needed."""
+
+import os
+import shutil
+import socket
+import subprocess
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import httpx
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return int(listener.getsockname()[1])
+
+
+def find_llama_server() -> str | None:
+    return os.environ.get("LLAMA_SERVER") or shutil.which("llama-server")
+
+
+@contextmanager
+def llama_cpp(program: str, model: Path, *options: str) -> Iterator[str]:
+    """The address of a llama.cpp server."""
+    port = free_port()
+    command = [program, "-m", str(model), "--host", "127.0.0.1", "--port", str(port), *options]
+    with (
+        (log := model.with_suffix(".log")).open("w") as output,
+        subprocess.Popen(command, stdout=output, stderr=output) as process,
+    ):
+        try:
+            deadline = time.monotonic() + 120
+            while True:
+                assert process.poll() is None and time.monotonic() < deadline, log.read_text()
+                with suppress(httpx.TransportError):
+                    if httpx.get(f"http://127.0.0.1:{port}/health").is_success:
+                        break
+                time.sleep(0.1)
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            process.kill()
