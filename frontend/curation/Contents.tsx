@@ -1,0 +1,32 @@
+/** The tree's chapters and bookmarks. */
+import { excerpt } from "../shared/format";
+import type { Loom } from "./loom";
+import type { Node } from "./types";
+
+export function Contents({ loom }: { loom: Loom }) {
+  const nodes = loom.tree.all();
+  const list = (name: string, marked: Node[], title: (node: Node) => string) =>
+    marked.length > 0 && (
+      <nav class="card bookmarks" aria-label={name}>
+        {marked.map((node) => (
+          <button key={node.id} type="button" class="plain" onClick={() => loom.go(node.id)}>
+            {title(node)}
+          </button>
+        ))}
+      </nav>
+    );
+  return (
+    <>
+      {list(
+        "Chapters",
+        nodes.filter((node) => node.chapter),
+        (node) => `§ ${node.chapter}`,
+      )}
+      {list(
+        "Bookmarks",
+        nodes.filter((node) => node.bookmarked),
+        (node) => `★ ${excerpt(node.text, 36) || "(nothing)"}`,
+      )}
+    </>
+  );
+}

@@ -1,0 +1,130 @@
+/** The options side by side, each with the price of taking it. */
+import { useEffect, useRef } from "preact/hooks";
+import { bits, count } from "../shared/format";
+import { JobStatus, useJob } from "../shared/Job";
+import type { Props } from "./actions";
+import type { Loom } from "./loom";
+import { options } from "./moves";
+import type { Mark, Node } from "./types";
+
+const MARKS: [Mark, string, string][] = [
+  ["satisfactory", "✓", "Satisfactory"],
+  ["bookmarked", "★", "Bookmark"],
+  ["hidden", "✕", "Hide"],
+];
+
+const LONGEST = 2500;
+
+const shortened = (text: string) => (text.length > LONGEST ? `${text.slice(0, LONGEST)}…` : text);
+
+export function Drafts({ loom, actions }: Props) {
+  const { nodes, ahead, hidden } = options(loom);
+  const shown = !ahead && nodes.length === 1 && !hidden && nodes[0]?.kind !== "sampled" ? [] : nodes;
+  const ticked = shown.filter((node) => node.satisfactory && node.kind === "sampled");
+  const picked = loom.tree.children(shown[0]?.parent_id ?? null, true).some((node) => node.among);
+  const label = loom.label.value;
+  const offered = Math.max(ticked.length, (ahead ? label?.offered_next : label?.steps.at(-1)?.offered) ?? 0);
+  const list = useRef<HTMLOListElement>(null);
+  const newest = shown.at(-1);
+  useEffect(() => {
+    if (newest?.state === "waiting" && newest.by === loom.me)
+      list.current?.lastElementChild?.scrollIntoView({ block: "nearest" });
+  }, [newest?.id]);
+  return (
+    <section aria-label="Drafts">
+      <div class="row drafts-head">
+        {shown.length > 0 && <h2>{ahead ? "What comes next" : "Options for the last step"}</h2>}
+        <div class="grow">
+          {loom.jobs.value.map((id) => (
+            <Drawing key={id} loom={loom} id={id} />
+          ))}
+        </div>
+        {ticked.length > 1 && !picked && loom.editable.value && (
+          <button
+            type="button"
+            title="The server picks among the drafts marked ✓, once, so the label can vouch that any would have done"
+            onClick={() => actions.pick(ticked)}
+          >
+            Pick among the {ticked.length} ticked · {bits(Math.log2(offered / ticked.length))}
+          </button>
+        )}
+        {hidden > 0 && (
+          <button
+            type="button"
+            class="plain"
+            aria-pressed={loom.showHidden.value}
+            onClick={() => {
+              loom.showHidden.value = !loom.showHidden.value;
+            }}
+          >
+            Show {hidden} hidden
+          </button>
+        )}
+      </div>
+      <ol class="drafts" ref={list}>
+        {shown.map((node, index) => (
+          <Draft key={node.id} loom={loom} actions={actions} node={node} index={index} />
+        ))}
+      </ol>
+    </section>
+  );
+}
+
+function Drawing({ loom, id }: { loom: Loom; id: string }) {
+  const job = useJob(id);
+  useEffect(() => void (job && loom.watch(job)), [job]);
+  return <JobStatus job={job} doing={job?.kind === "curation.price" ? "Pricing imported text" : "Drawing"} />;
+}
+
+function Draft({ loom, actions, node, index }: Props & { node: Node; index: number }) {
+  const text = loom.tree.textOf(node);
+  const price = loom.label.value?.prices[node.id];
+  const here = loom.present.value.filter((name) => name !== loom.me && loom.cursors.value[name] === node.id);
+  const pick = (event: MouseEvent) => {
+    loom.go(node.id);
+    if (event.detail) (event.currentTarget as HTMLElement).blur(); // After a click, Space should draw.
+  };
+  return (
+    <li class="draft" data-state={node.state} data-hidden={node.hidden} aria-current={node.id === loom.nodeId.value}>
+      <button type="button" class="pick" onClick={pick}>
+        <span class="meta">
+          <kbd>{index + 1}</kbd>
+          <span class="grow">{node.by ?? node.credit}</span>
+          {here.map((name) => (
+            <span key={name} class="tag accent">
+              {name} is here
+            </span>
+          ))}
+          {price !== undefined && <b>{bits(price)}</b>}
+        </span>
+        <span class={`text ${node.kind}`}>{shortened(text.replace(/^\s*\n/, "¶ ").trimStart())}</span>
+        {node.among && <span class="tag accent">the server's pick</span>}
+        {node.kind === "edited" && <span class="tag">edited version</span>}
+        {node.tags?.map((tag) => (
+          <span key={tag} class="tag">
+            #{tag}
+          </span>
+        ))}
+        {node.comments && <span class="tag">{count(node.comments.length, "comment")}</span>}
+        {node.finish === "end" && <span class="tag">the text ends</span>}
+        {node.finish === "cancelled" && <span class="tag">stopped early</span>}
+      </button>
+      <div class="marks">
+        {MARKS.map(([mark, sign, name]) => (
+          <button
+            key={mark}
+            type="button"
+            class="plain"
+            title={name}
+            aria-label={name}
+            aria-pressed={node[mark]}
+            disabled={!loom.editable.value}
+            onClick={() => actions.toggle(node, mark)}
+          >
+            {sign}
+          </button>
+        ))}
+      </div>
+    </li>
+  );
+}

@@ -1,0 +1,102 @@
+/** Continuations as nested blocks, each as tall as it is likely. Clicking one zooms in, which commits to it. */
+import { useEffect, useState } from "preact/hooks";
+import { messageOf } from "../shared/api";
+import { bits, magnification, number } from "../shared/format";
+import type { Props } from "./actions";
+import { type Block, DEPTH, grow, overlap, type Wave } from "./blocks";
+import { spelled } from "./spelling";
+
+const MOST_ACCEPTED = 16;
+const LEGIBLE = 0.026;
+
+const both = (total: number) => `${magnification(total)}, ${bits(total)}`;
+
+export function Wavefunction({ loom, actions }: Props) {
+  const [wave, setWave] = useState<Wave & { growing: boolean; error?: string }>();
+  const [several, setSeveral] = useState(false);
+  const [accepted, setAccepted] = useState<Block[]>([]);
+  const [pointed, setPointed] = useState<Block>();
+  const position = loom.position();
+  const ready = !loom.pending.any.value && loom.node.value.state === "done";
+  useEffect(() => {
+    setWave(undefined);
+    setAccepted([]);
+    setPointed(undefined);
+    if (!ready) return;
+    const abort = new AbortController();
+    let last: Wave = { blocks: [], passingBits: 0 };
+    (async () => {
+      for await (last of grow(loom, position, abort.signal)) setWave({ ...last, growing: true });
+      setWave({ ...last, growing: false });
+    })().catch((error) => abort.signal.aborted || setWave({ ...last, growing: false, error: messageOf(error) }));
+    return () => abort.abort();
+  }, [JSON.stringify(position), ready]);
+  if (!ready)
+    return <p class="hint">{loom.pending.any.value ? "Add or save your text first." : "Waiting for the draft…"}</p>;
+
+  const click = (block: Block, event: MouseEvent) => {
+    if (!several && !event.shiftKey && !accepted.length) return actions.zoom([block.ids]);
+    const others = accepted.filter((each) => !overlap(each, block));
+    setAccepted(accepted.includes(block) ? others : [...others, block].slice(-MOST_ACCEPTED));
+  };
+  const priceOf = (blocks: Block[]) =>
+    (wave?.passingBits ?? 0) - Math.log2(blocks.reduce((sum, block) => sum + block.chance, 0));
+  const label = loom.label.value;
+  const total = label?.total_bits ?? 0;
+  const aimed = accepted.length ? accepted : pointed && [pointed];
+  const last = label?.steps.at(-1);
+  const step = aimed ? priceOf(aimed) : (last?.selection_bits ?? 0) + (last?.intervention_bits ?? 0);
+  return (
+    <>
+      <div class="row">
+        <span class="hint grow">Each block is as tall as it is likely. Click one to zoom in and commit to it.</span>
+        {accepted.length > 0 && (
+          <button type="button" class="primary" onClick={() => actions.zoom(accepted.map((block) => block.ids))}>
+            Accept {accepted.length} · {bits(priceOf(accepted))}
+          </button>
+        )}
+        <button
+          type="button"
+          class="plain"
+          aria-pressed={several}
+          title="Pay for their summed probability, and the server draws among them. Shift-click does the same."
+          onClick={() => setSeveral(!several)}
+        >
+          Accept several
+        </button>
+      </div>
+      {wave?.error && <p class="bad">{wave.error}</p>}
+      <div class="wave" aria-busy={wave?.growing ?? true}>
+        {wave?.blocks.map((block) => (
+          <button
+            key={block.ids.join()}
+            type="button"
+            aria-label={`${spelled(block.text)}, ${number(100 * block.chance)}%`}
+            aria-pressed={accepted.includes(block)}
+            style={{
+              top: `${100 * block.top}%`,
+              height: `${100 * block.chance}%`,
+              left: `${(100 * (block.ids.length - 1)) / DEPTH}%`,
+              fontSize: `${Math.min(1.3, 0.6 + 4 * block.chance)}rem`,
+            }}
+            onClick={(event) => click(block, event)}
+            onPointerEnter={() => setPointed(block)}
+            onFocus={() => setPointed(block)}
+            onPointerLeave={() => setPointed(undefined)}
+          >
+            {block.chance >= LEGIBLE && spelled(block.token)}
+          </button>
+        ))}
+      </div>
+      <p class="row price zoom-price">
+        <span class="grow">{pointed ? `“${spelled(pointed.text)}”` : "The blank part is everything less likely."}</span>
+        <span>
+          {aimed ? "This step" : "Last step"} <b>{both(step)}</b>
+        </span>
+        <span>
+          Total <b>{both(total + (aimed ? step : 0))}</b>
+        </span>
+      </p>
+    </>
+  );
+}

@@ -1,0 +1,135 @@
+/** The reading column's editor. The loom's signals hold the text; this shows them, and reports what is changed. */
+import { history, historyKeymap, insertNewline, standardKeymap } from "@codemirror/commands";
+import { Annotation, Compartment, EditorState, type Extension, Transaction } from "@codemirror/state";
+import { EditorView, type KeyBinding, keymap, type ViewUpdate } from "@codemirror/view";
+import { effect, signal, untracked } from "@preact/signals";
+import type { Props } from "./actions";
+import type { Loom } from "./loom";
+import { origins } from "./marks";
+import { setPoint } from "./moves";
+import { type Piece, slice } from "./pieces";
+
+const MOST_REMEMBERED = 300;
+
+/** What the open tool adds to the editor. */
+export const toolExtension = signal<Extension>([]);
+
+const fromLoom = Annotation.define<boolean>();
+const shown = new Compartment();
+
+export function mountEditor(parent: HTMLElement, props: Props): () => void {
+  const { loom } = props;
+  /** The pieces of texts seen since the last move, so that undoing brings a passage's origin back with it. */
+  const earlier = new Map<string, Piece[]>();
+  const extensions = [
+    EditorView.cspNonce.of(document.querySelector<HTMLScriptElement>("script[nonce]")?.nonce ?? ""),
+    EditorState.lineSeparator.of("\n"),
+    EditorView.clipboardInputFilter.of((text) => text.replace(/\r\n?/g, "\n")),
+    EditorView.lineWrapping,
+    EditorView.contentAttributes.of({ "aria-label": "The text. Type to add to it or edit it.", tabindex: "0" }),
+    EditorState.changeFilter.of((change) => {
+      const streaming = loom.node.value.state !== "done" && !change.annotation(fromLoom);
+      return streaming ? [0, loom.text().length] : true;
+    }),
+    EditorView.updateListener.of((update) => hear(loom, update, earlier)),
+    EditorView.domEventHandlers({ copy: remember, cut: remember, dragstart: remember }),
+    history(),
+    keymap.of([...keys(props), ...historyKeymap, ...standardKeymap]),
+  ];
+  const view = new EditorView({ parent, extensions });
+
+  function remember(): void {
+    const { from, to } = view.state.selection.main;
+    if (loom.tree.frozen.value) loom.pending.copied.value = slice(loom.pending.pieces.value, from, to);
+  }
+
+  let at = 0;
+  const stop = effect(() => {
+    const [doc, node] = [loom.pending.text.value, loom.nodeId.value];
+    const look = [
+      EditorView.decorations.of(origins(loom)),
+      EditorView.editable.of(loom.editable.value),
+      toolExtension.value,
+    ];
+    untracked(() => {
+      if (node !== at) {
+        at = node;
+        earlier.clear();
+        const selection = { anchor: doc.length };
+        view.setState(EditorState.create({ doc, selection, extensions: [shown.of(look), extensions] }));
+        view.dispatch({ effects: EditorView.scrollIntoView(doc.length) });
+      } else show(view, doc, look);
+    });
+  });
+  const type = () => {
+    view.focus();
+    view.dispatch({ selection: { anchor: view.state.doc.length }, scrollIntoView: true });
+  };
+  document.addEventListener("loom-type", type);
+  return () => {
+    stop();
+    document.removeEventListener("loom-type", type);
+    view.destroy();
+  };
+}
+
+function show(view: EditorView, doc: string, look: Extension): void {
+  const old = view.state.doc.toString();
+  let from = old === doc ? doc.length : 0;
+  while (from < old.length && old[from] === doc[from]) from++;
+  const atEnd = old !== doc && view.state.selection.main.from === old.length;
+  view.dispatch({
+    changes: { from, to: old.length, insert: doc.slice(from) },
+    selection: atEnd ? { anchor: doc.length } : undefined,
+    effects: shown.reconfigure(look),
+    annotations: [fromLoom.of(true), Transaction.addToHistory.of(false)],
+  });
+}
+
+function hear(loom: Loom, update: ViewUpdate, earlier: Map<string, Piece[]>): void {
+  const { pending } = loom;
+  const own = update.transactions.filter((change) => !change.annotation(fromLoom));
+  const is = (...events: string[]) => own.some((change) => events.some((event) => change.isUserEvent(event)));
+  if (!own.length) return;
+  if (!update.docChanged) {
+    const { empty, head } = update.state.selection.main;
+    if (!update.selectionSet || pending.any.value) return;
+    if (empty) setPoint(loom, head);
+    else loom.point.value = null;
+    return;
+  }
+  const old = pending.pieces.value;
+  earlier.set(pending.text.value, old);
+  if (earlier.size > MOST_REMEMBERED) earlier.delete(earlier.keys().next().value as string);
+  const pieces: Piece[] = [];
+  let done = 0;
+  update.changes.iterChanges((from, to, _from, _to, inserted) => {
+    const text = inserted.toString();
+    const known = is("input.paste", "input.drop", "move.drop") && text === pending.textOf(pending.copied.value);
+    pieces.push(...slice(old, done, from), ...(known ? pending.copied.value : [text]));
+    done = to;
+  });
+  const restored = is("undo", "redo") && earlier.get(update.state.doc.toString());
+  pending.set(restored || [...pieces, ...slice(old, done)]);
+}
+
+function keys({ loom, actions }: Props): KeyBinding[] {
+  const always = (act: (view: EditorView) => unknown) => (view: EditorView) => {
+    act(view);
+    return true;
+  };
+  const draw = always((view) => {
+    view.contentDOM.blur(); // The number keys then pick a draft.
+    actions.draw();
+  });
+  return [
+    {
+      key: "Enter",
+      run: (view) => (loom.pending.any.value ? always(actions.write) : draw)(view),
+      shift: insertNewline,
+    },
+    { key: "Mod-Enter", run: draw },
+    { key: "Escape", run: always((view) => view.contentDOM.blur()) },
+    { key: "Ctrl-Space", run: always(() => loom.toggle("suggest")) },
+  ];
+}

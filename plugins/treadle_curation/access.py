@@ -1,0 +1,42 @@
+"""The only way to a tree, for pages, the API and sockets alike."""
+
+from uuid import UUID
+
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+
+from treadle.sdk.errors import Refused
+from treadle.sdk.live import Topic
+from treadle.sdk.people import Visitor
+from treadle.sdk.projects import Role, project_for
+from treadle_curation.keepers import keeper_of
+from treadle_curation.models import Piece, Tree
+
+
+def tree_for(user: Visitor, tree_id: UUID, role: Role = Role.VIEWER) -> Tree:
+    tree = get_object_or_404(Tree.objects.select_related("model"), pk=tree_id)
+    if tree.keeper:
+        tree.editable = keeper_of(tree).admit(user, tree).editable
+        if role != Role.VIEWER and not tree.editable:
+            raise Refused("You can read this tree, but not change it.", 403)
+    else:
+        tree.project = project_for(user, tree.project_id, role, "curation")
+        tree.editable = tree.project.editable
+    return tree
+
+
+def require_own(tree: Tree, refused: str) -> None:
+    """`refused` says what a lent tree cannot do: "be published"."""
+    if tree.keeper:
+        raise Refused(f"This tree is lent to you, so it cannot {refused}.", 403)
+
+
+def piece_for(piece_id: UUID) -> Piece:
+    """Anyone may read a piece, unless its project has switched the loom off."""
+    piece = get_object_or_404(Piece.objects.select_related("tree__project"), pk=piece_id)
+    if not piece.tree.project.uses("curation"):
+        raise Http404
+    return piece
+
+
+tree_topic = Topic("tree", lambda user, key: tree_for(user, UUID(key)), presence=True)

@@ -1,0 +1,39 @@
+"""How another plugin lends people a tree under its own roles, as a competition does to a team."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from django.http import Http404
+
+from treadle.sdk.people import Visitor
+from treadle.sdk.registries import Registry
+from treadle_curation.models import Draw, Tree
+
+
+@dataclass(frozen=True)
+class Loan:
+    editable: bool
+    title: str
+    url: str
+    """The page that the tree belongs to."""
+
+
+class Keeper(Protocol):
+    @property
+    def key(self) -> str: ...
+
+    def admit(self, user: Visitor, tree: Tree) -> Loan:
+        """Raise Http404 unless `user` may see the tree."""
+
+    def allow_draw(self, tree: Tree, draw: Draw, drafts: int) -> None:
+        """Raise `Refused` to forbid a draw. Called in the transaction that would store it."""
+
+
+keepers: Registry[Keeper] = Registry("tree keepers")
+
+
+def keeper_of(tree: Tree) -> Keeper:
+    for keeper in keepers.available(tree.project):
+        if keeper.key == tree.keeper:
+            return keeper
+    raise Http404

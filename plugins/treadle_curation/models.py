@@ -1,0 +1,196 @@
+import uuid
+
+from django.db import models
+from django.urls import reverse
+from django.utils.text import Truncator
+
+from treadle.sdk.catalogue import CatalogueModel
+from treadle.sdk.jobs import Job
+from treadle.sdk.people import User
+from treadle.sdk.projects import ProjectItem
+from treadle_curation.science.spans import SPANS, Span, summary
+from treadle_curation.science.wording import headline
+
+
+class Tree(ProjectItem):
+    title = models.CharField(max_length=100)
+    model = models.ForeignKey(CatalogueModel, models.PROTECT, related_name="+")
+    frozen = models.BooleanField(default=False)
+    """Whether the prompt is fixed, as it is from the first draw on."""
+    keeper = models.CharField(max_length=100, blank=True)
+    """The key of the `Keeper` that decides access in place of the project's roles."""
+    revision = models.IntegerField(default=0)
+    """Rises with every change, so that pages can tell newer from older."""
+    changed_at = models.DateTimeField(auto_now_add=True)
+    estimate = models.JSONField(default=list)
+    """Why its labels are estimates."""
+    report = models.JSONField(default=list)
+    """What an import found, as [what, count]."""
+
+    editable: bool
+    """For whoever asked for it, set by `tree_for`."""
+
+    def get_absolute_url(self) -> str:
+        return reverse("curation:tree", args=[self.pk])
+
+
+class Draw(models.Model):
+    """A request for drafts. Their context is the path to their parent."""
+
+    tree = models.ForeignKey(Tree, models.CASCADE, related_name="draws")
+    model = models.ForeignKey(CatalogueModel, models.PROTECT, related_name="+")
+    temperature = models.FloatField()
+    top_p = models.FloatField()
+    max_tokens = models.IntegerField()
+    boundary = models.CharField(max_length=10)
+    stop_strings = models.JSONField(default=list)
+    doubt = models.FloatField(null=True)
+    """Drafts end where the entropy of the next token reaches this many bits."""
+    note = models.TextField(blank=True)
+    """Steering, which the model sees and the reader does not."""
+    seed = models.CharField(max_length=32)
+    """Never shown, since knowing it would let someone see drafts without drawing them."""
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+
+
+class Node(models.Model):
+    """A stretch of text. Once done, the text of the path that ends at a node never changes."""
+
+    class Kind(models.TextChoices):
+        PROMPT = "prompt"
+        SAMPLED = "sampled"
+        TYPED = "typed"
+        EDITED = "edited"
+        """A new version of all the text from its parent on."""
+        UNKNOWN = "unknown"
+        OPENING = "opening"
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        """Asked for, with nothing shown yet."""
+        GROWING = "growing"
+        DONE = "done"
+
+    tree = models.ForeignKey(Tree, models.CASCADE, related_name="nodes")
+    # Nodes go with their tree. Cascading from parents as well would recurse as deep as the longest path.
+    parent = models.ForeignKey("self", models.DO_NOTHING, null=True, related_name="children")
+    author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    credit = models.CharField(max_length=200, blank=True)
+    """Its author according to an imported file."""
+    draw = models.ForeignKey(Draw, models.DO_NOTHING, null=True, related_name="drafts")
+    settings = models.JSONField(null=True)
+    """How it was drawn."""
+    kind = models.CharField(max_length=10, choices=Kind)
+    state = models.CharField(max_length=10, choices=State, default=State.DONE)
+    finish = models.CharField(max_length=10, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    revision = models.IntegerField(default=0)
+
+    stored_spans = models.JSONField(default=list)
+    alternatives = models.JSONField(default=list)
+    """For each token, the likeliest ones as [id, text, bits]."""
+    text = models.TextField(blank=True)
+    trailing = models.TextField(blank=True)
+    """Spaces typed after the text, which wait for more typed text."""
+    tokens = models.IntegerField(default=0)
+    unpaid = models.FloatField(default=0)
+    doubtful = models.FloatField(default=0)
+    """What its text of unknown origin would cost if it was typed."""
+    runs = models.JSONField(null=True)
+    """Its text as [origin, characters], unless all of it is of its kind."""
+    carried = models.JSONField(null=True)
+    """The choices that its spans bring along."""
+    pricers = models.JSONField(null=True)
+    """The names of the models that priced it."""
+    priced = models.BooleanField(default=True)
+    """A prompt and imported text wait for a model until they are first needed."""
+    original = models.TextField(blank=True)
+    """Until it is priced, the draft that an imported node was edited from."""
+
+    place = models.CharField(max_length=24)
+    fingerprint = models.CharField(max_length=24, blank=True)
+    end = models.CharField(max_length=24, blank=True)
+    """The place after it."""
+    is_rest = models.BooleanField(default=False)
+    """It is the rest of its parent, from which it was split."""
+
+    continued = models.BooleanField(default=False)
+    satisfactory = models.BooleanField(default=False)
+    bookmarked = models.BooleanField(default=False)
+    hidden = models.BooleanField(default=False)
+    among = models.JSONField(null=True)
+    """If the server picked it, the fingerprints of the drafts that were acceptable."""
+
+    tags = models.JSONField(null=True)
+    chapter = models.CharField(max_length=100, blank=True)
+    comments = models.JSONField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["tree", "place"])]
+
+    @property
+    def spans(self) -> list[Span]:
+        return SPANS.validate_python(self.stored_spans)
+
+    @spans.setter
+    def spans(self, spans: list[Span]) -> None:
+        self.stored_spans = SPANS.dump_python(spans, mode="json")
+        for name, value in summary(spans).items():
+            setattr(self, name, value)
+        if self.runs == [[self.kind, len(self.text)]]:
+            self.runs = None
+
+    @property
+    def stretches(self) -> list[tuple[str, str]]:
+        """Its text as (origin, text)."""
+        found, start = [], 0
+        for origin, length in self.runs or [(self.kind, len(self.text))]:
+            found.append((origin, self.text[start : start + length]))
+            start += length
+        return found
+
+
+class Cursor(models.Model):
+    """Where someone last stood in a tree."""
+
+    tree = models.ForeignKey(Tree, models.CASCADE, related_name="cursors")
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    node = models.ForeignKey(Node, models.DO_NOTHING, related_name="+")
+    moved_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tree", "user"], name="one_cursor")]
+
+
+class Piece(models.Model):
+    """A published path. It is a copy, and its public pages read nothing else."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    tree = models.ForeignKey(Tree, models.CASCADE, related_name="pieces")
+    published_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    published_at = models.DateTimeField(auto_now_add=True)
+    title = models.CharField(max_length=100)
+    byline = models.CharField(max_length=100, blank=True)
+    stretches = models.JSONField()
+    label = models.JSONField()
+    choices = models.JSONField()
+    """Each choice that cost bits, with the drafts passed over if those are shared."""
+    multiverse = models.JSONField(default=list)
+    """The satisfactory branches as [index of the parent, stretches], if they are shared."""
+    offered = models.BooleanField(default=False)
+    """An owner offers it to the home page's gallery."""
+    hidden = models.BooleanField(default=False)
+    """An admin keeps it out of the gallery."""
+
+    def get_absolute_url(self) -> str:
+        return reverse("curation:piece", args=[self.pk])
+
+    @property
+    def headline(self) -> str:
+        return headline(self.label)
+
+    @property
+    def excerpt(self) -> str:
+        """The start of what follows the prompt."""
+        body = "".join(text for origin, text in self.stretches if origin != "prompt")
+        return Truncator(" ".join((body or self.stretches[0][1])[:1000].split())).chars(240)

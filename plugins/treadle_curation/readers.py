@@ -1,0 +1,81 @@
+"""The catalogue's models as readers of a tree, and pricing the nodes that wait for one."""
+
+from collections.abc import Callable
+from functools import cache
+
+from treadle.sdk.catalogue import CatalogueModel, fetch_model, find_model
+from treadle.sdk.jobs import Job, JobKind, Lane, Run, enqueue
+from treadle.sdk.language import LanguageModel
+from treadle.sdk.people import User
+from treadle_curation.access import require_own, tree_topic
+from treadle_curation.changes import changing
+from treadle_curation.models import Node, Tree
+from treadle_curation.paths import path_to
+from treadle_curation.science.estimating import price_path, stand_in_note
+from treadle_curation.science.reading import Reader
+from treadle_curation.trees import open_jobs
+
+Report = Callable[[float | None, str], None]
+
+
+def model_for(tree: Tree, name: str | None) -> CatalogueModel:
+    if not name or name.casefold() == tree.model.name.casefold():
+        return tree.model
+    require_own(tree, "use another model")
+    return find_model(name)
+
+
+def reader_of(model: CatalogueModel, user: User | None = None) -> Reader:
+    @cache
+    def find(name: str) -> LanguageModel:
+        return (model if name == model.name else CatalogueModel.objects.get(name=name)).open(user=user)
+
+    return Reader(model.name, find)
+
+
+def priced_path_to(tree: Tree, node_id: int, report: Report | None = None) -> list[Node]:
+    """A path whose nodes all have tokens and prices. It may wait for a model, so call it outside transactions.
+
+    Prompts and imported text get theirs when first needed, so that starting or importing a tree needs no model.
+    """
+    path = path_to(tree, node_id)
+    while not all(node.priced or node.state != Node.State.DONE for node in path):
+        done = [node for node in path if node.state == Node.State.DONE]
+        for batch in price_path(reader_of(tree.model), done):
+            with changing(tree) as change:
+                waiting = tree.nodes.select_related("author").in_bulk(done[index].pk for index in batch)
+                for index, priced in batch.items():
+                    node = waiting.get(done[index].pk)
+                    if node and not node.priced and node.text == done[index].text:
+                        _note_stand_in(tree, node)
+                        node.spans, node.alternatives = priced.spans, priced.alternatives
+                        node.priced, node.original = True, ""
+                        change.save(node)
+            if report and max(batch) + 1 < len(done):
+                report((max(batch) + 1) / len(done), "Pricing the text so far")
+        path = path_to(tree, node_id)
+    return path
+
+
+def _note_stand_in(tree: Tree, node: Node) -> None:
+    note = stand_in_note(tree.model.name)
+    if node.kind != Node.Kind.PROMPT and not node.stored_spans and note not in tree.estimate:
+        tree.estimate = [*tree.estimate, note]
+        tree.save(update_fields=["estimate"])
+
+
+def start_pricing(tree: Tree, user: User, node_id: int) -> Job:
+    path_to(tree, node_id, Node.objects.only("tree", "parent"))
+    arguments = {"tree": str(tree.pk), "node": node_id}
+    running = next((job for job in open_jobs(tree).filter(kind=pricing_job.name) if job.arguments == arguments), None)
+    return running or enqueue(pricing_job, arguments, user=user, project=tree.project, topic=tree_topic.name(tree.pk))
+
+
+def _price(run: Run) -> None:
+    tree = Tree.objects.select_related("model").filter(pk=run.arguments["tree"]).first()
+    if tree and tree.nodes.filter(pk=run.arguments["node"]).exists():
+        fetch_model(tree.model, run.report)
+        priced_path_to(tree, run.arguments["node"], run.report)
+
+
+pricing_job = JobKind("curation.price", _price, Lane.BATCH, seconds=3600)

@@ -1,0 +1,37 @@
+"""A sample piece, woven by a bot that always takes the likeliest of four sentences."""
+
+from statistics import fmean
+
+from treadle.sdk.catalogue import find_model
+from treadle.sdk.demos import Sample, Studio, samples
+from treadle_curation import publishing, trees
+from treadle_curation.demo import OPENING
+from treadle_curation.drawing import start_draw
+from treadle_curation.models import Draw, Node
+from treadle_curation.schemas import NewPiece
+from treadle_curation.writing import plant
+
+SENTENCES = 4
+DRAFTS = 4
+
+
+def _surprisal(draft: Node) -> float:
+    return fmean([bits for span in draft.spans for bits in span.bits] or [float("inf")])
+
+
+def _make(studio: Studio) -> str:
+    model = find_model()
+    tree = plant(studio.project, studio.user, model, OPENING, "The second lighthouse")
+    node = tree.nodes.get()
+    for _ in range(SENTENCES):
+        draw = Draw(model=model, temperature=0.8, top_p=1, max_tokens=48, boundary="sentence")
+        start_draw(tree, studio.user, node.pk, None, DRAFTS, draw)
+        studio.wait()
+        node = min(draw.drafts.all(), key=_surprisal)
+    trees.move(tree, studio.user, node.pk, following=False)
+    wanted = NewPiece(node=node.pk, title="", byline="a bot", passed_over=True, multiverse=False)
+    piece = publishing.publish(publishing.prepare(tree, studio.user, wanted))
+    return publishing.offer(piece, studio.user, offered=True).get_absolute_url()
+
+
+sample = samples.offer(Sample("a woven piece", _make))

@@ -1,0 +1,1 @@
+"""Trees in files: Treadle's own format, Loom's, Loomsidian's and plain text."""

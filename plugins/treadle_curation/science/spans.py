@@ -1,0 +1,133 @@
+"""Spans: runs of tokens that came about in one way."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import accumulate, groupby
+from typing import Annotated, Any, Literal
+from uuid import uuid4
+
+from pydantic import Field, TypeAdapter
+
+from treadle_curation.science.bits import unpaid
+
+Origin = Literal["prompt", "sampled", "typed", "unknown", "opening"]
+"""Only imported text is `unknown`. Before the first sampled node it is `opening`, since it may be the prompt."""
+FREE = ("prompt", "opening")
+
+Bits = Annotated[float, Field(ge=-1e9, le=1e9)]
+Name = Annotated[str, Field(max_length=100)]
+Place = Annotated[str, Field(max_length=24)]
+
+
+@dataclass(frozen=True)
+class Generator:
+    model: Name
+    revision: Name = ""
+    temperature: Bits | None = None
+    top_p: Bits | None = None
+
+
+@dataclass(frozen=True)
+class Taken:
+    """An option that was taken at some place. A path counts each once, however much of its text survives."""
+
+    place: Place
+    fingerprint: Place
+    origin: Origin
+    generator: Generator | None = None
+
+
+@dataclass(frozen=True)
+class Span:
+    origin: Origin
+    model: Name
+    """The model whose tokens these are."""
+    ids: list[int]
+    texts: list[str]
+    """The whole characters that each token completes."""
+    bits: list[Bits] = field(default_factory=list)
+    """Each token's surprisal after the text before it on this path. A prompt has none."""
+    drawn: list[Bits] = field(default_factory=list)
+    """The surprisal that chance paid for: for sampled tokens, that in the context they were drawn in."""
+    choices: tuple[Taken, ...] = ()
+    """The choices that it brings from the nodes that it was once part of."""
+    lot: Name = field(default_factory=lambda: uuid4().hex[:16])
+    start: Annotated[int, Field(ge=0, le=10**9)] = 0
+    """With `lot`, names its characters wherever they are copied, so that chance pays for each only once."""
+    foreign: bool = False
+    """It came from a file, so its ids never reach a model."""
+
+    @property
+    def text(self) -> str:
+        return "".join(self.texts)
+
+    @property
+    def unpaid(self) -> float:
+        return unpaid(self.bits, self.drawn)
+
+    def part(self, start: int, end: int | None = None) -> "Span":
+        cut = slice(start, end)
+        offset = self.start + sum(map(len, self.texts[:start]))
+        return replace(
+            self, ids=self.ids[cut], texts=self.texts[cut], bits=self.bits[cut], drawn=self.drawn[cut], start=offset
+        )
+
+    def cuts(self) -> list[tuple[int, int]]:
+        """Where it can be cut without breaking a character, as tokens and characters before the cut."""
+        ends = zip(self.texts, accumulate(map(len, self.texts)), strict=True)
+        return [(0, 0), *((tokens, end) for tokens, (text, end) in enumerate(ends, 1) if text)]
+
+
+SPANS = TypeAdapter(list[Span])
+CHOICES = TypeAdapter(list[Taken])
+
+
+def text_of(spans: Iterable[Span]) -> str:
+    return "".join(span.text for span in spans)
+
+
+def summary(spans: Sequence[Span]) -> dict[str, Any]:
+    """What a node keeps beside its spans, so that pages and labels need not read them."""
+    grouped = groupby((span for span in spans if span.text), lambda span: span.origin)
+    return {
+        "text": text_of(spans),
+        "tokens": sum(len(span.ids) for span in spans if span.origin not in FREE),
+        "unpaid": sum(span.unpaid for span in spans),
+        "doubtful": max(0.0, sum(sum(span.drawn) for span in spans if span.origin in ("unknown", "opening"))),
+        "runs": [[origin, len(text_of(run))] for origin, run in grouped] or None,
+        "carried": CHOICES.dump_python(list(dict.fromkeys(each for span in spans for each in span.choices))) or None,
+        "pricers": sorted({span.model for span in spans if span.bits}) or None,
+    }
+
+
+def carrying(spans: Iterable[Span], taken: Taken | None) -> list[Span]:
+    return [
+        replace(span, choices=(taken, *span.choices)) if taken and taken not in span.choices else span for span in spans
+    ]
+
+
+def tokens_before(spans: Sequence[Span], characters: int) -> int:
+    """How many tokens lie wholly in the first `characters`, never stopping inside a character."""
+    tokens = 0
+    for span in spans:
+        if characters < len(span.text):
+            return tokens + max(count for count, end in span.cuts() if end <= characters)
+        tokens, characters = tokens + len(span.ids), characters - len(span.text)
+    return tokens
+
+
+def split(spans: Sequence[Span], tokens: int) -> tuple[list[Span], list[Span]]:
+    head, tail = [], []
+    for span in spans:
+        if tokens > 0:
+            head.append(span.part(0, tokens))
+        if tokens <= 0 or tokens < len(span.ids):
+            tail.append(span.part(max(0, tokens)))
+        tokens -= len(span.ids)
+    return head, tail
+
+
+def without_trailing_spaces(text: str) -> tuple[str, str]:
+    """Models put a space before a word, not after it, so trailing spaces wait for the next typed text."""
+    body = text.rstrip(" ")
+    return body, text[len(body) :]

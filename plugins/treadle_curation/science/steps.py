@@ -1,0 +1,149 @@
+"""A path's label from its nodes and the drafts shown along it, whether they come from the database or a file."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any, Protocol, cast
+
+from treadle_curation.science.bits import choosing
+from treadle_curation.science.label import Choice, Label, Sample, label
+from treadle_curation.science.spans import CHOICES, Generator, Origin, Taken
+
+STEADY_DECISIONS = 3
+STEADY_TOKENS = 150
+"""Curation is steady if it has that many decisions, at most this many tokens apart on average."""
+
+
+class Stretch(Protocol):
+    """A node, as far as a label needs it."""
+
+    id: Any
+    kind: Any
+    place: Any
+    fingerprint: Any
+    tokens: Any
+    unpaid: Any
+    doubtful: Any
+    priced: Any
+    settings: Any
+    carried: Any
+
+
+@dataclass
+class Shown:
+    """What was shown at each place."""
+
+    samples: defaultdict[str, list[Sample]] = field(default_factory=lambda: defaultdict(list))
+    unknown: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    """The fingerprints of imported nodes that may have been sampled."""
+
+    def add(self, kind: str, place: str, sample: Sample) -> None:
+        if kind == "sampled":
+            self.samples[place].append(sample)
+        elif kind in ("unknown", "opening"):
+            self.unknown[place][sample.fingerprint] += 1
+
+    def choice(self, taken: Taken) -> Choice:
+        if taken.origin == "opening":
+            return Choice()
+        return Choice.among(self.samples[taken.place], taken.fingerprint, taken.origin != "sampled")
+
+    def most_bits(self, taken: Taken) -> float:
+        """The choice's bits if every other option of unknown origin was a sample."""
+        known = Choice.among(self.samples[taken.place], taken.fingerprint, taken.origin != "sampled")
+        unknown = self.unknown[taken.place]
+        return choosing(known.offered + unknown.total() - unknown[taken.fingerprint], known.accepted)
+
+
+@dataclass(frozen=True)
+class Step:
+    node: int
+    kind: str
+    tokens: int
+    offered: int
+    accepted: int
+    satisfactory: int
+    enforced: bool
+    """These four describe the node's own choice. Its bits also count the choices that it carries."""
+    selection_bits: float
+    satisficing_bits: float
+    intervention_bits: float
+
+
+@dataclass(frozen=True)
+class FullLabel(Label):
+    most_bits: float
+    """The total if all that is unknown counts against the text. Equal to `total_bits` where nothing is."""
+    choices: int
+    """How many choices cost anything."""
+    enforced_picks: int
+    """How often the server picked among acceptable drafts. Any other satisficing is self-reported."""
+    unpriced: int
+    """How many nodes wait for a model. Until then their tokens and intervention are left out."""
+    lead: str
+    """The most intuitive metric: magnification, interval or total_bits."""
+    estimate: list[str]
+    """Why it is an estimate, if it is one."""
+    generators: list[Generator]
+    steps: list[Step]
+
+
+def taken_by(node: Stretch) -> Taken | None:
+    """The node's own choice. An edited version has none, and carries those of the nodes that it came from."""
+    if node.kind in ("prompt", "edited"):
+        return None
+    used = node.settings
+    generator = used and Generator(used["model"], used["revision"], used["temperature"], used["top_p"])
+    # A draft that is still growing has no fingerprint, and is like no other.
+    return Taken(node.place, node.fingerprint or str(node.id), cast(Origin, node.kind), generator or None)
+
+
+def choices_of(node: Stretch) -> list[Taken]:
+    own = taken_by(node)
+    return ([own] if own else []) + (CHOICES.validate_python(node.carried) if node.carried else [])
+
+
+def label_path(path: Sequence[Stretch], shown: Shown, estimate: Iterable[str] = ()) -> FullLabel:
+    counted: dict[tuple[str, str], Choice] = {}
+    generators: set[Generator] = set()
+    steps, most, decisions = [], 0.0, 0
+    path = [node for node in path if node.kind != "prompt"]
+    for node in path:
+        new = []
+        for taken in choices_of(node):
+            if taken.generator:
+                generators.add(taken.generator)
+            if (key := (taken.place, taken.fingerprint)) not in counted:
+                counted[key] = shown.choice(taken)
+                new.append(counted[key])
+                most += shown.most_bits(taken)
+        decisions += max(sum(each.selection_bits > 0 for each in new), node.unpaid > 0)
+        own = new[0] if new and node.kind != "edited" else Choice()
+        selection, satisficing = sum(each.selection_bits for each in new), sum(each.satisficing_bits for each in new)
+        counts = own.offered, own.accepted, own.satisfactory, own.enforced
+        steps.append(Step(node.id, node.kind, node.tokens, *counts, selection, satisficing, node.unpaid))
+    whole = label(list(counted.values()), [node.unpaid for node in path], sum(node.tokens for node in path))
+    most += whole.intervention_bits + math.fsum(node.doubtful for node in path)
+    most = whole.total_bits if math.isclose(most, whole.total_bits, abs_tol=1e-6) else most
+    choices = sum(choice.selection_bits > 0 for choice in counted.values())
+    return FullLabel(
+        **asdict(whole),
+        most_bits=most,
+        choices=choices,
+        enforced_picks=sum(choice.enforced for choice in counted.values()),
+        unpriced=sum(not node.priced for node in path),
+        lead=_lead(whole, most, choices, decisions),
+        estimate=list(estimate),
+        generators=sorted(generators, key=repr),
+        steps=steps,
+    )
+
+
+def _lead(whole: Label, most: float, choices: int, decisions: int) -> str:
+    if most != whole.total_bits:
+        return "total_bits"
+    if choices == 1 and not whole.intervention_bits:
+        return "magnification"
+    steady = whole.interval and decisions >= STEADY_DECISIONS and whole.tokens <= decisions * STEADY_TOKENS
+    return "interval" if steady else "total_bits"

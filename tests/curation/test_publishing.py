@@ -1,0 +1,74 @@
+import io
+from xml.etree import ElementTree
+
+import pytest
+from PIL import Image
+
+from tests.curation.conftest import Loom
+from tests.curation.files import node
+from treadle_curation.models import Piece
+from treadle_curation.publishing import offered_pieces
+
+TREE = node(
+    "r",
+    "The tide",
+    node("a", " <rose>", source="AI"),
+    node("b", " passed", source="AI"),
+    node("c", " concealed", source="AI", tags=["archived"]),
+    node("d", " liked", node("e", " dropped", source="AI"), source="AI"),
+    node("f", " private", source="prompt"),
+)
+
+
+@pytest.fixture
+def loom(owner, project):
+    return Loom.upload(owner, project, {"tide.json": TREE})
+
+
+def test_a_stranger_sees_the_text_its_label_and_what_was_passed_over(loom, stranger):
+    url = loom.post("pieces", node=loom.find(" <rose>"), title="A <b>tide</b>")["url"]
+    loom.draw(loom.root)
+    page = stranger.page(url)
+    for shown in "&lt;rose&gt;", "4× magnification (estimate)", "1 of 4 accepted", ">passed<", "card.png":
+        assert shown in page
+    for private in "concealed", " private", "dropped", "olive", "Private project", str(loom.id), "<b>tide":
+        assert private not in page
+    stranger.page(f"{url}branches/0/", status=404)
+    assert "4× magnification" in "".join(ElementTree.fromstring(stranger.page(f"{url}badge.svg")).itertext())
+    assert Image.open(io.BytesIO(stranger.client.get(f"{url}card.png").content)).size == (1200, 630)
+    embed, whole = stranger.client.get(f"{url}embed/"), stranger.client.get(url)
+    assert ("X-Frame-Options" in embed, "frame-ancestors *" in embed["Content-Security-Policy"]) == (False, True)
+    assert (whole["X-Frame-Options"], "frame-ancestors 'none'" in whole["Content-Security-Policy"]) == ("DENY", True)
+
+
+def test_the_multiverse_holds_only_satisfactory_branches(loom, stranger):
+    url = loom.post("pieces", node=loom.find(" <rose>"), multiverse=True, passed_over=False)["url"]
+    assert ">passed<" not in stranger.page(url)
+    assert [stretches[0][1] for _, stretches in Piece.objects.get().multiverse] == ["The tide", " <rose>", " liked"]
+    assert " liked" in stranger.page(f"{url}branches/0/")
+
+
+def test_owners_offer_admins_hide_and_editors_unpublish(loom, editor, viewer, stranger):
+    Loom(viewer, loom.id).post("pieces", 403, node=loom.root)
+    piece = Loom(editor, loom.id).post("pieces", node=loom.root)
+    path = f"{loom.path}/pieces/{piece['id']}"
+    editor.patch(path, {"offered": True}, status=403)
+    assert offered_pieces() == []
+    loom.person.patch(path, {"offered": True})
+    assert [each.title for each in offered_pieces()] == ["tide"]
+    Piece.objects.update(hidden=True)
+    assert (len(offered_pieces()), len(offered_pieces(hidden_too=True))) == (0, 1)
+    viewer.delete(path, status=403)
+    editor.delete(path)
+    for page in "", "embed/", "badge.svg", "card.png":
+        stranger.page(piece["url"] + page, status=404)
+
+
+def test_a_piece_leads_with_the_most_intuitive_metric(owner, project):
+    loom = Loom.plant(owner, project, "Once")
+    line = [loom.root]
+    for _ in range(3):
+        line.append(max(loom.draw(line[-1]), key=lambda draft: loom.nodes[draft]["tokens"]))
+    assert [loom.label(each)["lead"] for each in line[1:]] == ["magnification", "total_bits", "interval"]
+    assert loom.post("pieces", node=line[-1])["headline"].startswith("1 bit every")
+    assert loom.post("pieces", node=loom.write(line[1], " so"))["headline"].endswith("bits of curation")
