@@ -1,0 +1,129 @@
+/** A round's standings, live. What is in them is the server's decision. */
+import { useEffect, useState } from "preact/hooks";
+import { api } from "../shared/api";
+import { bits, count, number } from "../shared/format";
+import { follow } from "../shared/live";
+import { Term } from "../shared/Term";
+import { Results } from "./Results";
+import type { Estimate, Row, Standings } from "./types";
+
+const MEANINGS: Record<string, string> = {
+  Strength:
+    "Fitted to the judges' votes by Bradley-Terry. An entry that is 1 ahead wins 73% of comparisons. The range is a 95% interval.",
+  "Mean mark": "The judges' mean mark, from 1 to 5. The range is a 95% interval.",
+  Score: "The automatic judge's score. Higher is better.",
+};
+
+export function Board({ round, topic }: { round: string; topic: string }) {
+  const [board, setBoard] = useState<Standings | null>(null);
+  useEffect(() => {
+    const take = (news: Standings) =>
+      setBoard((known) => (known && Date.parse(known.made_at) > Date.parse(news.made_at) ? known : news));
+    return follow(topic, {
+      snapshot: async () => take(await api<Standings>("GET", `competitions/rounds/${round}/standings`)),
+      event: (_, news) => take(news),
+      denied: () => setBoard(null),
+    });
+  }, [topic]);
+  if (!board?.rows.length) return null;
+
+  const over = board.phase === "results";
+  const winners = board.rows.filter((row) => row.rank === 1).map((row) => row.team);
+  return (
+    <section aria-label="Standings">
+      <h2 class={over ? "winner" : ""}>
+        {!over
+          ? "The board"
+          : winners.length
+            ? `${new Intl.ListFormat("en").format(winners)} ${winners.length > 1 ? "tie" : "wins"}`
+            : "No entry was placed"}
+      </h2>
+      {board.frozen && <p class="notice">The board is frozen as it stood at {new Date(board.at).toLocaleString()}.</p>}
+      <Table board={board} />
+      <p class="hint">
+        {board.judging &&
+          `${count(board.judging.done, "ballot")} cast, ${board.judging.remaining} ${over ? "not cast" : "to go"}. `}
+        {board.tie_rule} <a href={`/api/v1/competitions/rounds/${round}/standings.csv`}>Download as CSV</a>
+      </p>
+      {over ? <Results board={board} /> : <Reading rows={board.rows} />}
+    </section>
+  );
+}
+
+function Table({ board }: { board: Standings }) {
+  const any = (field: keyof Row) => board.rows.some((row) => row[field] !== null);
+  const writing = board.phase === "writing" || board.phase === "closing";
+  const automatic = any("automatic_score") && board.measure !== "Score";
+  return (
+    <table class="standings">
+      <thead>
+        <tr>
+          {any("rank") && <th>Place</th>}
+          <th>Team</th>
+          {writing && <th>Length</th>}
+          <th class="number">Bits of {number(board.budget)}</th>
+          {any("score") && (
+            <th class="number">
+              <Term means={MEANINGS[board.measure] ?? ""}>{board.measure}</Term>
+            </th>
+          )}
+          {any("audience_score") && <th class="number">Audience</th>}
+          {automatic && <th class="number">Automatic</th>}
+        </tr>
+      </thead>
+      <tbody>
+        {board.rows.map((row) => (
+          <tr key={row.entry}>
+            {any("rank") && <td>{row.rank ?? "–"}</td>}
+            <th scope="row">
+              {row.team} {!row.team_id && <span class="tag">reference</span>}
+              {row.reached && <span class="tag accent">reached</span>}
+              {writing && row.ended && <span class="tag">complete</span>}
+              {row.disqualified && <div class="hint bad">Disqualified: {row.disqualified}</div>}
+            </th>
+            {writing && (
+              <td>
+                <progress value={row.progress} aria-label={`Length of ${row.team}`} />
+              </td>
+            )}
+            <td class="number">{number(row.bits, 2)}</td>
+            {any("score") && <Score estimate={row.score} />}
+            {any("audience_score") && <Score estimate={row.audience_score} />}
+            {automatic && <td class="number">{row.automatic_score === null ? "–" : number(row.automatic_score, 2)}</td>}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function Score({ estimate }: { estimate: Estimate | null }) {
+  return (
+    <td class="number">
+      {estimate ? number(estimate.value, 2) : "–"}
+      {estimate?.low != null && estimate.high !== null && (
+        <div class="hint">
+          {number(estimate.low)} to {number(estimate.high)}
+        </div>
+      )}
+    </td>
+  );
+}
+
+function Reading({ rows }: { rows: Row[] }) {
+  return (
+    <div class="pair">
+      {rows.map(
+        (row) =>
+          row.text && (
+            <article key={row.entry} class="card">
+              <h3>
+                {row.team} <span class="quiet">{bits(row.bits)}</span>
+              </h3>
+              <p class="words">…{row.text}</p>
+            </article>
+          ),
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,81 @@
+/** A player's desk for one sealed entry. Any page can show it: it needs only the entry's id. */
+import type { ComponentChildren } from "preact";
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { Composer } from "./Composer";
+import { DrawForm } from "./DrawForm";
+import { Entry } from "./entry";
+import { Meter } from "./Meter";
+import { Offers } from "./Offers";
+import { Text } from "./Text";
+import type { Declaration, DeskState } from "./types";
+import "./desk.css";
+
+const ENDINGS = {
+  sentence: "at the first sentence end after the length",
+  cap: "at the cap on its length",
+  phrase: "because it reached the phrase",
+};
+
+interface Props {
+  entryId: string;
+  /** The player's name. */
+  me: string;
+  /** Shown above the text, and given the entry as it stands. */
+  guide?: (state: DeskState) => ComponentChildren;
+}
+
+export function Desk({ entryId, me, guide }: Props) {
+  const entry = useMemo(() => new Entry(entryId, me), [entryId]);
+  const [wanted, setWanted] = useState<Declaration>({ drafts: 4, length: 24, may_pass: false, cuts: 0 });
+  useEffect(() => entry.follow(), [entry]);
+  const state = entry.state.value;
+  if (entry.denied.value) return <p class="notice error">This entry is gone, or is no longer yours.</p>;
+  if (!state) return <p class="quiet">Opening your desk…</p>;
+
+  const { draw, rules } = state;
+  const finishing = draw?.declared.finishing;
+  const finish = () =>
+    confirm("Let the model write the rest? It costs nothing, and there is no going back.") && entry.move("finish");
+  return (
+    <div class="desk">
+      <Meter entry={entry} state={state} />
+      <div class="stack">
+        {guide?.(state)}
+        <Text prompt={state.prompt} steps={state.steps} coming={finishing ? draw.drafts[0]?.parts.join("") : ""} />
+        {entry.error.value && (
+          <p class="notice error" role="alert">
+            {entry.error.value}
+          </p>
+        )}
+        {draw?.problem && <p class="notice">{draw.problem}</p>}
+        {state.barred && <p class="notice">{state.barred}</p>}
+        {state.ended && (
+          <p class="notice success" role="status">
+            Your entry is complete. It ended {ENDINGS[state.ended]}.
+          </p>
+        )}
+        {finishing && (
+          <p class="job" role="status">
+            <progress aria-label="Finishing" /> The model is finishing the entry…
+          </p>
+        )}
+        {draw && !finishing && <Offers key={state.move} entry={entry} state={state} draw={draw} />}
+        {!draw && !state.ended && !state.barred && (
+          <>
+            <div class="next-moves">
+              {rules.moves.includes("draw") && (
+                <DrawForm entry={entry} state={state} wanted={wanted} onChange={setWanted} />
+              )}
+              {rules.moves.includes("write") && <Composer entry={entry} state={state} />}
+            </div>
+            <div>
+              <button type="button" disabled={entry.busy.value} onClick={finish}>
+                Let the model finish · free
+              </button>
+            </div>
+          </>
+        )}
+      </div>
+    </div>
+  );
+}

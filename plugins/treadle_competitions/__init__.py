@@ -1,0 +1,1 @@
+"""Writing competitions in which each team has a budget of bits."""

@@ -1,0 +1,95 @@
+"""The only ways to a competition, a round or an entry, for pages, the API and sockets alike."""
+
+from contextlib import suppress
+from typing import Literal, get_args
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+
+from treadle.sdk import projects
+from treadle.sdk.errors import Refused
+from treadle.sdk.live import Topic
+from treadle.sdk.people import Visitor
+from treadle_competitions.models import Competition, Entry, Role, Round
+
+PLUGIN = "competitions"
+Need = Literal["watch", "take part", "organise"]
+Audience = Literal["public", "spectator", "organiser"]
+AUDIENCES: tuple[Audience, ...] = get_args(Audience)
+
+
+def competition_for(user: Visitor, competition_id: UUID, need: Need = "watch") -> Competition:
+    """The editors of its project organise it. Its participants, the project's viewers or anyone may watch."""
+    competition = get_object_or_404(Competition.objects.select_related("project"), pk=competition_id)
+    competition.seat, competition.organising, competition.in_project = None, False, False
+    if user.pk is not None:
+        competition.seat = competition.participants.select_related("team").filter(user=user.pk, approved=True).first()
+        with suppress(Http404):
+            competition.project = projects.project_for(user, competition.project_id)
+            competition.in_project, competition.organising = True, competition.project.editable
+    if not (competition.project.uses(PLUGIN) and (competition.public or competition.seat or competition.in_project)):
+        raise Http404
+    if need != "watch":
+        require_live(competition.project)
+    if need == "organise" and not competition.organising:
+        raise Refused("Only the organisers can do that.", 403)
+    return competition
+
+
+def round_for(user: Visitor, round_id: UUID, need: Need = "watch") -> Round:
+    round_ = get_object_or_404(Round.objects.select_related("model"), pk=round_id)
+    round_.competition = competition_for(user, round_.competition_id, need)
+    return round_
+
+
+def entry_for(user: Visitor, entry_id: UUID, moving: bool = False) -> Entry:
+    """An entry's desk is its own players' alone. Not even organisers see it, since they may judge or play."""
+    entry = get_object_or_404(Entry.objects.select_related("project", "model", "team", "round"), pk=entry_id)
+    if user.pk is None or not entry.project.uses(PLUGIN):
+        raise Http404
+    if not (entry.team.members.filter(user=user.pk, approved=True).exists() if entry.team else entry.player == user):
+        raise Http404
+    if entry.practice_for_id:
+        competition_for(user, entry.practice_for_id)
+    if moving:
+        require_live(entry.project)
+    return entry
+
+
+def require_live(project: projects.Project) -> None:
+    if project.archived:
+        raise Refused("This competition's project is archived, so it can only be read.", 409)
+
+
+def audience_of(competition: Competition) -> Audience:
+    """Whoever plays or judges sees what the public does, even if they also organise."""
+    if competition.seat:
+        return "spectator" if competition.seat.role == Role.SPECTATOR else "public"
+    return "organiser" if competition.organising else "public"
+
+
+def public_competitions() -> list[Competition]:
+    """Those that anyone can watch, the newest first."""
+    return _switched_on(Competition.objects.filter(public=True, project__archived=False))
+
+
+def competitions_of(user: Visitor) -> list[Competition]:
+    """Those that someone has joined or asked to join."""
+    return _switched_on(Competition.objects.filter(participants__user=user.pk))
+
+
+def _switched_on(competitions: QuerySet[Competition]) -> list[Competition]:
+    newest = competitions.select_related("project").prefetch_related("rounds").order_by("-created_at")
+    return [each for each in newest if each.project.uses(PLUGIN)]
+
+
+def _may_hear_board(user: Visitor, key: str) -> bool:
+    round_id, _, audience = key.partition(".")
+    return audience in ("public", audience_of(round_for(user, UUID(round_id)).competition))
+
+
+competition_topic = Topic("competition", lambda user, key: competition_for(user, UUID(key)))
+board_topic = Topic("board", _may_hear_board)
+entry_topic = Topic("entry", lambda user, key: entry_for(user, UUID(key)), presence=True)

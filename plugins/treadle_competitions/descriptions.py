@@ -1,0 +1,76 @@
+"""Competitions, rounds and ballots as whoever asked for them may see them."""
+
+from treadle.sdk.people import User
+from treadle_competitions import schemas
+from treadle_competitions.access import audience_of, board_topic
+from treadle_competitions.ballots import next_ballot
+from treadle_competitions.models import Competition, Participant, Round
+from treadle_competitions.science.rules import split_spaces
+
+
+def listed(competition: Competition) -> schemas.Listed:
+    return schemas.Listed(id=competition.pk, title=competition.title, url=competition.get_absolute_url())
+
+
+def describe(competition: Competition) -> schemas.CompetitionOut:
+    members: dict[object, list[str]] = {}
+    for team, name in competition.participants.filter(approved=True).values_list("team", "user__username"):
+        members.setdefault(team, []).append(name)
+    announcements = competition.notices.filter(announced=True).order_by("-id").values_list("at", "text")
+    return schemas.CompetitionOut(
+        **listed(competition).model_dump(),
+        team_size=competition.team_size,
+        public=competition.public,
+        approval=competition.approval,
+        role=competition.seat.role if competition.seat else None,
+        teams=[
+            schemas.TeamOut(id=team.pk, name=team.name, members=members[team.pk], disqualified=team.disqualified)
+            for team in competition.teams.all()
+            if team.pk in members
+        ],
+        rounds=[describe_round(round_, competition) for round_ in competition.rounds.select_related("model")],
+        announcements=list(announcements[:50]),
+    )
+
+
+def describe_round(round_: Round, competition: Competition) -> schemas.RoundOut:
+    terms, team = round_.terms, competition.seat.team if competition.seat else None
+    if round_.phase == Round.Phase.REGISTRATION and not competition.organising:
+        terms = terms.model_copy(update={"prompt": "", "phrase": "", "target": ""})
+    return schemas.RoundOut(
+        id=round_.pk,
+        number=round_.number,
+        url=round_.get_absolute_url(),
+        phase=round_.phase,
+        model=round_.model.name,
+        terms=terms,
+        starts_at=round_.starts_at,
+        closes_at=round_.closes_at,
+        results_at=round_.results_at,
+        seed_hash=round_.seed_hash,
+        head=round_.head,
+        heads=dict(round_.entries.order_by("pseudonym").values_list("pseudonym", "head")) if round_.head else {},
+        seed=round_.revealed_seed,
+        entry=round_.entries.filter(team=team).values_list("id", flat=True).first() if team else None,
+        board_topic=board_topic.name(f"{round_.pk}.{audience_of(competition)}"),
+    )
+
+
+def describe_seat(seat: Participant) -> schemas.SeatOut:
+    team = seat.team.name if seat.team else None
+    return schemas.SeatOut(id=seat.pk, name=seat.user.username, role=seat.role, team=team, approved=seat.approved)
+
+
+def describe_next_ballot(round_: Round, user: User) -> schemas.BallotOut:
+    """Texts alone: no name, no bits, and no sign of what was typed."""
+    ballot, progress = next_ballot(round_, user)
+    entries = [entry for entry in (ballot.left, ballot.right) if entry] if ballot else []
+    return schemas.BallotOut(
+        id=ballot.pk if ballot else None,
+        entries=[
+            schemas.Shown(prompt=split_spaces(each.prompt)[0], side=each.side, text=each.text) for each in entries
+        ],
+        rubric=round_.terms.rubric if len(entries) == 1 else [],
+        done=progress.done,
+        remaining=progress.remaining,
+    )

@@ -1,0 +1,103 @@
+"""Taking a seat in a competition, by a link or with an organiser's approval."""
+
+from django.db import transaction
+from django.urls import reverse
+
+from treadle.sdk.catalogue import offered_models
+from treadle.sdk.errors import Refused
+from treadle.sdk.live import recheck_access
+from treadle.sdk.people import User, digest
+from treadle_competitions.access import PLUGIN, require_live
+from treadle_competitions.ledgers import NEEDS_LOCAL_MODEL, open_entry
+from treadle_competitions.models import Competition, Entry, JoinLink, Participant, Role, Team
+from treadle_competitions.notices import note
+from treadle_competitions.terms import PRACTICE, PRACTICE_PROMPT
+
+MOST_TEAMS = 200
+FROZEN = "Teams were frozen when writing opened."
+
+
+@transaction.atomic
+def make_link(competition: Competition, user: User, role: str, team: Team | None = None) -> str:
+    """The path of a new link, which works for any number of people until it is revoked."""
+    secret = JoinLink(competition=competition, role=role, team=team).issue()
+    note(competition, user, f"Made a link to join {team.name if team else f'as a {role}'}.")
+    return reverse("competitions:join", args=[secret])
+
+
+@transaction.atomic
+def revoke_links(competition: Competition, user: User) -> None:
+    competition.links.all().delete()
+    note(competition, user, "Revoked every join link.")
+
+
+def find_link(secret: str) -> JoinLink:
+    link = JoinLink.objects.select_related("competition__project", "team").filter(digest=digest(secret)).first()
+    if not link or not link.competition.project.uses(PLUGIN):
+        raise Refused("This link has been revoked, or was never made. Ask the organiser for a new one.", 404)
+    require_live(link.competition.project)
+    return link
+
+
+@transaction.atomic
+def join(competition: Competition, user: User, role: str, team: Team | str = "", approved: bool = True) -> Participant:
+    """A player joins `team`, or starts one of that name. Nobody has two roles, so no rival or judge can spectate."""
+    fresh = Competition.objects.select_for_update(no_key=True).get(pk=competition.pk)
+    if seat := fresh.participants.filter(user=user).first():
+        raise Refused(f"You have already joined this competition, as a {seat.role}.", 409)
+    own = _team_for(fresh, user, team) if role == Role.PLAYER else None
+    seat = fresh.participants.create(user=user, role=role, team=own, approved=approved)
+    note(fresh, user, f"{'Joined' if approved else 'Asked to join'} {own.name if own else f'as a {role}'}.")
+    recheck_access(user)
+    return seat
+
+
+@transaction.atomic
+def approve(seat: Participant, user: User) -> None:
+    if (
+        Competition.objects.select_for_update(no_key=True).get(pk=seat.competition_id).started
+        and seat.role == Role.PLAYER
+    ):
+        raise Refused(FROZEN, 409)
+    Participant.objects.filter(pk=seat.pk).update(approved=True)
+    note(seat.competition, user, f"Approved {seat.user} as a {seat.role}.")
+    recheck_access(seat.user)
+
+
+@transaction.atomic
+def remove(seat: Participant, user: User) -> None:
+    started = Competition.objects.select_for_update(no_key=True).get(pk=seat.competition_id).started
+    if started and seat.approved and seat.role == Role.PLAYER:
+        raise Refused(f"{FROZEN} An organiser can disqualify the team instead.", 409)
+    if started and seat.approved and seat.user == user:
+        raise Refused("Roles were fixed when writing opened.", 409)
+    seat.delete()
+    if seat.team and not seat.team.members.exists() and not seat.team.entries.exists():
+        seat.team.delete()
+    note(seat.competition, user, "Left." if seat.user == user else f"Removed {seat.user}.")
+    recheck_access(seat.user)
+
+
+@transaction.atomic
+def practise(competition: Competition, user: User) -> Entry:
+    """A short entry that counts for nothing, on dice of its own. It replaces the person's last."""
+    models = [*(round_.model for round_ in competition.rounds.all()), *offered_models()]
+    if not (model := next((each for each in models if each.is_local), None)):
+        raise Refused(NEEDS_LOCAL_MODEL)
+    Entry.objects.filter(practice_for=competition, player=user).delete()
+    return open_entry(competition.project, model, PRACTICE_PROMPT, PRACTICE, player=user, practice_for=competition)
+
+
+def _team_for(competition: Competition, user: User, team: Team | str) -> Team:
+    if competition.started:
+        raise Refused(FROZEN, 409)
+    if isinstance(team, Team):
+        if team.members.count() >= competition.team_size:
+            raise Refused(f"{team.name} is full.", 409)
+        return team
+    name, taken = " ".join(team.split()) or user.username, list(competition.teams.values_list("name", flat=True))
+    if name.casefold() in map(str.casefold, taken):
+        raise Refused(f"There is already a team called {name}. To join it, ask a member for its link.", 409)
+    if len(taken) >= MOST_TEAMS:
+        raise Refused(f"A competition can have at most {MOST_TEAMS} teams.", 409)
+    return competition.teams.create(name=name)

@@ -1,0 +1,107 @@
+"""Open rules: each team is lent a loom, and hands in any path whose label fits the budget."""
+
+from dataclasses import replace
+from typing import Any
+
+from django.db import transaction
+from django.shortcuts import get_object_or_404
+
+from treadle.sdk.errors import Refused
+from treadle.sdk.people import User, Visitor
+from treadle.sdk.projects import Project, record_usage
+from treadle_competitions import desks
+from treadle_competitions.access import PLUGIN, entry_for
+from treadle_competitions.ledgers import append, locked
+from treadle_competitions.models import Entry
+from treadle_competitions.science.ledger import HandedIn
+from treadle_competitions.science.rules import Ending, Line, Step
+from treadle_competitions.standings import publish_board
+from treadle_curation.keepers import Keeper, Loan, keepers
+from treadle_curation.labels import label_of
+from treadle_curation.paths import path_to
+from treadle_curation.writing import plant
+
+
+class Lender:
+    key = "competitions.team"
+
+    def admit(self, user: Visitor, tree: Any) -> Loan:
+        entry = entry_for(user, get_object_or_404(Entry, tree=tree).pk)
+        editable = not desks.barred(entry) and not entry.project.archived
+        return Loan(editable, "Your team's entry", entry.get_absolute_url())
+
+    def allow_draw(self, tree: Any, draw: Any, drafts: int) -> None:
+        entry = locked(get_object_or_404(Entry, tree=tree).pk)
+        line, tokens = entry.line, drafts * draw.max_tokens
+        if (draw.temperature, draw.top_p) != (entry.rules.temperature, 1):
+            raise Refused(f"This round draws at temperature {entry.rules.temperature:g} and top-p 1. Set them so.")
+        if tokens > (left := entry.rules.token_cap - line.generated):
+            raise Refused(f"That draw asks for {tokens:,} tokens, and your team has {left:,} left.")
+        entry.line = replace(line, generated=line.generated + tokens)
+        desks.show(entry)
+
+
+@keepers.offer
+def lender(project: Project) -> list[Keeper]:
+    return [Lender()]
+
+
+def lend(entry: Entry) -> None:
+    title = entry.team.name if entry.team else ""
+    entry.tree = plant(entry.project, None, entry.model, entry.prompt, title, keeper=Lender.key)
+    entry.save(update_fields=["tree"])
+
+
+def place_of(entry: Entry, user: User) -> int | None:
+    """The node at which someone last stood in their team's loom."""
+    return entry.tree.cursors.filter(user=user).values_list("node", flat=True).first() if entry.tree else None
+
+
+def line_to(entry: Entry, node_id: int) -> Line:
+    """A path of the loom as an entry, with its label's prices."""
+    if not entry.tree:
+        raise Refused("This entry has no loom.", 409)
+    path, label = path_to(entry.tree, node_id), label_of(entry.tree, node_id)
+    if path[-1].state != "done":
+        raise Refused("That draft is still being written. Wait for it.", 409)
+    if any(generator.model != entry.model.name for generator in label.generators):
+        raise Refused(f"Part of that path was not drawn from {entry.model.name}, the round's model.")
+    texts = {node.pk: node.text for node in path}
+    steps = tuple(
+        Step(
+            "write" if step.kind == "typed" else "accept",
+            texts[step.node],
+            step.tokens,
+            step.selection_bits + step.intervention_bits,
+        )
+        for step in label.steps
+    )
+    ended: Ending = "phrase" if entry.rules.finds_phrase("".join(step.text for step in steps)) else "sentence"
+    return Line(steps=steps, spent=label.total_bits, generated=entry.line.generated, ended=ended)
+
+
+def fault_in(entry: Entry, line: Line) -> str:
+    rules, tokens = entry.rules, sum(step.tokens for step in line.steps)
+    if not rules.affords(line.spent):
+        return f"That path holds {line.spent:.2f} bits, and the budget is {rules.budget:g}."
+    if tokens > rules.hard_cap:
+        return f"That path has {tokens:,} tokens, and the most allowed is {rules.hard_cap:,}."
+    if tokens < rules.length and line.ended != "phrase":
+        return f"That path has {tokens:,} tokens, and it needs {rules.length:,}."
+    return ""
+
+
+@transaction.atomic
+def hand_in(entry: Entry, user: User, node_id: int) -> Entry:
+    """It replaces any path handed in before. Its label is taken now, and later draws do not change it."""
+    entry = locked(entry.pk)
+    if reason := desks.barred(entry):
+        raise Refused(reason, 409)
+    line = line_to(entry, node_id)
+    if fault := fault_in(entry, line):
+        raise Refused(fault)
+    append(entry, HandedIn(steps=list(line.steps), price=line.spent), line)
+    record_usage(user, PLUGIN, "move", project=entry.project, tool="path", model=entry.model.name, amount=line.spent)
+    desks.show(entry)
+    publish_board(entry.round_id)
+    return entry

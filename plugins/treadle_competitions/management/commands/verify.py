@@ -1,0 +1,68 @@
+import json
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand
+from pydantic import ValidationError
+
+from treadle.sdk.errors import Refused
+from treadle.sdk.language import LanguageModel, Weights, named
+from treadle_competitions.science import verification
+from treadle_competitions.science.ledger import Ledger
+
+MOST_BYTES = 256 * 2**20
+
+
+class Command(BaseCommand):
+    help = "Check a competition's ledger, move by move. Needs no server."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("ledger", type=Path, help="the JSON file from a round's results")
+        parser.add_argument("--head", default="", help="the head that was published when writing closed")
+        parser.add_argument("--seed-hash", default="", help="the hash that was published when writing opened")
+        parser.add_argument("--model", help="a Hub name or a folder; default the one that the ledger names")
+        parser.add_argument(
+            "--margin",
+            type=float,
+            default=verification.MARGIN,
+            help="logits by which a drawn token may miss; default %(default)s",
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        ledger = _read(options["ledger"])
+        terms = verification.terms_of(ledger)
+        if terms is None:
+            raise Refused("The ledger does not begin with an entry's terms.")
+        needs_model = any(getattr(links[0].record, "sealed", False) for links in ledger.entries)
+        if needs_model and not (terms.revision or options["model"]):
+            raise Refused(f"{terms.model} was a folder on the server. Give your copy of it with --model.")
+        weights = named(options["model"]) if options["model"] else Weights(terms.model, terms.revision)
+        margin = options["margin"]
+        head, seed_hash = options["head"].strip().lower(), options["seed_hash"].strip().lower()
+        found = verification.verify(ledger, LanguageModel(weights), head, seed_hash, margin)
+        lines = [
+            f"The ledger holds. Entries: {found.entries}. Moves: {found.moves}. Drawn tokens: {found.drawn_tokens:,}.",
+            f"Each is the seed's choice within {margin:g} logits; the worst is {found.worst_margin:.3f} short.",
+        ]
+        if found.unsealed:
+            lines.append(f"Under open rules only the chain and the budget can be checked. Entries: {found.unsealed}.")
+        if not head:
+            lines.append(f"Its head is {ledger.head}. Compare that with the published one, or give --head.")
+        self.stdout.write("\n".join(lines))
+
+
+def _read(path: Path) -> Ledger:
+    try:
+        if path.stat().st_size > MOST_BYTES:
+            raise Refused(f"{path} is over the limit of {MOST_BYTES >> 20} MB.")
+        return Ledger.model_validate(json.loads(path.read_bytes()))
+    except OSError as error:
+        raise Refused(f"Cannot read {path}: {error.strerror}.") from None
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = ".".join(map(str, first["loc"])) or "the top"
+        raise Refused(f"{path} is not a version 1 ledger. At {where}: {first['msg']}.") from None
+    except (ValueError, RecursionError) as error:
+        raise Refused(f"{path} is not JSON: {error}.") from None

@@ -1,0 +1,236 @@
+import uuid
+from functools import cached_property
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from pydantic import TypeAdapter
+
+from treadle.sdk.catalogue import CatalogueModel
+from treadle.sdk.language import Piece
+from treadle.sdk.people import Secret, User
+from treadle.sdk.projects import Project, ProjectItem
+from treadle_competitions.science.dice import Dice, commitment
+from treadle_competitions.science.rules import Line, Rules
+from treadle_competitions.terms import Terms
+
+LINE = TypeAdapter(Line)
+RULES = TypeAdapter(Rules)
+
+
+class Role(models.TextChoices):
+    PLAYER = "player"
+    JUDGE = "judge"
+    SPECTATOR = "spectator"
+
+
+class Competition(ProjectItem):
+    title = models.CharField(max_length=100)
+    team_size = models.IntegerField(default=2)
+    public = models.BooleanField(default=False)
+    approval = models.BooleanField(default=False)
+    """Whether those who come by a link wait for an organiser too."""
+
+    # Of whoever asked for it, set by `competition_for`.
+    seat: "Participant | None"
+    organising: bool
+    in_project: bool
+
+    def get_absolute_url(self) -> str:
+        return reverse("competitions:competition", args=[self.pk])
+
+    @property
+    def started(self) -> bool:
+        return self.rounds.exclude(phase=Round.Phase.REGISTRATION).exists()
+
+    @property
+    def latest_announcement(self) -> "Notice | None":
+        return self.notices.filter(announced=True).last()
+
+
+class Team(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    competition = models.ForeignKey(Competition, models.CASCADE, related_name="teams")
+    name = models.CharField(max_length=60)
+    disqualified = models.TextField(blank=True)
+    """The reason."""
+
+    class Meta:
+        ordering = ["name"]
+
+
+class Participant(models.Model):
+    competition = models.ForeignKey(Competition, models.CASCADE, related_name="participants")
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    role = models.CharField(max_length=10, choices=Role)
+    team = models.ForeignKey(Team, models.CASCADE, null=True, related_name="members")
+    approved = models.BooleanField(default=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["competition", "user"], name="one_seat")]
+
+
+class JoinLink(Secret):
+    competition = models.ForeignKey(Competition, models.CASCADE, related_name="links")
+    role = models.CharField(max_length=10, choices=Role)
+    team = models.ForeignKey(Team, models.CASCADE, null=True, related_name="+")
+
+
+class Notice(models.Model):
+    """A line of the audit log, which may also be an announcement to all."""
+
+    competition = models.ForeignKey(Competition, models.CASCADE, related_name="notices")
+    user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    text = models.TextField()
+    announced = models.BooleanField(default=False)
+    at = models.DateTimeField(auto_now_add=True)
+
+
+class Round(models.Model):
+    class Phase(models.TextChoices):
+        REGISTRATION = "registration"
+        WRITING = "writing"
+        CLOSING = "closing"
+        """Nobody can move, and the model is finishing what was left."""
+        JUDGING = "judging"
+        RESULTS = "results"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    competition = models.ForeignKey(Competition, models.CASCADE, related_name="rounds")
+    number = models.IntegerField()
+    model = models.ForeignKey(CatalogueModel, models.PROTECT, related_name="+")
+    stored_terms = models.JSONField()
+    phase = models.CharField(max_length=12, choices=Phase, default=Phase.REGISTRATION)
+    starts_at = models.DateTimeField(null=True)
+    closes_at = models.DateTimeField(null=True)
+    results_at = models.DateTimeField(null=True)
+    frozen_at = models.DateTimeField(null=True)
+    scored_at = models.DateTimeField(null=True)
+    seed = models.CharField(max_length=64, blank=True)
+    """Made when writing opens, and shown only as `revealed_seed`."""
+    head = models.CharField(max_length=64, blank=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["competition", "number"], name="one_round_number")]
+
+    def get_absolute_url(self) -> str:
+        return f"{reverse('competitions:competition', args=[self.competition_id])}?round={self.number}"
+
+    @property
+    def terms(self) -> Terms:
+        return Terms.model_validate(self.stored_terms)
+
+    @property
+    def seed_hash(self) -> str:
+        return commitment(self.seed) if self.seed else ""
+
+    @property
+    def revealed_seed(self) -> str:
+        return self.seed if self.phase in (self.Phase.JUDGING, self.Phase.RESULTS) else ""
+
+    @property
+    def is_writing(self) -> bool:
+        """The deadline holds even if the clock's job is late."""
+        return self.phase == self.Phase.WRITING and not (self.closes_at and self.closes_at <= timezone.now())
+
+
+class Entry(models.Model):
+    """A line of moves under its own copy of the terms. It is a team's in a round, or one player's outside any."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+")
+    round = models.ForeignKey(Round, models.CASCADE, null=True, related_name="entries")
+    team = models.ForeignKey(Team, models.CASCADE, null=True, related_name="entries")
+    """In a round, only the zero-bit reference has none."""
+    player = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    practice_for = models.ForeignKey(Competition, models.CASCADE, null=True, related_name="+")
+
+    pseudonym = models.CharField(max_length=16)
+    model = models.ForeignKey(CatalogueModel, models.PROTECT, related_name="+")
+    prompt = models.TextField(blank=True)
+    side = models.CharField(max_length=200, blank=True)
+    stored_rules = models.JSONField()
+    seed = models.CharField(max_length=64)
+    sealed = models.BooleanField(default=True)
+    blind = models.BooleanField(default=False)
+    """Whether its players must not learn the model."""
+    autocomplete = models.BooleanField(default=True)
+    tree = models.OneToOneField("treadle_curation.Tree", models.SET_NULL, null=True, related_name="+")
+
+    stored_line = models.JSONField(default=dict)
+    stored_drafts = models.JSONField(default=list)
+    drawing = models.BooleanField(default=False)
+    likes = models.JSONField(default=dict)
+    """The drafts of the open draw that each teammate votes for, by name."""
+    problem = models.TextField(blank=True)
+    """Why the open draw is held up."""
+    closed = models.BooleanField(default=False)
+    """Its players can no longer move."""
+    head = models.CharField(max_length=64, blank=True)
+    revision = models.IntegerField(default=0)
+    automatic_score = models.FloatField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["round", "team"], name="one_entry")]
+
+    def get_absolute_url(self) -> str:
+        return reverse("competitions:desk", args=[self.pk])
+
+    @cached_property
+    def rules(self) -> Rules:
+        return RULES.validate_python(self.stored_rules)
+
+    @property
+    def dice(self) -> Dice:
+        return Dice(self.seed, self.pseudonym)
+
+    @property
+    def line(self) -> Line:
+        return LINE.validate_python(self.stored_line)
+
+    @line.setter
+    def line(self, line: Line) -> None:
+        self.stored_line = LINE.dump_python(line, mode="json")
+
+    @property
+    def drafts(self) -> list[list[Piece]]:
+        return [[Piece(*piece) for piece in draft] for draft in self.stored_drafts]
+
+    @property
+    def text(self) -> str:
+        return "".join(step["text"] for step in self.stored_line["steps"])
+
+
+class LedgerRecord(models.Model):
+    """Only ever added. The columns after `hash` are the entry as it then stood, for boards of any moment."""
+
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="records")
+    body = models.JSONField()
+    hash = models.CharField(max_length=64)
+    at = models.DateTimeField(default=timezone.now)
+    moves = models.IntegerField()
+    bits = models.FloatField()
+    tokens = models.IntegerField()
+    ended = models.CharField(max_length=10, blank=True)
+
+
+class Ballot(models.Model):
+    """What someone was shown to judge, and their raw vote. A rubric's has no right side."""
+
+    class Verdict(models.TextChoices):
+        LEFT = "left"
+        RIGHT = "right"
+        TIE = "tie"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    round = models.ForeignKey(Round, models.CASCADE, related_name="ballots")
+    judge = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    audience = models.BooleanField(default=False)
+    left = models.ForeignKey(Entry, models.CASCADE, related_name="+")
+    right = models.ForeignKey(Entry, models.CASCADE, null=True, related_name="+")
+    verdict = models.CharField(max_length=5, choices=Verdict, blank=True)
+    marks = models.JSONField(default=list)
+    cast_at = models.DateTimeField(null=True)
+    voided_at = models.DateTimeField(null=True)
+    void_reason = models.TextField(blank=True)

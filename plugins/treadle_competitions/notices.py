@@ -1,0 +1,12 @@
+from treadle.sdk.people import User
+from treadle.sdk.projects import record_usage
+from treadle_competitions.access import PLUGIN, competition_topic
+from treadle_competitions.models import Competition
+
+
+def note(competition: Competition, user: User | None, text: str, announced: bool = False) -> None:
+    """Add to the audit log, and tell open pages that something changed. With no user, it was the clock."""
+    competition.notices.create(user=user, text=text, announced=announced)
+    competition_topic.publish(competition.pk, "changed")
+    if user:
+        record_usage(user, PLUGIN, "manage", project=competition.project)

@@ -1,0 +1,167 @@
+"""Checking a ledger by playing it again under the same rules, dice and model."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from treadle.sdk.errors import Refused
+from treadle.sdk.language import LanguageModel, Piece, Score
+from treadle_competitions.science import rules
+from treadle_competitions.science.dice import Dice, commitment
+from treadle_competitions.science.ledger import (
+    Declared,
+    HandedIn,
+    Ledger,
+    Link,
+    Opened,
+    Record,
+    Settled,
+    Written,
+    chained,
+    round_head,
+)
+from treadle_competitions.science.rules import Line
+
+MARGIN = 0.25
+"""How far a drawn token's noisy logit may be below the best. Other hardware rounds differently."""
+BITS_PER_TOKEN = 0.1
+"""How far a typed token's price may be from the one found here, on average."""
+
+
+@dataclass
+class Findings:
+    entries: int = 0
+    moves: int = 0
+    drawn_tokens: int = 0
+    worst_margin: float = 0
+    unsealed: int = 0
+    """Entries under open rules, of which only the chain and the budget can be checked."""
+
+
+def terms_of(ledger: Ledger) -> Opened | None:
+    first = ledger.entries[0][0].record if ledger.entries else None
+    return first if isinstance(first, Opened) else None
+
+
+def verify(
+    ledger: Ledger, model: LanguageModel, head: str = "", seed_hash: str = "", margin: float = MARGIN
+) -> Findings:
+    """Raise `Refused`, naming the first fault. `head` and `seed_hash` are the published ones, if known."""
+    promised = commitment(ledger.seed)
+    if seed_hash and promised != seed_hash:
+        raise Refused("The seed does not match the published hash.")
+    findings, names, terms = Findings(), set(), terms_of(ledger)
+    for links in ledger.entries:
+        opened = links[0].record
+        if not isinstance(opened, Opened) or terms is None:
+            raise Refused("An entry does not begin with its terms.")
+        if opened.commitment != promised:
+            raise Refused(f"Entry {opened.entry}: the seed does not match the hash that it was opened under.")
+        if opened.entry in names:
+            raise Refused(f"Entry {opened.entry} appears twice.")
+        if (opened.rules, opened.model, opened.revision) != (terms.rules, terms.model, terms.revision):
+            raise Refused(f"Entry {opened.entry} has other rules than entry {terms.entry}.")
+        names.add(opened.entry)
+        _Replay(opened, Dice(ledger.seed, opened.entry), model, margin, findings).run(links)
+    found = round_head(links[-1].hash for links in ledger.entries)
+    if found != ledger.head or (head and found != head):
+        raise Refused(f"The chains lead to the head {found}, which is not the published one.")
+    return findings
+
+
+@dataclass
+class _Replay:
+    terms: Opened
+    dice: Dice
+    model: LanguageModel
+    margin: float
+    findings: Findings
+    line: Line = field(default_factory=Line)
+    prompt: list[int] = field(default_factory=list)
+
+    def run(self, links: Sequence[Link]) -> None:
+        if self.terms.sealed:
+            prompt, trailing = rules.split_spaces(self.terms.prompt)
+            self.prompt, self.line = self.model.ids(prompt, opening=True), Line(trailing=trailing)
+        previous = ""
+        for link in links:
+            move = self.line.move
+            try:
+                _require(chained(previous, link.record) == link.hash, "The record does not match its hash.")
+                if previous:
+                    self._play(link.record)
+            except Refused as fault:
+                where = f"move {move}" if previous else "its terms"
+                raise Refused(f"Entry {self.terms.entry}, {where}: {fault}") from None
+            previous = link.hash
+        if self.terms.sealed and not self.line.ended:
+            raise Refused(f"Entry {self.terms.entry}, move {self.line.move}: The entry stops before the rules end it.")
+        self.findings.entries += 1
+        self.findings.moves += len(self.line.steps)
+        self.findings.unsealed += not self.terms.sealed
+
+    def _play(self, record: Record) -> None:
+        if isinstance(record, HandedIn) and not self.terms.sealed:
+            _require(self.terms.rules.affords(record.price), "The path is over the budget.")
+            return
+        if isinstance(record, Opened | HandedIn) or not self.terms.sealed:
+            raise Refused("These rules have no such move.")
+        _require(record.move == self.line.move, f"It is numbered {record.move}.")
+        match record:
+            case Declared():
+                self.line = rules.declare(self.terms.rules, self.line, record.draw)
+                _require_price(record.hold, record.draw.hold, rules.ROUNDING)
+            case Settled():
+                self._settle(record)
+            case Written():
+                self._write(record)
+
+    def _settle(self, record: Settled) -> None:
+        pick = self.dice.pick(record.move)
+        after, kept = rules.settle(self.terms.rules, self.line, record.drafts, record.decision, pick)
+        _require(kept == record.kept, f"It keeps draft {record.kept}, but the seed's pick is {kept}.")
+        _require_price(record.price, after.steps[-1].price, rules.ROUNDING)
+        for index, draft in enumerate(record.drafts):
+            _require(all(self._spelt_right(draft)), f"The text of draft {index} is not what its tokens spell.")
+        requests = [self._score(draft, self.dice.draft(record.move, i)) for i, draft in enumerate(record.drafts)]
+        for index, scores in enumerate(self.model.score(*requests)):
+            for position, gap in enumerate(scores.margin):
+                _require(
+                    gap <= self.margin,
+                    f"Token {position} of draft {index} is not the seed's choice: its logit is {gap:.2f} short.",
+                )
+            self.findings.drawn_tokens += len(scores.margin)
+            self.findings.worst_margin = max(self.findings.worst_margin, *scores.margin)
+        self.line = after
+
+    def _write(self, record: Written) -> None:
+        text, trailing = rules.split_spaces(self.line.trailing + record.text)
+        pieces = rules.writable(self.terms.rules, self.line, self.model.encode(text))
+        _require(list(pieces) == record.tokens, "Its tokens are not those of its text.")
+        [scores] = self.model.score(self._score(pieces))
+        _require_price(record.price, math.fsum(scores.bits), BITS_PER_TOKEN * len(pieces))
+        self.line = rules.write(self.terms.rules, self.line, pieces, record.price, trailing)
+
+    def _score(self, pieces: Sequence[Piece], seed: bytes | None = None) -> Score:
+        ids = [piece.id for piece in pieces]
+        return Score(self.prompt + self.line.ids, ids, self.terms.rules.sampler, seed=seed)
+
+    def _spelt_right(self, draft: Sequence[Piece]) -> Iterator[bool]:
+        """A token has the characters that it completes, and none only while a character is unfinished."""
+        waiting: list[int] = []
+        for piece in draft:
+            yield 0 <= piece.id < 2**31
+            waiting.append(piece.id)
+            text = self.model.decode(waiting).replace("\x00", "\ufffd")
+            yield bool(text) and (text == piece.text or (not piece.text and text.endswith("\ufffd")))
+            if piece.text:
+                waiting = []
+
+
+def _require(holds: bool, fault: str) -> None:
+    if not holds:
+        raise Refused(fault)
+
+
+def _require_price(charged: float, due: float, tolerance: float) -> None:
+    _require(abs(charged - due) <= tolerance, f"It was charged {charged:.3f} bits, but its price is {due:.3f}.")

@@ -1,0 +1,168 @@
+import io
+import re
+
+from django.core.management import call_command
+from playwright.sync_api import expect
+
+from tests.support.browser import inspect
+from tests.support.people import PASSWORD, Person
+
+
+def sign_up(browse, link, name, team=None):
+    page = browse(Person(), link)
+    page.get_by_label("Name", exact=True).fill(name)
+    page.get_by_label("Password", exact=True).fill(PASSWORD)
+    page.get_by_label("Password again").fill(PASSWORD)
+    if team:
+        page.get_by_label("Your team's name").fill(team)
+    if name == "ann":
+        inspect(page, "join")
+    page.get_by_role("button", name="Create account and join").click()
+    expect(page.get_by_role("heading", name="Your competitions")).to_be_visible()
+    page.get_by_role("link", name="River cup").click()
+    return page
+
+
+def link_for(organiser, role):
+    organiser.reload()
+    organiser.get_by_label("Invite as").select_option(role)
+    organiser.get_by_role("button", name="Make a link").click()
+    return organiser.get_by_label("Link", exact=True).input_value()
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).first.click()
+
+
+def left(page):
+    return page.locator("[data-field=left]")
+
+
+def drafts(page):
+    expect(page.locator(".offer[data-growing=false]").first).to_be_visible()
+    return page.locator(".offer .words").all_text_contents()
+
+
+def test_a_competition_from_its_template_to_its_verified_ledger(browse, owner, project, tmp_path):
+    olive = browse(owner, f"/competitions/{project.pk}/")
+    inspect(olive, "home")
+    olive.get_by_role("link", name="Story").click()
+    olive.get_by_label("Title").fill("River cup")
+    olive.get_by_label("Public").first.check()
+    olive.get_by_label("Model", exact=True).select_option("SmolLM2-135M")
+    olive.get_by_label("Length in tokens").fill("30")
+    olive.get_by_label("Hard cap in tokens").fill("42")
+    inspect(olive, "new")
+    press(olive, "Create the competition")
+    olive.get_by_role("link", name="Organise").click()
+    expect(olive.get_by_label("Invite as")).to_be_visible()
+    link = link_for(olive, "player")
+
+    ann, bob, cy = (sign_up(browse, link, *who) for who in [("ann", "Otters"), ("bob", "Herons"), ("cy", "Pike")])
+    press(ann, "Invite a teammate")
+    abe = sign_up(browse, ann.get_by_label("Link", exact=True).input_value(), "abe")
+    expect(ann.get_by_text("ann, abe").or_(ann.get_by_text("abe, ann"))).to_be_visible()
+    inspect(ann, "registration")
+    spectator = browse(Person(), ann.url)
+
+    press(olive, "Open writing")
+    for page in ann, abe, bob, cy:
+        page.get_by_role("link", name="Go to your desk").click()
+        expect(left(page)).to_have_text("30")
+        page.get_by_label("Tokens each").fill("12")
+    expect(ann.get_by_text("abe is here")).to_be_visible()
+
+    press(ann, "Draw 4 · up to 2 bits")
+    assert drafts(ann) == drafts(abe)
+    abe.get_by_label("Vote").nth(2).check()
+    expect(ann.locator(".offer").nth(2)).to_contain_text("abe votes for it")
+    ann.get_by_label("Vote").nth(1).check()
+    ann.get_by_label("Vote").nth(2).check()
+    inspect(ann, "desk-drafts")
+    ann.get_by_role("button", name="Accept any of these 2 · 1 bit").dblclick()
+    expect(left(abe)).to_have_text("29")
+    abe.get_by_label("Text to add").fill("the water")
+    write = abe.get_by_role("button", name=re.compile(r"Write · \d"))
+    price = float(re.search(r"[\d.]+", write.text_content())[0])
+    inspect(abe, "desk")
+    write.click()
+    expect(ann.locator(".typed")).to_contain_text("the water")
+    assert abs(float(left(ann).text_content()) - (29 - price)) < 0.11
+    press(ann, "Let the model finish")
+    expect(abe.get_by_text("Your entry is complete")).to_be_visible()
+
+    bob.get_by_label("Cut points").fill("2")
+    press(bob, "Draw 4 · 3 bits")
+    drafts(bob)
+    inspect(bob, "desk-cuts")
+    press(bob, "Keep to here")
+    cy.get_by_label("Keep the right to pass").check()
+    press(cy, "Draw 4 · up to 2.32 bits")
+    drafts(cy)
+    expect(spectator.get_by_role("row", name="Herons").locator("td").last).to_have_text("3")
+    expect(spectator.get_by_role("row", name="Otters")).to_contain_text("complete")
+    assert "the water" not in spectator.content()
+    inspect(spectator, "watching")
+
+    press(olive, "Close writing")
+    expect(cy.get_by_text("Your entry is complete")).to_be_visible()
+    expect(olive.get_by_role("button", name="Publish the results")).to_be_visible()
+    head, link = spectator.locator("#head").text_content(), link_for(olive, "judge")
+    otters = ann.locator(".entry-text").text_content()
+    for name in "jo", "kim":
+        judge = sign_up(browse, link, name)
+        judge.get_by_role("link", name="Judge the entries").click()
+        for number in 1, 2, 3:
+            expect(judge.get_by_text(f"{number} of 3")).to_be_visible()
+            assert not re.search("Otters|Herons|Pike", judge.content())
+            texts = judge.locator("article .prose").all_text_contents()
+            if (name, number) == ("jo", 1):
+                inspect(judge, "judging")
+            press(judge, f"The {['first', 'second'][texts.index(otters)]} is" if otters in texts else "They are equal")
+        expect(judge.get_by_role("heading", name="That is all")).to_be_visible()
+    expect(spectator.get_by_text("6 ballots cast, 0 to go")).to_be_visible()
+    inspect(olive, "organise")
+    press(olive, "Publish the results")
+
+    expect(spectator.get_by_role("heading", name="Otters wins")).to_be_visible()
+    replay = spectator.get_by_role("region", name="Replay")
+    assert replay.locator(".entry-text").text_content() == otters
+    press(spectator, "Replay")
+    expect(replay).to_contain_text("Move 1 of 3. Accepted, for 1 bit.")
+    expect(replay.locator(".offer")).to_have_count(4)
+    expect(spectator.locator(".chart .cartesianlayer")).to_have_count(2)
+    inspect(spectator, "results")
+    press(spectator, "Next move")
+    expect(replay.locator(".typed")).to_contain_text("the water")
+    press(spectator, "Pike")
+    press(spectator, "Replay")
+    expect(replay).to_contain_text("Settled by the deadline, for 0.32 bits")
+
+    with spectator.expect_download() as download:
+        spectator.get_by_role("link", name="Download the ledger").click()
+    download.value.save_as(path := tmp_path / "ledger.json")
+    call_command("verify", path, "--head", head, stdout=(said := io.StringIO()))
+    assert "The ledger holds. Entries: 3." in said.getvalue()
+
+
+def test_practice_and_a_schedule_in_the_viewers_own_zone(browse, contest_with):
+    contest = contest_with(starts_at="2100-01-01T00:00:00Z")
+    page = browse(contest.admit("ann"), "/competitions/", timezone_id="Asia/Tokyo", locale="en-GB")
+    inspect(page, "mine")
+    page.get_by_role("link", name="Cup").click()
+    expect(page.get_by_role("list", name="Phases")).to_contain_text(re.compile("1 Jan 2100, 0?9:00"))
+    press(page, "Practise for a minute")
+    expect(page.get_by_text("1 of 4.")).to_be_visible()
+    press(page, "Draw 4")
+    press(page, "Take · 2 bits")
+    expect(page.get_by_text("2 of 4.")).to_be_visible()
+    page.get_by_role("list", name="Autocomplete").get_by_role("button").first.click()
+    expect(page.get_by_label("Text to add")).not_to_have_value("")
+    inspect(page, "practice")
+
+    olive = browse(contest.organiser, f"/{contest.round}/rules/", timezone_id="America/New_York")
+    expect(olive.get_by_label("Writing opens")).to_have_value("2099-12-31T19:00")
+    olive.get_by_label("Writing closes").fill("2099-12-31T20:00")
+    press(olive, "Save")
+    expect(olive.get_by_role("heading", name="Organise")).to_be_visible()
+    assert (contest.state()["closes_at"], contest.state()["terms"]["length"]) == ("2100-01-01T01:00:00Z", 30)

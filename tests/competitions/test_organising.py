@@ -1,0 +1,197 @@
+import hashlib
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from tests.support.people import PASSWORD, Person, run_jobs
+from treadle.sdk.catalogue import CatalogueModel
+from treadle.sdk.people import User
+from treadle_competitions.models import Entry
+
+
+def later(minutes):
+    return (timezone.now() + timedelta(minutes=minutes)).isoformat()
+
+
+@pytest.fixture
+def wait(monkeypatch):
+    def jump(minutes):
+        now = timezone.now
+        monkeypatch.setattr(timezone, "now", lambda: now() + timedelta(minutes=minutes))
+        run_jobs()
+
+    return jump
+
+
+def test_the_clock_runs_a_round_from_stored_jobs_alone(contest_with, wait):
+    contest = contest_with(starts_at=later(10), closes_at=later(20), results_at=later(30))
+    ann = contest.admit("ann")
+    wait(9)
+    assert (contest.state()["phase"], contest.state(ann)["terms"]["prompt"]) == ("registration", "")
+    wait(2)
+    assert (contest.state()["phase"], contest.state(ann)["terms"]["prompt"]) == ("writing", "It was a dark night")
+    contest.organiser.post(f"{contest.round}/extensions", {"minutes": 5})
+    wait(13)
+    contest.desk(ann).write("a")
+    wait(2)
+    assert contest.state()["phase"] == "judging"
+    wait(8)
+    assert contest.state()["phase"] == "judging"
+    wait(2)
+    assert contest.state()["phase"] == "results"
+    assert "extended by 5 min" in ann.page(contest.url)
+
+
+def test_the_hash_comes_first_then_the_heads_then_the_seed(contest, desk):
+    opened = contest.state()
+    assert (len(opened["seed_hash"]), opened["head"], opened["seed"]) == (64, "", "")
+    assert contest.end("writing", jobs=False)["seed"] == ""
+    contest.end("writing", status=409)
+    run_jobs()
+    closed = contest.state()
+    assert hashlib.sha256(closed["seed"].encode()).hexdigest() == opened["seed_hash"]
+    log = " ".join(line["text"] for line in contest.organiser.get(f"{contest.path}/log"))
+    assert log.index(opened["seed_hash"]) < log.index(closed["head"]) < log.index(closed["seed"])
+
+
+def test_rules_lock_and_teams_freeze_at_the_start(contest):
+    assert "No team" in contest.end("registration", status=409)["detail"]
+    ann = contest.admit("ann")
+    assert contest.organiser.patch(contest.round, {"budget": 9})["terms"]["length"] == 30
+    contest.end("registration")
+    assert contest.desk(ann).state["rules"]["budget"] == 9
+    contest.organiser.patch(contest.round, {"budget": 10}, status=409)
+    contest.organiser.patch(contest.path, {"team_size": 5}, status=409)
+    contest.organiser.patch(contest.round, {"starts_at": later(5)}, status=409)
+    assert contest.organiser.patch(contest.round, {"closes_at": later(5)})["closes_at"]
+    contest.admit("late", status=409)
+    contest.teammate(ann, "later", status=409)
+    ann.delete(f"{contest.path}/seats/{ann.seat['id']}", status=409)
+    contest.admit("jo", "judge")
+
+
+@pytest.mark.parametrize(
+    ("terms", "message"),
+    [
+        ({"length": 300}, "hard cap"),
+        ({"moves": ["pass"]}, "Allow drawing"),
+        ({"template": "golf", "phrase": " "}, "needs a phrase"),
+        ({"decided_by": "rubric"}, "criterion"),
+        ({"decided_by": "scorer", "scorer": "nobody"}, "no automatic judge"),
+        ({"template": "debate", "sides": ""}, "no sides"),
+        ({"closes_at": "2001-01-01T00:00Z"}, "in the past"),
+        ({"starts_at": "2101-01-01T00:00Z", "closes_at": "2100-01-01T00:00Z"}, "before it closes"),
+    ],
+)
+def test_contradictory_terms_are_refused_and_leave_nothing(owner, project, terms, message):
+    path = f"competitions/projects/{project.pk}/competitions"
+    assert message in owner.post(path, terms, status=400)["detail"]
+    assert owner.get(path) == []
+
+
+def test_sealed_rules_need_a_local_model(owner, project, monkeypatch):
+    monkeypatch.setattr(CatalogueModel, "is_local", False)
+    path = f"competitions/projects/{project.pk}/competitions"
+    assert "runs on this server" in owner.post(path, {}, status=400)["detail"]
+    owner.post(path, {"sealed": False})
+
+
+def test_a_link_creates_a_player_who_is_in_no_project(contest, project):
+    contest.admit("ann")
+    link, visitor = contest.link(), Person()
+    fields = {"username": "zoe", "password1": PASSWORD, "password2": PASSWORD}
+    assert "already a team called ANN" in visitor.client.post(link, fields | {"team": " ANN"}).text
+    assert not User.objects.filter(username="zoe").exists()
+    assert "You play for Zs" in visitor.client.post(link, fields | {"team": "Zs"}, follow=True).text
+    assert User.objects.get(username="zoe").kind == "player"
+    assert project.name not in visitor.page(contest.url)
+    visitor.page(project.get_absolute_url(), status=404)
+    visitor.post(f"{contest.round}/advance", {"phase": "registration"}, status=403)
+    contest.organiser.delete(f"{contest.path}/links")
+    Person().page(link, status=404)
+
+
+def test_one_place_each_and_teams_no_larger_than_allowed(contest):
+    ann = contest.admit("ann")
+    bob = contest.teammate(ann, "bob")
+    assert "full" in contest.teammate(ann, "cy", status=409).seat["detail"]
+    for role in ("player", "judge", "spectator"):
+        bob.post(f"competitions/links/{contest.link(role).split('/')[-2]}", {}, status=409)
+    bob.delete(f"{contest.path}/seats/{ann.seat['id']}", status=404)
+    for person in ann, bob:
+        person.delete(f"{contest.path}/seats/{person.seat['id']}")
+    assert contest.organiser.get(f"{contest.path}/overview")["teams"] == []
+
+
+def test_approval(contest_with, outsider, stranger):
+    contest = contest_with(approval=True)
+    ann = contest.admit("ann")
+    ann.page(contest.url, status=404)
+    assert "Waiting for an organiser" in ann.page("/competitions/")
+    contest.organiser.post(f"{contest.path}/seats/{ann.seat['id']}/approval")
+    ann.page(contest.url)
+    assert stranger.get("competitions/public") == []
+    contest.organiser.patch(contest.path, {"public": True, "approval": False})
+    assert [each["title"] for each in stranger.get("competitions/public")] == ["Cup"]
+    assert outsider.post(f"{contest.path}/seats", {"team": "Uninvited"})["approved"] is False
+    contest.end("registration")
+    assert list(contest.rows(stranger)) == ["Ann"]
+
+
+def test_a_viewer_watches_and_an_archive_is_read_only(contest, desk, viewer, project):
+    viewer.page(contest.url)
+    viewer.post(f"{contest.path}/links", {}, status=403)
+    project.archived = True
+    project.save()
+    desk.write("x", status=409)
+    project.plugins = []
+    project.save()
+    desk.person.get(desk.path, status=404)
+
+
+def test_a_debate_deals_opposite_sides(contest_with):
+    contest = contest_with(template="debate", prompt="I say {side}.", sides="yes\n\n no ")
+    players = [contest.admit(name) for name in ("ann", "bob", "cy", "di")]
+    contest.end("registration")
+    assert sorted(contest.desk(each).state["prompt"] for each in players) == ["I say no."] * 2 + ["I say yes."] * 2
+
+
+def test_disqualification_stops_a_team_and_says_why(contest, desk):
+    contest.organiser.put(f"{contest.team('Ann')}/disqualification", {"reason": "Peeked"})
+    assert "Peeked" in desk.write("x", status=409)["detail"]
+    assert contest.rows()["Ann"]["disqualified"] == "Peeked"
+    contest.organiser.delete(f"{contest.team('Ann')}/disqualification")
+    desk.write("x")
+
+
+def test_open_rules_lend_a_loom_and_take_a_path_that_fits(contest_with):
+    contest = contest_with(sealed=False, budget=2, length=4, token_cap=100)
+    ann, bob = contest.admit("ann"), contest.admit("bob")
+    contest.end("registration")
+    desk = contest.desk(ann)
+    tree = f"curation/trees/{Entry.objects.get(pk=desk.id).tree_id}"
+    for other in bob, contest.organiser:
+        other.get(tree, status=404)
+    assert "friendly play" in ann.page(contest.url)
+    desk.move("draw", status=409)
+    root = ann.get(tree)["nodes"][0]["id"]
+    assert "temperature 1" in ann.post(f"{tree}/draws", {"node": root, "temperature": 0}, status=400)["detail"]
+    assert "100 left" in ann.post(f"{tree}/draws", {"node": root, "max_tokens": 26}, status=400)["detail"]
+    drawn = ann.post(f"{tree}/draws", {"node": root, "max_tokens": 12})
+    run_jobs()
+    draft = max(
+        (node for node in ann.get(tree)["nodes"] if node["parent_id"] == drawn["node"]), key=lambda n: n["tokens"]
+    )
+    dear = ann.post(f"{tree}/typed", {"node": draft["id"], "text": "zz"})["node"]
+    assert "the budget is 2" in desk.move("path", node=dear, status=400)["detail"]
+    assert "needs 4" in desk.move("path", node=root, status=400)["detail"]
+    ann.put(f"{tree}/cursor", {"node": draft["id"]})
+    assert "Hand in this path, at 2 bits" in ann.page(f"/{desk.path}/")
+    assert desk.move("path", node=draft["id"])["spent"] == 2
+    contest.end("writing")
+    ann.post(f"{tree}/draws", {"node": root}, status=403)
+    contest.end("judging")
+    assert (contest.rows()["Ann"]["text"], contest.rows()["Bob"]["text"]) == (draft["text"], "")
+    contest.organiser.delete(contest.path)
+    ann.get(tree, status=404)

@@ -1,0 +1,22 @@
+from tests.support.world import SECRET, World
+
+
+def populate(project, owner):
+    made = owner.post(f"competitions/projects/{project.pk}/competitions", {"title": SECRET, "prompt": SECRET})
+    competition, round_ = made["id"], made["rounds"][0]["id"]
+    seat = owner.post(f"competitions/{competition}/seats", {"team": SECRET})["id"]
+    entry = owner.post(f"competitions/rounds/{round_}/advance", {"phase": "registration"})["entry"]
+    team = owner.get(f"competitions/{competition}/overview")["teams"][0]["id"]
+    return World(
+        parameters={
+            "competition_id": competition,
+            "round_id": round_,
+            "entry_id": entry,
+            "team_id": team,
+            "seat_id": seat,
+            "ballot_id": entry,
+        },
+        topics=[f"competition:{competition}", f"board:{round_}.public", f"entry:{entry}"],
+        public={"competitions/", "competitions/daily/", "api/v1/competitions/public"},
+        members={"api/v1/competitions/mine"},
+    )
