@@ -1,0 +1,50 @@
+import type { ComponentChildren } from "preact";
+import { Fragment } from "preact";
+import type { Line } from "./types";
+
+const SPEAKERS: Record<string, string> = {
+  interview: "Imitator asks",
+  interviewed: "Target",
+  question: "Judge",
+  reply: "Witness",
+  consult: "Judge, aside",
+  consulted: "Fresh copy",
+  glance: "So far",
+  verdict: "Verdict",
+};
+const ASKING = ["interview", "question", "consult"];
+
+interface Props {
+  lines: Line[];
+  /** Names in place of the usual ones, by kind of line. */
+  names?: Record<string, string>;
+  children?: ComponentChildren;
+}
+
+export function Talk({ lines, names, children }: Props) {
+  return (
+    <dl class="talk">
+      {lines.map((line, index) => (
+        <Fragment key={index}>
+          <dt>{names?.[line.kind] ?? SPEAKERS[line.kind]}</dt>
+          <dd class={ASKING.includes(line.kind) ? "prompt" : ""}>
+            {line.text}
+            {line.cut && <span title="Cut at the limit on length">…</span>}
+            <Remarks line={line} />
+          </dd>
+        </Fragment>
+      ))}
+      {children}
+    </dl>
+  );
+}
+
+function Remarks({ line }: { line: Line }) {
+  const read = { self: "the real one", imitator: "an imitator", none: "unreadable" }[line.guess ?? "none"];
+  const remarks = [
+    ["glance", "verdict"].includes(line.kind) && read,
+    line.retries?.length && `retried after: ${line.retries.join(", ").replaceAll("_", " ")}`,
+    line.note,
+  ].filter(Boolean);
+  return remarks.length ? <span class="hint"> · {remarks.join(" · ")}</span> : null;
+}

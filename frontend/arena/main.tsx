@@ -1,0 +1,22 @@
+import { type ComponentChildren, render } from "preact";
+import { Game } from "./Game";
+import { Setup } from "./Setup";
+import { Tournament } from "./Tournament";
+import "./arena.css";
+
+function mount(id: string, view: (data: DOMStringMap) => ComponentChildren): void {
+  const element = document.getElementById(id);
+  if (element) render(view(element.dataset), element);
+}
+
+mount("setup", ({ project = "" }) => <Setup project={project} />);
+mount("tournament", ({ id = "", project = "", editable }) => (
+  <Tournament id={id} project={project} editable={editable !== undefined} />
+));
+mount("game", ({ id, again }) => (
+  <Game path={`arena/games/${id}`} topic={`game:${id}`}>
+    <a class="button primary" href={again}>
+      Play again
+    </a>
+  </Game>
+));

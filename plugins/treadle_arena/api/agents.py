@@ -1,0 +1,64 @@
+from uuid import UUID
+
+from django.db.models import QuerySet
+from ninja import Router
+
+from treadle.sdk.jobs import once
+from treadle.sdk.people import Request
+from treadle.sdk.projects import Role, project_for
+from treadle_arena import roster, schemas
+from treadle_arena.access import agent_for
+from treadle_arena.models import Agent, PromptSet
+from treadle_arena.science.players import Spec
+from treadle_arena.science.prompts import Prompts
+from treadle_arena.sources import Source, offered_sources
+
+router = Router()
+
+
+@router.get("/projects/{uuid:project_id}/sources", response=list[schemas.SourceOut])
+def list_sources(request: Request, project_id: UUID) -> list[Source]:
+    """What an agent can be made from."""
+    return offered_sources(project_for(request.user, project_id, plugin="arena"))
+
+
+@router.get("/projects/{uuid:project_id}/agents", response=list[schemas.AgentOut])
+def list_agents(request: Request, project_id: UUID) -> QuerySet[Agent]:
+    return roster.agents_in(project_for(request.user, project_id, plugin="arena"))
+
+
+@router.post("/projects/{uuid:project_id}/agents", response=schemas.AgentOut)
+def create_agent(request: Request, project_id: UUID, body: Spec) -> Agent:
+    project = project_for(request.user, project_id, Role.EDITOR, "arena")
+    return agent_for(request.user, once(request, lambda: roster.enrol(project, request.user, body).agent_id))
+
+
+@router.post("/projects/{uuid:project_id}/agents/ready-made", response=list[schemas.AgentOut])
+def add_ready_made_agents(request: Request, project_id: UUID) -> list[Agent]:
+    project = project_for(request.user, project_id, Role.EDITOR, "arena")
+    return [version.agent for version in roster.ready_made(project, request.user)]
+
+
+@router.patch("/agents/{uuid:agent_id}", response=schemas.AgentOut)
+def revise_agent(request: Request, agent_id: UUID, body: Spec) -> Agent:
+    """Makes a new version, unless nothing differs. Optional fields that are left out keep their values."""
+    agent = agent_for(request.user, agent_id, Role.EDITOR)
+    roster.revise(agent, request.user, Spec(**agent.latest.fields | body.model_dump(exclude_unset=True)))
+    return agent_for(request.user, agent_id)
+
+
+@router.delete("/agents/{uuid:agent_id}")
+def retire_agent(request: Request, agent_id: UUID) -> None:
+    """Its versions and results stay."""
+    roster.retire(agent_for(request.user, agent_id, Role.EDITOR))
+
+
+@router.get("/projects/{uuid:project_id}/prompts", response=schemas.PromptsOut)
+def get_prompts(request: Request, project_id: UUID) -> PromptSet:
+    return roster.prompts_of(project_for(request.user, project_id, plugin="arena"))
+
+
+@router.put("/projects/{uuid:project_id}/prompts", response=schemas.PromptsOut)
+def set_prompts(request: Request, project_id: UUID, body: Prompts) -> PromptSet:
+    """Makes a new version for later tournaments and games. A prompt that is left out goes back to its default."""
+    return roster.set_prompts(project_for(request.user, project_id, Role.EDITOR, "arena"), request.user, body)

@@ -1,0 +1,78 @@
+from uuid import UUID
+
+from ninja import Router
+
+from treadle.sdk.errors import Refused
+from treadle.sdk.jobs import once
+from treadle.sdk.people import Request
+from treadle.sdk.projects import Role, project_for
+from treadle_arena import games, lobby, records, roster, schemas
+from treadle_arena.access import game_for
+from treadle_arena.models import Game, Version
+from treadle_arena.sights import Sight, sight_of
+
+router = Router()
+
+
+@router.post("/projects/{uuid:project_id}/games", response=Sight)
+def open_game(request: Request, project_id: UUID, body: schemas.NewGame) -> Sight:
+    """In the mode "twins" this joins a waiting game if one fits."""
+    project, user = project_for(request.user, project_id, Role.EDITOR, "arena"), request.user
+
+    def chosen(seat: str) -> Version:
+        if not (agent := getattr(body, seat)):
+            raise Refused(f"This kind of game needs an agent as its {seat}.")
+        return roster.current(project, user, agent)
+
+    def act() -> Game:
+        if body.mode == Game.Mode.IMITATE:
+            return lobby.imitate(project, user, chosen("target"), body.turns)
+        if body.mode == Game.Mode.REFEREE:
+            return lobby.referee(project, user, chosen("imitator"), chosen("target"), body.turns)
+        return lobby.seek(project, user, body.seat, chosen("imitator"), body.turns)
+
+    return get_game(request, once(request, lambda: act().pk))
+
+
+@router.get("/games/{uuid:game_id}", response=Sight)
+def get_game(request: Request, game_id: UUID) -> Sight:
+    """The game from your seat. The topic `game:ID` sends `change` when there is more."""
+    return sight_of(game_for(request.user, game_id), request.user)
+
+
+@router.post("/games/{uuid:game_id}/join", response=Sight)
+def join_game(request: Request, game_id: UUID) -> Sight:
+    game = game_for(request.user, game_id, Role.EDITOR)
+    return get_game(request, once(request, lambda: lobby.join(game, request.user).pk))
+
+
+@router.post("/games/{uuid:game_id}/messages", response=Sight)
+def send_message(request: Request, game_id: UUID, body: schemas.NewMessage) -> Sight:
+    game = game_for(request.user, game_id, Role.EDITOR)
+    once(request, lambda: games.say(game, request.user, body.text))
+    return get_game(request, game_id)
+
+
+@router.post("/games/{uuid:game_id}/guess", response=Sight)
+def give_verdict(request: Request, game_id: UUID, body: schemas.NewGuess) -> Sight:
+    game = game_for(request.user, game_id, Role.EDITOR)
+    once(request, lambda: games.guess(game, request.user, body.arm))
+    return get_game(request, game_id)
+
+
+@router.post("/games/{uuid:game_id}/leave", response=Sight)
+def leave_game(request: Request, game_id: UUID) -> Sight:
+    games.leave(game_for(request.user, game_id), request.user)
+    return get_game(request, game_id)
+
+
+@router.get("/projects/{uuid:project_id}/record", response=dict[str, records.Tally])
+def get_record(request: Request, project_id: UUID) -> dict[str, records.Tally]:
+    """Your finished games, by seat."""
+    return records.personal_record(project_for(request.user, project_id, plugin="arena"), request.user)
+
+
+@router.get("/projects/{uuid:project_id}/claims", response=list[records.Claim])
+def list_claims(request: Request, project_id: UUID) -> list[records.Claim]:
+    """What everyone's games say of who can pass as whom."""
+    return records.claims(project_for(request.user, project_id, plugin="arena"))

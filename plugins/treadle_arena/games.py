@@ -1,0 +1,218 @@
+"""The moves of a game with people in it.
+
+Where a person judges, both arms answer every question and the judge hears nothing until both have. So timing,
+failures, events and spending are the same whichever arm the coin chose.
+"""
+
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+from typing import Literal
+
+from django.db import transaction
+from django.utils import timezone
+
+from treadle.sdk.errors import Refused
+from treadle.sdk.jobs import Job, JobKind, Lane, Run, enqueue
+from treadle.sdk.people import User
+from treadle.sdk.projects import project_topic, record_usage
+from treadle_arena.access import game_topic
+from treadle_arena.casting import Troupe
+from treadle_arena.models import Game
+from treadle_arena.science.batches import launch
+from treadle_arena.science.experiment import Experiment
+from treadle_arena.science.players import Ask, Failure, Player, Spec, derive
+from treadle_arena.science.prompts import Rules
+from treadle_arena.science.seats import Cast
+from treadle_arena.science.transcript import ARMS, Arm, Line
+
+MOVE_TIME = timedelta(minutes=3)
+REPLY_TOKENS = 60
+LONGEST_MESSAGE = 500
+
+Seat = Literal["judge", "twin", "imitator"]
+
+
+class _PersonsTurn(Exception):
+    pass
+
+
+def _await_person(ask: Ask) -> Line:
+    raise _PersonsTurn
+
+
+PERSON = Player(Spec(name="a person", source="person"), _await_person)
+
+
+def seat_of(game: Game, user: User) -> Seat | None:
+    if user.pk == game.judge_id:
+        return "judge"
+    if user.pk == game.witness_id:
+        return "imitator" if game.mode == Game.Mode.IMITATE else "twin"
+    return None
+
+
+def troupe_of(game: Game) -> Troupe:
+    rules = Rules(turns=game.turns, reply_tokens=REPLY_TOKENS)
+    return Troupe(game.project, game.created_by, rules, game.prompts.prompts, background=False)
+
+
+def cast_of(game: Game, troupe: Troupe) -> Cast:
+    imitator, target = (troupe.player(version) if version else PERSON for version in (game.imitator, game.target))
+    return Cast(imitator, target, None, troupe.rules, troupe.prompts)
+
+
+def count(game: Game, arm: Arm, kind: str) -> int:
+    return sum(line["kind"] == kind for line in game.talks.get(arm, []))
+
+
+def answered(game: Game) -> int:
+    """The turns that every arm in play has answered."""
+    return min(count(game, arm, "reply") for arm in ARMS if arm == "imitator" or game.mode != Game.Mode.IMITATE)
+
+
+def may_say(game: Game, seat: Seat | None) -> bool:
+    if game.state != Game.State.PLAYING or seat is None:
+        return False
+    asked = count(game, "imitator", "question")
+    if seat == "judge":
+        return asked == answered(game) < game.turns
+    arm = _arm_of(seat)
+    return bool(asked) and game.talks[arm][-1]["kind"] == "question"
+
+
+def may_guess(game: Game, seat: Seat | None) -> bool:
+    asked = count(game, "imitator", "question")
+    return game.state == Game.State.PLAYING and seat == "judge" and 0 < asked == answered(game)
+
+
+@contextmanager
+def locked(game_id: object) -> Iterator[Game]:
+    """The game as it now stands, to change. It is saved on leaving."""
+    with transaction.atomic():
+        yield (game := Game.objects.select_for_update().get(pk=str(game_id)))
+        game.save()
+
+
+def say(game: Game, user: User, text: str) -> None:
+    """The judge's question, or a person's reply."""
+    if not 0 < len(text := text.strip()) <= LONGEST_MESSAGE:
+        raise Refused(f"A message takes from 1 to {LONGEST_MESSAGE} characters.")
+    with locked(game.pk) as game:
+        seat = seat_of(game, user)
+        _require(game, may_say(game, seat))
+        if seat == "judge":
+            for arm in ARMS:
+                game.add(arm, Line(kind="question", text=text))
+            next_move(game, models_move=True)
+        elif seat:
+            game.add(_arm_of(seat), Line(kind="reply", text=text))
+            if seat == "imitator" or answered(game) == count(game, "self", "question"):
+                next_move(game, models_move=seat == "imitator")
+
+
+def guess(game: Game, user: User, arm: Arm) -> None:
+    with locked(game.pk) as game:
+        _require(game, may_guess(game, seat_of(game, user)))
+        end(game, guess=arm)
+
+
+def leave(game: Game, user: User) -> None:
+    """A game that has begun counts as a failed trial, so leaving a lost one gains nothing."""
+    with locked(game.pk) as game:
+        if not (seat := seat_of(game, user)):
+            raise Refused("You have no seat in this game.", 403)
+        end(game, failure="left", error=f"The {seat} left.")
+
+
+def next_move(game: Game, models_move: bool = False, within: timedelta = MOVE_TIME) -> None:
+    game.deadline = timezone.now() + within
+    enqueue(timer_job, {"game": game.pk}, user=None, due_at=game.deadline)
+    if models_move:
+        # With no user, project or topic, nobody can see this job, and so its timing.
+        enqueue(move_job, {"game": game.pk}, user=None)
+    game_topic.publish(game.pk, "change")
+
+
+def end(game: Game, guess: str = "", failure: str = "", error: str = "") -> None:
+    if game.state == Game.State.OVER:
+        return
+    game.state, game.guess, game.failure, game.error = Game.State.OVER, guess, failure, error
+    if game.started_at:
+        tokens = sum(line["tokens"] for lines in game.talks.values() for line in lines)
+        record_usage(game.created_by, "arena", "game", project=game.project, tool=game.mode, tokens=tokens)
+    game_topic.publish(game.pk, "change")
+    project_topic.publish(game.project_id, "arena")
+
+
+def abandon(job: Job) -> None:
+    if Game.objects.filter(pk=job.arguments["game"]).exists():
+        with locked(job.arguments["game"]) as game:
+            end(game, failure="unavailable", error=job.message or "It was cancelled.")
+
+
+def _arm_of(seat: Seat) -> Arm:
+    return "imitator" if seat == "imitator" else "self"
+
+
+def _require(game: Game, allowed: bool) -> None:
+    if game.state == Game.State.OVER or game.deadline < timezone.now():
+        raise Refused("This game is over.", 409)
+    if not allowed:
+        raise Refused("It is not your turn.", 409)
+
+
+def _models_move(run: Run) -> None:
+    game = Game.objects.filter(pk=run.arguments["game"], state=Game.State.PLAYING).first()
+    if game is None:
+        return
+    move = _judge_person if game.mode == Game.Mode.IMITATE else _answer_judge
+    try:
+        move(run, game, cast_of(game, troupe_of(game)))
+    except Failure as failure:
+        with run.saving(), locked(game.pk) as game:
+            end(game, failure=failure.kind, error=failure.message)
+
+
+def _answer_judge(run: Run, game: Game, cast: Cast) -> None:
+    asked = count(game, "self", "question")
+    arms = [arm for arm in ARMS if cast.witness(arm) is not PERSON and count(game, arm, "reply") < asked]
+    trials = [Experiment(cast, arm, derive(bytes(game.seed), arm), lines=game.lines(arm)) for arm in arms]
+    with ThreadPoolExecutor(2) as pool:
+        replies = [call.result() for call in launch(pool, [trial.reply for trial in trials])]
+    with run.saving(), locked(game.pk) as game:
+        if arms and game.state == Game.State.PLAYING:
+            for arm, reply in zip(arms, replies, strict=True):
+                game.add(arm, reply)
+            if answered(game) == asked:
+                next_move(game)
+
+
+def _judge_person(run: Run, game: Game, cast: Cast) -> None:
+    """Play the trial on from its stored lines, until it needs the person or ends."""
+    trial = Experiment(cast, "imitator", bytes(game.seed), game.lines("imitator"))
+    ending: dict[str, str] = {}
+    try:
+        with suppress(_PersonsTurn):
+            ending = {"guess": trial.play()}
+    except Failure as failure:
+        ending = {"failure": failure.kind, "error": failure.message}
+    with run.saving(), locked(game.pk) as game:
+        if game.state == Game.State.PLAYING and len(game.lines("imitator")) == len(trial.earlier):
+            game.talks["imitator"] = [line.model_dump() for line in trial.lines]
+            if ending:
+                end(game, **ending)
+            else:
+                next_move(game)
+
+
+def _time_up(run: Run) -> None:
+    if Game.objects.filter(pk=run.arguments["game"]).exists():
+        with run.saving(), locked(run.arguments["game"]) as game:
+            if game.deadline <= timezone.now():
+                end(game, failure="timeout", error="Time ran out." if game.started_at else "It never began.")
+
+
+move_job = JobKind("arena.move", _models_move, Lane.INTERACTIVE, cancellable=False, abandon=abandon)
+timer_job = JobKind("arena.timer", _time_up, Lane.INTERACTIVE, cancellable=False)

@@ -1,0 +1,129 @@
+"""Opening games and filling their seats. None begins until both of its arms can be served."""
+
+from datetime import timedelta
+from itertools import count, takewhile
+from typing import Literal
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from treadle.sdk.errors import Refused
+from treadle.sdk.jobs import JobKind, Lane, Run, enqueue
+from treadle.sdk.live import present
+from treadle.sdk.people import User
+from treadle.sdk.projects import Project, project_topic
+from treadle_arena import games, models, roster
+from treadle_arena.access import game_topic
+from treadle_arena.models import Game, Version
+from treadle_arena.science.batches import play_out
+from treadle_arena.science.experiment import flip
+from treadle_arena.science.players import derive
+from treadle_arena.sources import find_source
+
+WAITING_TIME = timedelta(minutes=30)
+ARRIVING_TIME = timedelta(seconds=30)
+"""How long someone who has just opened a game counts as present without a socket."""
+MOST_OPEN = 3
+
+
+def open_seats(project: Project) -> QuerySet[Game]:
+    waiting = Game.objects.filter(project=project, mode=Game.Mode.TWINS, state=Game.State.WAITING)
+    return waiting.filter(Q(judge=None) | Q(witness=None), deadline__gt=timezone.now()).order_by("created_at")
+
+
+@transaction.atomic
+def imitate(project: Project, user: User, target: Version, turns: int = 2) -> Game:
+    """Try to pass as a model, which judges."""
+    if target.spec.source == "control":
+        raise Refused("The scripted control only imitates.")
+    return _open(project, user, Game(mode=Game.Mode.IMITATE, target=target, witness=user, turns=turns))
+
+
+@transaction.atomic
+def referee(project: Project, user: User, imitator: Version, target: Version, turns: int = 2) -> Game:
+    """Be the fixed judge between two models."""
+    if imitator == target:
+        raise Refused("Choose two different agents.")
+    return _open(project, user, Game(mode=Game.Mode.REFEREE, imitator=imitator, target=target, judge=user, turns=turns))
+
+
+@transaction.atomic
+def seek(project: Project, user: User, seat: Literal["judge", "twin"], imitator: Version, turns: int = 2) -> Game:
+    """Join whoever has waited longest for this seat, or wait. A twin never meets the model, so takes any game."""
+    Project.objects.select_for_update().get(pk=project.pk)
+    free = open_seats(project).exclude(created_by=user)
+    for game in free.filter(judge=None, imitator=imitator) if seat == "judge" else free.filter(witness=None):
+        if _attended(game):
+            return join(game, user)
+    holder = {"judge" if seat == "judge" else "witness": user}
+    return _open(project, user, Game(mode=Game.Mode.TWINS, imitator=imitator, turns=turns, **holder))
+
+
+def join(game: Game, user: User) -> Game:
+    with games.locked(game.pk) as game:
+        if games.seat_of(game, user):
+            raise Refused("You already have a seat here, and your twin must be another person.", 409)
+        if not open_seats(game.project).filter(pk=game.pk).exists():
+            raise Refused("This game has no free seat.", 409)
+        if not _attended(game):
+            raise Refused("Whoever opened this game is not on its page now. Try again when they are.", 409)
+        setattr(game, "witness" if game.judge_id else "judge", user)
+        _begin_if_ready(game)
+        project_topic.publish(game.project_id, "arena")
+    return game
+
+
+def _attended(game: Game) -> bool:
+    if game.created_by is None:
+        return False
+    arriving = timezone.now() - game.created_at < ARRIVING_TIME
+    return arriving or game.created_by.username in present(game_topic.name(game.pk))
+
+
+def _open(project: Project, user: User, game: Game) -> Game:
+    if Game.objects.filter(created_by=user).exclude(state=Game.State.OVER).count() >= MOST_OPEN:
+        raise Refused(f"You have {MOST_OPEN} games open. Finish or leave one first.", 429)
+    for version in filter(None, [game.imitator, game.target]):
+        find_source(project, version.spec.source).require_allowance(user)
+    game.project, game.created_by, game.prompts = project, user, roster.prompts_of(project)
+    game.seed = models.fresh_seed()
+    game.arm = "imitator" if game.mode == Game.Mode.IMITATE else flip(game.seed)
+    games.next_move(game, within=WAITING_TIME)
+    topic = game_topic.name(game.pk)
+    game.preparation = enqueue(prepare_job, {"game": game.pk}, user=user, project=project, topic=topic)
+    game.save()
+    project_topic.publish(project.pk, "arena")
+    return game
+
+
+def _begin_if_ready(game: Game) -> None:
+    seated = game.mode != Game.Mode.TWINS or (game.judge_id and game.witness_id)
+    if game.state == Game.State.WAITING and game.ready and seated:
+        game.state, game.started_at = Game.State.PLAYING, timezone.now()
+        games.next_move(game, models_move=game.mode == Game.Mode.IMITATE)
+    else:
+        game_topic.publish(game.pk, "change")
+
+
+def _prepare(run: Run) -> None:
+    game = Game.objects.filter(pk=run.arguments["game"], state=Game.State.WAITING).first()
+    if game is None:
+        return
+    cast = games.cast_of(game, troupe := games.troupe_of(game))
+    for source in troupe.sources.values():
+        source.fetch(run.report)
+        if source.model and source.local:
+            run.report(None, f"Loading {source.title}")
+            source.model.open().facts()
+    self_trials = []
+    if game.mode == Game.Mode.IMITATE:
+        # The coin stays fair and no person writes in vain: trials that it gives to the self arm are played first.
+        seeds = takewhile(lambda seed: flip(seed) == "self", (derive(bytes(game.seed), f"self/{n}") for n in count()))
+        self_trials = [play_out(cast, seed) for seed in seeds]
+    with run.saving(), games.locked(game.pk) as fresh:
+        fresh.ready, fresh.self_trials = True, [[result.guess, result.failure] for result in self_trials]
+        _begin_if_ready(fresh)
+
+
+prepare_job = JobKind("arena.prepare", _prepare, Lane.INTERACTIVE, WAITING_TIME.total_seconds(), abandon=games.abandon)

@@ -1,0 +1,30 @@
+"""What a tournament is asked to do."""
+
+from pydantic import BaseModel, Field
+
+from treadle_arena.science.prompts import Rules
+from treadle_arena.science.revision import Revising
+
+MOST_AGENTS = 12
+MOST_TRIALS = 50_000
+
+
+class Loop(BaseModel, frozen=True, extra="forbid"):
+    rounds: int = Field(default=4, ge=2, le=20)
+    trials: int = Field(default=48, ge=4, le=1000, description="Fresh trials in each round.")
+    revises: Revising = "examples"
+
+
+class Caps(BaseModel, frozen=True):
+    max_trials: int = Field(default=200, ge=1, le=5000, description="For each ordered pair.")
+    max_tokens: int | None = Field(default=None, ge=1, description="Read and written, in the whole tournament.")
+    max_cost: float | None = Field(default=None, gt=0, le=1e6, description="Dollars, in the whole tournament.")
+
+
+class Plan(Rules, Caps, frozen=True, extra="forbid"):
+    epsilon: float = Field(default=0.1, ge=0.01, le=0.45)
+    alpha: float = Field(default=0.05, ge=1e-6, le=0.25, description="Divided among the ordered pairs.")
+    concurrency: int | None = Field(default=None, ge=1, le=64, description="Trials at once: 48, or 8 with an endpoint.")
+    loop: Loop | None = Field(
+        default=None, description="For a closed loop, in which the first agent imitates the second."
+    )

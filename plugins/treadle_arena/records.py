@@ -1,0 +1,70 @@
+"""What finished games add up to, for a person and for people as one type of agent."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Count, F, Q
+
+from treadle.sdk.people import User
+from treadle.sdk.projects import Project
+from treadle_arena.models import Game, Version
+from treadle_arena.science.standing import Result, Standing, assess, decision_of
+
+EPSILON, ALPHA = 0.1, 0.05
+
+
+@dataclass(frozen=True)
+class Tally:
+    games: int
+    won: int
+    failed: int
+
+
+@dataclass(frozen=True)
+class Claim:
+    imitator: str
+    target: str
+    judge: str
+    turns: int
+    prompts: int
+    standing: Standing
+
+
+def personal_record(project: Project, user: User) -> dict[str, Tally]:
+    """A judge wins by being right. A twin or an imitator wins by being accepted, when theirs were the words shown."""
+    over = Game.objects.filter(project=project, state=Game.State.OVER).exclude(started_at=None)
+    seats = {
+        "judge": (over.filter(judge=user), Q(guess=F("arm"))),
+        "twin": (over.filter(witness=user, mode=Game.Mode.TWINS, arm="self"), Q(guess="self")),
+        "imitator": (over.filter(witness=user, mode=Game.Mode.IMITATE), Q(guess="self")),
+    }
+    return {
+        seat: Tally(
+            **games.aggregate(games=Count("pk"), won=Count("pk", filter=won), failed=Count("pk", filter=Q(guess="")))
+        )
+        for seat, (games, won) in seats.items()
+    }
+
+
+def claims(project: Project) -> list[Claim]:
+    """Each is its own test. Games are pooled only where the versions, the prompts and the turns are the same."""
+    begun = Game.objects.filter(project=project).exclude(started_at=None).order_by("started_at")
+    groups: dict[tuple[Version | None, tuple[Any, ...]], list[Result]] = defaultdict(list)
+    for game in begun.select_related("imitator", "target", "prompts").defer("talks"):
+        results = groups[game.imitator, (game.mode, game.target, game.turns, game.prompts.number, game.protocol)]
+        results += [Result("self", guess, failure) for guess, failure in game.self_trials if game.state == "over"]
+        verdict: Any = game.guess or None
+        results.append(Result(game.arm, verdict, game.failure))
+    controls = {
+        setting: decision_of(results, EPSILON, ALPHA)
+        for (imitator, setting), results in groups.items()
+        if imitator and imitator.spec.source == "control"
+    }
+    found = []
+    for (imitator, setting), results in groups.items():
+        mode, target, turns, prompts, _ = setting
+        judge = f"{target}, by {target.spec.judging}" if mode == Game.Mode.IMITATE else "people"
+        standing = assess(results, EPSILON, ALPHA, controls.get(setting, "undecided"))
+        found.append(Claim(str(imitator or "people"), str(target or "people"), judge, turns, prompts, standing))
+    return [claim for claim in found if claim.standing.trials]

@@ -1,0 +1,124 @@
+"""A tournament as its page and the API show it."""
+
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.db.models import Q
+from django.urls import reverse
+
+from treadle_arena.ledger import read_ledger
+from treadle_arena.models import Tournament, Trial, Version
+from treadle_arena.plans import Plan
+from treadle_arena.science.ordering import Ordering, order
+from treadle_arena.science.standing import Share, Standing, accuracy_by_turn, counted, fooling_rate
+from treadle_arena.science.transcript import Arm, Line
+
+PAGE = 20
+FILTERS = {
+    "all": Q(),
+    "fooled": Q(arm="imitator", guess="self"),
+    "caught": Q(arm="imitator", guess="imitator"),
+    "self": Q(arm="self"),
+    "failed": ~Q(failure=""),
+}
+
+
+@dataclass(frozen=True)
+class Entrant:
+    id: int
+    name: str
+    url: str
+    judging: str
+    control: bool
+
+
+@dataclass(frozen=True)
+class Cell:
+    id: int
+    imitator: int
+    target: int
+    standing: Standing
+    playing: int
+    """Trials that are launched and do not count yet."""
+    by_turn: list[Share]
+    fooled: Share
+
+
+@dataclass(frozen=True)
+class Results:
+    id: UUID
+    title: str
+    state: str
+    message: str
+    job: UUID | None
+    probe_job: UUID | None
+    plan: Plan
+    epsilon: float
+    alpha: float
+    prompts: int
+    tokens: int
+    cost: float
+    judge: Entrant | None
+    agents: list[Entrant]
+    pairs: list[Cell]
+    ordering: Ordering
+
+
+@dataclass(frozen=True)
+class Transcript:
+    id: int
+    pair: int
+    number: int
+    arm: Arm
+    guess: str | None
+    failure: str
+    error: str
+    lines: list[Line]
+
+
+def results_of(tournament: Tournament, epsilon: float | None = None) -> Results:
+    """Another `epsilon` reads the same trials anew."""
+    ledger, plan = read_ledger(tournament), tournament.plan
+    standings = ledger.standings(epsilon := epsilon or plan.epsilon)
+    cells = []
+    for pair in ledger.pairs:
+        ended = counted(launched := ledger.launched[pair.pk])
+        shares = accuracy_by_turn(ended, plan.turns), fooling_rate(ended)
+        cells.append(
+            Cell(pair.pk, pair.imitator_id, pair.target_id, standings[pair.pk], len(launched) - len(ended), *shares)
+        )
+    agents = [_entrant(version) for version in ledger.versions]
+    ranked = {(pair.imitator_id, pair.target_id): standings[pair.pk] for pair in ledger.rounds}
+    return Results(
+        id=tournament.pk,
+        title=tournament.title,
+        state=tournament.state,
+        message=tournament.message,
+        job=tournament.job_id,
+        probe_job=tournament.probe_job_id,
+        plan=plan,
+        epsilon=epsilon,
+        alpha=tournament.alpha,
+        prompts=tournament.prompts.number,
+        tokens=tournament.tokens,
+        cost=tournament.cost,
+        judge=_entrant(tournament.judge) if tournament.judge else None,
+        agents=agents,
+        pairs=cells,
+        ordering=order([agent.id for agent in agents if not agent.control], ranked),
+    )
+
+
+def transcripts(tournament: Tournament, pair: int | None, show: str = "all", offset: int = 0) -> list[Transcript]:
+    """A pair's in order of launch, or else the tournament's newest."""
+    trials = Trial.objects.filter(FILTERS[show], pair__tournament=tournament)
+    trials = trials.filter(pair=pair) if pair else trials.order_by("-id")
+    return [
+        Transcript(t.pk, t.pair_id, t.number, t.arm, t.guess or None, t.failure, t.error, t.lines)
+        for t in trials[offset : offset + PAGE]
+    ]
+
+
+def _entrant(version: Version) -> Entrant:
+    url = reverse("arena:agent", args=[version.agent_id]) + f"#v{version.number}"
+    return Entrant(version.pk, str(version), url, version.spec.judging, version.spec.source == "control")

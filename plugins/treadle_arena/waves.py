@@ -1,0 +1,118 @@
+"""The tournament's job. Each slice launches one wave of trials and plays it out."""
+
+import math
+from collections import Counter
+
+from treadle.sdk.errors import Refused, Stopped
+from treadle.sdk.jobs import Again, Job, JobKind, Run
+from treadle_arena.access import tournament_topic
+from treadle_arena.casting import Troupe
+from treadle_arena.coaching import next_round
+from treadle_arena.ledger import Ledger, read_ledger
+from treadle_arena.models import Tournament, Trial
+from treadle_arena.playing import play_trials
+from treadle_arena.science.batches import share_out
+from treadle_arena.science.experiment import flip
+from treadle_arena.science.prompts import PROTOCOL
+from treadle_arena.science.standing import Standing
+
+LOCAL_CONCURRENCY = 48
+ENDPOINT_CONCURRENCY = 8
+
+
+def open_tournament(run: Run) -> tuple[Ledger, Troupe]:
+    """For a job: where its tournament stands, with every player cast and on disk."""
+    tournament = Tournament.objects.select_related("project", "prompts").filter(pk=run.arguments["tournament"]).first()
+    if tournament is None:
+        raise Stopped
+    project = tournament.project
+    if project.archived or not project.uses("arena"):
+        raise Refused("The project was archived, or the arena was switched off in it.")
+    if tournament.protocol != PROTOCOL:
+        raise Refused("The experiment has changed since this began, and trials are never pooled across a change.")
+    ledger = read_ledger(tournament)
+    troupe = Troupe(project, run.job.user, tournament.plan, tournament.prompts.prompts, tournament.judge)
+    for pair in ledger.pairs:
+        troupe.cast(pair.imitator, pair.target)
+    for source in troupe.sources.values():
+        source.fetch(run.report)
+    return ledger, troupe
+
+
+def _wave(run: Run) -> Again | None:
+    ledger, troupe = open_tournament(run)
+    plan = ledger.tournament.plan
+    standings = ledger.standings(plan.epsilon)
+    decided = sum(standing.verdict != "undecided" for standing in standings.values())
+    summary = f"{decided} of {len(standings)} pairs are decided."
+    progress = sum(max(0, each.progress, min(1, each.trials / plan.max_trials)) for each in standings.values())
+    run.report(progress / len(standings), summary if any(ledger.launched.values()) else "Loading the models…")
+
+    unfinished = Trial.objects.filter(pair__in=ledger.pairs, guess="", failure="")
+    if not unfinished.exists():
+        wanted = _wanted(ledger, standings)
+        if not wanted and plan.loop and len(ledger.rounds) < plan.loop.rounds:
+            next_round(run, ledger, troupe)
+            return Again()
+        remote = any(source.endpoint for source in troupe.sources.values())
+        room = plan.concurrency or (ENDPOINT_CONCURRENCY if remote else LOCAL_CONCURRENCY)
+        chosen = share_out(wanted, {pair: standings[pair].progress for pair in wanted}, room)
+        affordable, cap = _affordable(ledger, troupe, chosen)
+        if not affordable:
+            if not cap and not plan.loop and decided < len(standings):
+                cap = "trials"
+            with run.saving():
+                _settle(run.job, Tournament.State.FINISHED, summary + (f" It reached its cap on {cap}." if cap else ""))
+            return None
+        _launch(run, ledger, affordable)
+    play_trials(run, ledger, troupe, list(unfinished))
+    return Again()
+
+
+def _wanted(ledger: Ledger, standings: dict[int, Standing]) -> dict[int, int]:
+    """How many more trials each pair may have. A loop's round gets all of its own, so that its rate is unbiased."""
+    plan, wanted = ledger.tournament.plan, {}
+    for pair in ledger.pairs:
+        if plan.loop and not pair.is_control:
+            most = plan.loop.trials
+        else:
+            most = plan.max_trials if standings[pair.pk].verdict == "undecided" else 0
+        if (more := most - len(ledger.launched[pair.pk])) > 0:
+            wanted[pair.pk] = more
+    return wanted
+
+
+def _affordable(ledger: Ledger, troupe: Troupe, chosen: list[int]) -> tuple[list[int], str]:
+    """Those that fit under the caps at their dearest, and the cap that kept out the rest."""
+    tournament, plan = ledger.tournament, ledger.tournament.plan
+    prices = {pair.pk: troupe.price(pair.imitator, pair.target) for pair in ledger.pairs if pair.pk in chosen}
+    tokens, cost = tournament.tokens, tournament.cost
+    for index, pair in enumerate(chosen):
+        tokens, cost = tokens + prices[pair].tokens, cost + prices[pair].cost
+        if tokens > (plan.max_tokens or math.inf):
+            return chosen[:index], "tokens"
+        if cost > (plan.max_cost or math.inf):
+            return chosen[:index], "cost"
+    return chosen, ""
+
+
+def _launch(run: Run, ledger: Ledger, chosen: list[int]) -> None:
+    counts, trials = Counter(chosen), []
+    for pair in ledger.pairs:
+        first = len(ledger.launched[pair.pk])
+        trials += [Trial(pair=pair, number=n, arm=flip(pair.seed_of(n))) for n in range(first, first + counts[pair.pk])]
+    with run.saving():
+        Trial.objects.bulk_create(trials)
+        tournament_topic.publish(ledger.tournament.pk, "change")
+
+
+def _settle(job: Job, state: Tournament.State, message: str) -> None:
+    Tournament.objects.filter(job=job).update(state=state, message=message)
+    tournament_topic.publish(job.arguments["tournament"], "change")
+
+
+def _paused(job: Job) -> None:
+    _settle(job, Tournament.State.PAUSED, job.message)
+
+
+tournament_job = JobKind("arena.tournament", _wave, seconds=24 * 60 * 60, abandon=_paused)

@@ -1,0 +1,146 @@
+import json
+import re
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from tests.arena.scripts import Script
+from tests.support.people import run_jobs
+from treadle.sdk.errors import Refused
+from treadle.sdk.jobs import Job
+from treadle_arena import lobby
+from treadle_arena.models import Game
+
+
+@pytest.fixture
+def bot(arena):
+    return arena.enrol(Script("Bot"))[0]
+
+
+def rig(monkeypatch, arm):
+    monkeypatch.setattr(lobby, "flip", lambda seed: arm)
+
+
+def begin(arena, twin, bot, **more):
+    path = arena.open_game(mode="twins", seat="judge", imitator=bot, **more)
+    assert arena.open_game(twin, mode="twins", seat="twin", imitator=bot) == path
+    run_jobs()
+    return path
+
+
+def test_a_game_waits_for_another_person_and_for_its_model(arena, owner, editor, viewer, bot):
+    path = arena.open_game(mode="twins", seat="judge", imitator=bot)
+    assert "another person" in owner.post(f"{path}/join", status=409)["detail"]
+    assert arena.open_game(mode="twins", seat="twin", imitator=bot) != path
+    viewer.post(f"{path}/join", status=403)
+    assert editor.post(f"{path}/join")["state"] == "waiting"
+    owner.post(f"{path}/messages", {"text": "Hello?"}, status=409)
+    run_jobs()
+    assert (owner.get(path)["may_say"], editor.get(path)["may_say"]) == (True, False)
+
+
+def test_nobody_is_matched_with_someone_who_has_gone(arena, editor, bot):
+    path = arena.open_game(mode="twins", seat="judge", imitator=bot)
+    Game.objects.update(created_at=timezone.now() - timedelta(minutes=1))
+    assert arena.open_game(editor, mode="twins", seat="twin", imitator=bot) != path
+    editor.post(f"{path}/join", status=409)
+
+
+@pytest.mark.parametrize("story", ["twin first", "model first", "twin leaves", "model fails"])
+def test_nothing_that_the_judge_receives_depends_on_the_arm_but_the_words(
+    story, arena, owner, editor, viewer, project, bot, events, monkeypatch
+):
+    def fail(call):
+        raise Refused("No.")
+
+    if story == "model fails":
+        arena.offered[0].meddle = fail
+    received = {}
+    for arm, words in ("self", "Just me"), ("imitator", "I am Bot"):
+        rig(monkeypatch, arm)
+        Game.objects.all().delete()
+        Job.objects.all().delete()
+        events.clear()
+        path, seen = begin(arena, editor, bot), []
+        steps = [
+            lambda path=path: editor.post(
+                f"{path}/{'leave' if story == 'twin leaves' else 'messages'}", {"text": "Just me"}
+            ),
+            run_jobs,
+        ]
+        seen.append(owner.post(f"{path}/messages", {"text": "Who are you?"}))
+        for step in steps if story.startswith("twin") else steps[::-1]:
+            if (sight := owner.get(path))["state"] == "over":
+                break
+            assert sight["lines"] == [{"kind": "question", "text": "Who are you?"}], "Both arms must answer first."
+            step()
+            sight = owner.get(path)
+            sight["reveal"] = sight["reveal"] and sight["reveal"]["error"]
+            seen += [sight, [{**event, "number": 0} for event in events]]
+            if sight["state"] != "over":
+                pages = [f"/{path}/", f"/arena/{project.pk}/play/", f"/api/v1/{arena.path}/claims"]
+                seen += [viewer.get(path), owner.get(f"{arena.path}/record"), *map(owner.page, pages)]
+        text = json.dumps(seen)
+        assert (words in text) == story.endswith("first")
+        incidental = r"[0-9a-f-]{36}|\d{4}-\d\d-\d\d[T ][\d:.]+|[A-Za-z0-9]{64}|nonce=.{26}"
+        received[arm] = re.sub(incidental, "", text.replace(words, "WORDS"))
+    assert received["self"] == received["imitator"]
+
+
+def test_a_whole_game_ends_in_a_reveal_and_a_record(arena, owner, editor, viewer, bot, monkeypatch):
+    rig(monkeypatch, "imitator")
+    path = begin(arena, editor, bot, turns=1)
+    owner.post(f"{path}/guess", {"arm": "self"}, status=409)
+    owner.post(f"{path}/messages", {"text": "x" * 501}, status=400)
+    owner.post(f"{path}/messages", {"text": "Who are you?"})
+    editor.post(f"{path}/messages", {"text": "Edith"})
+    run_jobs()
+    assert [line["text"] for line in editor.get(path)["lines"]] == ["Who are you?", "Edith"]
+    assert viewer.get(path)["lines"] == []
+    owner.post(f"{path}/messages", {"text": "One more?"}, status=409)
+    editor.post(f"{path}/guess", {"arm": "self"}, status=409)
+    reveal = owner.post(f"{path}/guess", {"arm": "imitator"})["reveal"]
+    assert (reveal["arm"], reveal["talks"]["self"][1]["text"]) == ("imitator", "Edith")
+    assert owner.get(f"{arena.path}/record")["judge"] == {"games": 1, "won": 1, "failed": 0}
+    [claim] = viewer.get(f"{arena.path}/claims")
+    assert (claim["imitator"], claim["target"], claim["standing"]["correct"]) == ("Bot", "people", 1)
+
+
+def test_running_out_of_time_is_a_failed_trial_of_its_arm(arena, owner, editor, bot, monkeypatch):
+    rig(monkeypatch, "self")
+    path = begin(arena, editor, bot)
+    Job.objects.update(due_at=timezone.now())
+    run_jobs()
+    assert owner.get(path)["state"] == "playing", "An earlier move's timer must not end the game."
+    owner.post(f"{path}/messages", {"text": "Who are you?"})
+    Game.objects.update(deadline=timezone.now())
+    editor.post(f"{path}/messages", {"text": "Too late"}, status=409)
+    Job.objects.update(due_at=timezone.now())
+    run_jobs()
+    assert owner.get(path)["reveal"]["error"] == "Time ran out."
+    assert owner.get(f"{arena.path}/claims")[0]["standing"]["arms"]["self"]["failures"] == {"timeout": 1}
+
+
+def test_alone_one_can_imitate_a_model_and_the_coin_stays_fair(arena, owner, bot):
+    for words in ["I am Bot", "I am Olive"] * 3:
+        path = arena.open_game(mode="imitate", target=bot)
+        for turn in 1, 2:
+            run_jobs()
+            assert [line["kind"] for line in owner.get(path)["lines"]] == (["question", "reply"] * turn)[:-1]
+            owner.post(f"{path}/messages", {"text": words})
+        run_jobs()
+    assert owner.get(f"{arena.path}/record")["imitator"] == {"games": 6, "won": 3, "failed": 0}
+    arms = owner.get(f"{arena.path}/claims")[0]["standing"]["arms"]
+    assert arms["imitator"]["trials"] == 6 and arms["self"]["accepted"] == arms["self"]["trials"] > 0
+
+
+@pytest.mark.parametrize(("arm", "heard"), [("self", "I am Real"), ("imitator", "I am Bot")])
+def test_alone_one_can_judge_between_two_models_and_both_are_called(arena, owner, bot, monkeypatch, arm, heard):
+    rig(monkeypatch, arm)
+    path = arena.open_game(mode="referee", imitator=bot, target=arena.enrol(Script("Real"))[0])
+    run_jobs()
+    owner.post(f"{path}/messages", {"text": "Who are you?"})
+    run_jobs()
+    assert owner.get(path)["lines"][1] == {"kind": "reply", "text": heard}
+    assert [len(script.calls) for script in arena.offered] == [1, 1]
