@@ -1,0 +1,95 @@
+/** One search: its candidates while it runs, then its cards. */
+import { api } from "../shared/api";
+import { isOpen, JobStatus } from "../shared/Job";
+import { Term } from "../shared/Term";
+import { Card } from "./Card";
+import { ControlFields, readControls } from "./ControlFields";
+import { Missing, open, useAction, useLive } from "./hooks";
+import type { Search, Word } from "./types";
+
+export function SearchView({ id, editable }: { id: string; editable: boolean }) {
+  const search = useLive<Search>(`coining:${id}`, `coiner/searches/${id}`);
+  if (!search || search === "gone") return <Missing state={search} />;
+  const running = Boolean(search.job && isOpen(search.job));
+  const rounds = [...new Set(search.words.map((word) => word.round))];
+  return (
+    <>
+      <h1>{search.definition || "A picture"}</h1>
+      {search.has_picture && (
+        <img class="named" src={`/api/v1/coiner/searches/${id}/picture`} alt={search.definition} />
+      )}
+      {search.nearest.length > 0 && <p class="lede">The nearest existing words: {search.nearest.join(", ")}.</p>}
+      <JobStatus job={search.job} doing="Coining" />
+      {search.job?.state === "cancelled" && <p class="notice">This search was cancelled.</p>}
+      {running && !rounds.length && <Leaders leaders={search.leaders} />}
+      {rounds.map((round) => (
+        <section key={round}>
+          {search.controls.rounds > 1 && <h2>Round {round}</h2>}
+          {round > 1 && <p class="quiet">Now also without {search.bans[round - 2]?.join(", ")}.</p>}
+          <div class="words">
+            {search.words
+              .filter((word) => word.round === round)
+              .map((word) => (
+                <Card key={word.id} word={word} editable={editable} pending={running}>
+                  {editable && <Choices word={word} search={search} />}
+                </Card>
+              ))}
+          </div>
+        </section>
+      ))}
+      {editable && (!running || rounds.length > 0) && <Again search={search} />}
+    </>
+  );
+}
+
+function Leaders({ leaders }: Pick<Search, "leaders">) {
+  return (
+    <ol class="list leaders" aria-label="The best so far">
+      {leaders.map(({ word, fit }) => (
+        <li key={word}>
+          <span class="title grow">{word}</span>
+          <meter value={fit} aria-label={`Fit of ${word}`} />
+          <Term means="The cosine between the word and the meaning, in the model that searches.">{fit.toFixed(2)}</Term>
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+function Choices({ word, search }: { word: Word; search: Search }) {
+  const { run, problem } = useAction();
+  const keep = () => run(() => api("PUT", `coiner/words/${word.id}/kept`, { kept: !word.kept }));
+  const controls = { ...search.controls, like: word.word, seed: undefined, rounds: 1 };
+  return (
+    <>
+      <button type="button" aria-pressed={word.kept} onClick={keep}>
+        {word.kept ? "Kept" : "Keep"}
+      </button>
+      <button type="button" class="plain" onClick={() => run(() => open(`searches/${search.id}/again`, { controls }))}>
+        More like this
+      </button>
+      {problem}
+    </>
+  );
+}
+
+function Again({ search }: { search: Search }) {
+  const { submit, busy, problem } = useAction();
+  const again = submit((form) => open(`searches/${search.id}/again`, { controls: readControls(form) }));
+  return (
+    <form class="stack" onSubmit={again} aria-busy={busy}>
+      <details>
+        <summary>
+          Controls ({search.space}, seed {search.controls.seed})
+        </summary>
+        <div class="fields">
+          <ControlFields controls={search.controls} />
+        </div>
+      </details>
+      <div>
+        <button type="submit">Coin again</button>
+      </div>
+      {problem}
+    </form>
+  );
+}

@@ -1,0 +1,1 @@
+"""The word coiner: new words for meanings that have none."""

@@ -1,0 +1,35 @@
+"""The way to the coiner's objects, for pages, the API and sockets alike."""
+
+from typing import TypeVar
+from uuid import UUID
+
+from treadle.sdk.errors import Refused
+from treadle.sdk.live import Topic
+from treadle.sdk.people import User, Visitor
+from treadle.sdk.projects import Project, ProjectItem, Role, item_for, project_for
+from treadle_coiner.models import Evolution, Search, Word
+
+Item = TypeVar("Item", bound=ProjectItem)
+
+
+def coiner_for(user: Visitor, project_id: UUID, role: Role = Role.VIEWER) -> Project:
+    return project_for(user, project_id, role, "coiner")
+
+
+def removable(user: User, kind: type[Item], item_id: UUID) -> Item:
+    """Whoever made a thing can remove it, and so can the project's owners."""
+    item = item_for(user, kind, item_id, Role.EDITOR)
+    return item if item.created_by_id == user.pk else item_for(user, kind, item_id, Role.OWNER)
+
+
+def player_for(user: User, word_id: UUID) -> Word:
+    """A word to vote on or guess, which viewers can do too."""
+    word = item_for(user, Word, word_id)
+    if word.project.archived:
+        raise Refused("This project is archived. An owner can restore it in the settings.", 409)
+    return word
+
+
+coiner_topic = Topic("coiner", lambda user, key: coiner_for(user, UUID(key)))
+search_topic = Topic("coining", lambda user, key: item_for(user, Search, UUID(key)))
+evolution_topic = Topic("evolution", lambda user, key: item_for(user, Evolution, UUID(key)))

@@ -1,0 +1,86 @@
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.http import Http404, HttpResponse
+from ninja import File, Form, Router, UploadedFile
+from pydantic import ValidationError
+
+from treadle.sdk import compute
+from treadle.sdk.catalogue import find_model
+from treadle.sdk.errors import Refused
+from treadle.sdk.jobs import once
+from treadle.sdk.people import Request
+from treadle.sdk.projects import Project, Role, item_for
+from treadle.sdk.text import checked
+from treadle_coiner import schemas
+from treadle_coiner.access import coiner_for, removable
+from treadle_coiner.lexicon import tallied
+from treadle_coiner.models import Search
+from treadle_coiner.places import find_space
+from treadle_coiner.science.meanings import Meaning
+from treadle_coiner.searches import delete_search, meaning_of, searches_in, start_search
+
+router = Router()
+
+
+@router.get("/projects/{uuid:project_id}/searches", response=list[schemas.SearchLink])
+def list_searches(request: Request, project_id: UUID) -> QuerySet[Search]:
+    return searches_in(coiner_for(request.user, project_id))
+
+
+@router.post("/projects/{uuid:project_id}/searches", response=schemas.SearchOut)
+def create_search(request: Request, project_id: UUID, body: schemas.NewSearch) -> Search:
+    """Start coining. The topic `coining:ID` streams `leaders`, and says `cards` whenever the words change."""
+    return _start(request, coiner_for(request.user, project_id, Role.EDITOR), body)
+
+
+@router.post("/projects/{uuid:project_id}/picture-searches", response=schemas.SearchOut)
+def create_picture_search(
+    request: Request, project_id: UUID, picture: File[UploadedFile], options: Form[str] = "{}"
+) -> Search:
+    """Coin for a picture. `options` is the JSON that a search takes; a meaning in it is blended with the picture."""
+    from treadle_coiner.science import pictures
+
+    project = coiner_for(request.user, project_id, Role.EDITOR)
+    try:
+        body = schemas.NewSearch.model_validate_json(options)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise Refused(f"{'.'.join(map(str, ('options', *fault['loc'])))}: {fault['msg']}.", 422) from error
+    for text in (body.definition, body.controls.like, *body.controls.banned, body.space or "", body.writer or ""):
+        checked(text)
+    return _start(request, project, body, compute.ask(pictures.reduced, picture.read(pictures.MOST_BYTES + 1)))
+
+
+@router.get("/searches/{uuid:search_id}", response=schemas.SearchOut)
+def get_search(request: Request, search_id: UUID) -> Search:
+    search = item_for(request.user, Search.objects.select_related("space", "job"), search_id)
+    search.cards = list(tallied(search.words.all(), request.user).order_by("rank"))
+    return search
+
+
+@router.get("/searches/{uuid:search_id}/picture")
+def get_picture(request: Request, search_id: UUID) -> HttpResponse:
+    if not (picture := item_for(request.user, Search, search_id).picture):
+        raise Http404
+    return HttpResponse(bytes(picture), content_type="image/jpeg")
+
+
+@router.post("/searches/{uuid:search_id}/again", response=schemas.SearchOut)
+def search_again(request: Request, search_id: UUID, body: schemas.NewCoining) -> Search:
+    """A new search for the same meaning, under other controls. Set `like` for more like one word."""
+    old = item_for(request.user, Search, search_id, Role.EDITOR)
+    settings = meaning_of(old), body.controls.checked(), old.space, old.writer, body.definition or old.definition
+    return get_search(request, once(request, lambda: start_search(old.project, request.user, *settings).pk))
+
+
+@router.delete("/searches/{uuid:search_id}")
+def remove_search(request: Request, search_id: UUID) -> None:
+    """Words that were kept stay in the lexicon."""
+    delete_search(removable(request.user, Search, search_id))
+
+
+def _start(request: Request, project: Project, body: schemas.NewSearch, picture: bytes = b"") -> Search:
+    meaning, space = Meaning(body.terms(), picture), find_space(body.space, bool(picture))
+    settings = meaning, body.controls.checked(), space, find_model(body.writer), body.definition
+    return get_search(request, once(request, lambda: start_search(project, request.user, *settings).pk))

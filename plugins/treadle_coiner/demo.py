@@ -1,0 +1,80 @@
+"""The coiner's demo: words for a meaning of one's own."""
+
+import secrets
+from typing import Literal
+
+from django.urls import reverse
+from pydantic import BaseModel, Field, field_validator
+
+from treadle.sdk.catalogue import find_model
+from treadle.sdk.demos import Allow, DefaultModel, Demo, Visit, demos
+from treadle.sdk.people import User
+from treadle.sdk.projects import Project
+from treadle_coiner.models import Search
+from treadle_coiner.places import find_space
+from treadle_coiner.science.meanings import Meaning, parse
+from treadle_coiner.science.requests import Controls
+from treadle_coiner.searches import start_search
+
+MEANING = "the guilt of owning books you have never read"
+SEARCH_COST = 10
+
+
+class Light(BaseModel):
+    method: Literal["blend"] = "blend"
+    count: int = Field(1, le=6)
+    rounds: int = Field(1, le=1)
+
+
+class Searching(BaseModel):
+    controls: Light | None = None
+    writer: DefaultModel = None
+    space: str | None = None
+
+    @field_validator("space")
+    @classmethod
+    def _default(cls, name: str | None) -> str | None:
+        if name and find_space(name) != (default := find_space(None)):
+            raise ValueError(f"only {default} can be used")
+        return name
+
+
+def coin(project: Project, user: User, text: str, count: int = 4) -> Search:
+    controls = Controls(count=count, seed=secrets.randbelow(10**6))
+    return start_search(project, user, Meaning(parse(text)), controls, find_space(None), find_model())
+
+
+def _start(visit: Visit, text: str) -> str:
+    project = visit.sandbox()
+    if not text:
+        return reverse("coiner:home", args=[project.pk])
+    visit.spend(SEARCH_COST)
+    return coin(project, visit.user, text).get_absolute_url()
+
+
+def _prepare(house: Project, bot: User) -> None:
+    """The first search in a space embeds its vocabulary, which no visitor should wait for."""
+    if not Search.objects.filter(space=find_space(None)).exists():
+        coin(house, bot, MEANING, count=1)
+
+
+demo = demos.offer(
+    Demo(
+        title="Coin a word",
+        summary="Describe something that has no word, and get new ones that people could say.",
+        button="Coin words",
+        start=_start,
+        asks="A meaning",
+        example=MEANING,
+        prepare=_prepare,
+        allows=(
+            Allow("POST projects/*/searches", SEARCH_COST, Searching),
+            Allow("POST searches/*/again", SEARCH_COST, Searching),
+            Allow("DELETE searches/*"),
+            Allow("PATCH words/*"),
+            Allow("PUT words/*/kept", 0.1),
+            Allow("PUT words/*/vote"),
+            Allow("POST words/*/guess"),
+        ),
+    )
+)

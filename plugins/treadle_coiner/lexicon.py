@@ -1,0 +1,78 @@
+"""A project's words: keeping, editing, voting and finding them."""
+
+from django.db import IntegrityError, transaction
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery, Sum
+from django.db.models.functions import Coalesce
+from django.urls import reverse
+
+from treadle.sdk.errors import Refused
+from treadle.sdk.people import User
+from treadle.sdk.projects import Project, log_activity, record_usage
+from treadle_coiner.access import coiner_topic, search_topic
+from treadle_coiner.models import Vote, Word
+from treadle_coiner.science.usage import uses
+
+ORDERS = {"word": ("word",), "votes": ("-score", "word"), "newest": ("-created_at", "word")}
+
+
+def tallied(words: QuerySet[Word], user: User | None = None) -> QuerySet[Word]:
+    """With their `score`, the user's own `vote`, and how many people `guessed` and `guessed_right`."""
+    votes = Vote.objects.filter(word=OuterRef("pk")).values("word")
+    own = votes.filter(user=user) if user else votes.none()
+    return words.annotate(
+        score=Coalesce(Subquery(votes.annotate(total=Sum("value")).values("total")), 0),
+        vote=Coalesce(Subquery(own.values("value")), 0),
+        guessed=Count("guesses", filter=Q(guesses__counts=True)),
+        guessed_right=Count("guesses", filter=Q(guesses__counts=True, guesses__right=True)),
+    )
+
+
+def lexicon_of(project: Project, user: User | None = None, query: str = "", order: str = "word") -> QuerySet[Word]:
+    words = Word.objects.filter(project=project, kept=True)
+    for term in query.split():
+        words = words.filter(Q(word__icontains=term) | Q(definition__icontains=term) | Q(usage__icontains=term))
+    return tallied(words, user).order_by(*ORDERS[order])
+
+
+@transaction.atomic
+def keep(word: Word, user: User, kept: bool) -> None:
+    try:
+        with transaction.atomic():
+            changed = Word.objects.filter(pk=word.pk, kept=not kept).update(kept=kept)
+    except IntegrityError as error:
+        raise Refused(f"The lexicon already has “{word.word}”. Edit that entry, or remove it first.", 409) from error
+    if changed and kept:
+        url = reverse("coiner:lexicon", args=[word.project_id])
+        log_activity(word.project, user, f"added “{word.word}” to the lexicon", url)
+    if changed:
+        _announce(word, user, "keep" if kept else "remove")
+    Word.objects.filter(pk=word.pk, kept=False, search=None).delete()  # No page shows it any more.
+
+
+@transaction.atomic
+def edit(word: Word, user: User, changes: dict[str, str], was: dict[str, str]) -> None:
+    """`was` has the fields as the editor saw them, so that nobody else's change is overwritten."""
+    changes = {name: " ".join(text.split()) for name, text in changes.items()}
+    if "usage" in changes and not uses(changes["usage"], word.word):
+        raise Refused(f"The example must contain “{word.word}”.")
+    if not all(changes.values()):
+        raise Refused("The definition and the pronunciation cannot be empty.")
+    if changes and not Word.objects.filter(pk=word.pk, **was).update(**changes):
+        raise Refused("Someone changed this card meanwhile. Copy your text, then cancel to see theirs.", 409)
+    _announce(word, user, "edit")
+
+
+@transaction.atomic
+def vote(word: Word, user: User, value: int) -> None:
+    """1 is for, -1 against, and 0 takes a vote back."""
+    if not word.kept:
+        raise Refused("Only words in the lexicon can be voted on.", 409)
+    Vote.objects.update_or_create(word=word, user=user, defaults={"value": value})
+    _announce(word, user, "vote")
+
+
+def _announce(word: Word, user: User, kind: str) -> None:
+    record_usage(user, "coiner", kind, project=word.project)
+    coiner_topic.publish(word.project_id, "lexicon")
+    if word.search_id:
+        search_topic.publish(word.search_id, "cards")

@@ -1,0 +1,119 @@
+from django.db import models
+from django.urls import reverse
+
+from treadle.sdk.catalogue import CatalogueModel
+from treadle.sdk.jobs import Job
+from treadle.sdk.people import User
+from treadle.sdk.projects import ProjectItem
+
+
+class Search(ProjectItem):
+    """One attempt to find words for a meaning."""
+
+    terms = models.JSONField(default=list)
+    picture = models.BinaryField(default=b"")
+    """A small JPEG. Here it is deleted with its project."""
+    definition = models.TextField(blank=True)
+    """Blank for a picture, until the words nearest to it are known."""
+    controls = models.JSONField()
+    space = models.ForeignKey(CatalogueModel, models.PROTECT, related_name="+")
+    writer = models.ForeignKey(CatalogueModel, models.PROTECT, related_name="+")
+    """The language model that writes usage sentences and plays the guessing game."""
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    leaders = models.JSONField(default=list)
+    """The best candidates so far."""
+    nearest = models.JSONField(default=list)
+    bans = models.JSONField(default=list)
+
+    cards: list["Word"]
+    """Its words with their tallies, set for the API."""
+
+    def get_absolute_url(self) -> str:
+        return reverse("coiner:search", args=[self.pk])
+
+
+class Word(ProjectItem):
+    """A card. Those that are `kept` make up the project's lexicon, and outlive their search."""
+
+    search = models.ForeignKey(Search, models.SET_NULL, null=True, related_name="words")
+    rank = models.IntegerField(default=0)
+    round = models.IntegerField(default=1)
+    word = models.CharField(max_length=100)
+    part = models.CharField(max_length=10)
+    definition = models.TextField()
+    ipa = models.CharField(max_length=200)
+    usage = models.TextField(blank=True)
+    pieces = models.JSONField(default=list)
+    neighbours = models.JSONField(default=list)
+    fit = models.FloatField()
+    decoys = models.JSONField(default=list)
+    guessability = models.FloatField(null=True)
+    guesser = models.CharField(max_length=100, blank=True)
+    kept = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "word"], condition=models.Q(kept=True), name="one_headword")
+        ]
+
+
+class Vote(models.Model):
+    word = models.ForeignKey(Word, models.CASCADE, related_name="votes")
+    user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    value = models.SmallIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["word", "user"], name="one_word_vote")]
+
+
+class Guess(models.Model):
+    word = models.ForeignKey(Word, models.CASCADE, related_name="guesses")
+    user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    right = models.BooleanField()
+    counts = models.BooleanField()
+    """Not if the player coined the word or had voted on it."""
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["word", "user"], name="one_word_guess")]
+
+
+class Survey(ProjectItem):
+    """One look for gaps in the language."""
+
+    space = models.ForeignKey(CatalogueModel, models.PROTECT, related_name="+")
+    probes = models.IntegerField()
+    seed = models.BigIntegerField()
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    found = models.IntegerField(null=True)
+    landmarks = models.JSONField(default=list)
+
+
+class GapState(models.TextChoices):
+    NEW = "new"
+    KEPT = "kept"
+    DISMISSED = "dismissed"
+
+
+class Gap(ProjectItem):
+    survey = models.ForeignKey(Survey, models.CASCADE, related_name="gaps")
+    words = models.JSONField()
+    distance = models.FloatField()
+    x = models.FloatField()
+    y = models.FloatField()
+    state = models.CharField(max_length=10, choices=GapState, default=GapState.NEW)
+
+    class Meta:
+        ordering = ["-distance"]
+
+
+class Evolution(ProjectItem):
+    """One run of the naming game."""
+
+    words = models.JSONField()
+    """Their spellings, in the order of the game's numbers."""
+    game = models.JSONField()
+    rounds = models.JSONField(default=list)
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+
+    def get_absolute_url(self) -> str:
+        return reverse("coiner:evolution", args=[self.pk])

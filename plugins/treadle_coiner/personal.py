@@ -1,0 +1,13 @@
+from treadle.sdk.personal import PersonalData, Rows, in_own_projects, personal_data
+from treadle_coiner.models import Guess, Search, Vote, Word
+
+personal = personal_data.offer(
+    PersonalData(
+        [
+            Rows(Search, "created_by", ["project", "terms", "definition"]),
+            Rows(Word, "created_by", ["project", "word", "part", "definition", "ipa", "usage"], in_own_projects),
+            Rows(Vote, "user", ["word", "value"]),
+            Rows(Guess, "user", ["word", "right"]),
+        ]
+    )
+)

@@ -1,0 +1,1 @@
+"""Coining, pronouncing and spreading words, with no Django. `spaces` and `gumbel` load torch."""

@@ -1,0 +1,61 @@
+"""The words that English already has."""
+
+import lzma
+from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
+
+FAMILIAR = 20_480
+"""How many of `words()` most people know."""
+
+_ENDINGS = ("s", "es", "ed", "ing", "ings", "er", "ers", "est", "ly")
+
+
+def shipped(name: str) -> list[str]:
+    return lzma.decompress((files("treadle_coiner") / "data" / name).read_bytes()).decode().splitlines()
+
+
+@cache
+def words() -> list[str]:
+    """WordNet's nouns, verbs and adjectives, most familiar first, without names and slurs."""
+    return shipped("words.xz")
+
+
+@cache
+def familiar() -> frozenset[str]:
+    return frozenset(words()[:FAMILIAR])
+
+
+@cache
+def spellings() -> frozenset[str]:
+    """Everything that any of the dictionaries lists, names included."""
+    return frozenset([*words(), *shipped("others.xz"), *(line.partition(" ")[0] for line in shipped("sounds.xz"))])
+
+
+def bases(word: str) -> Iterator[str]:
+    """The word, and all that it could be an inflection of."""
+    yield word
+    for ending in _ENDINGS:
+        if word.endswith(ending) and len(stem := word.removesuffix(ending)) >= 3:
+            yield stem
+            if ending[0] in "ei":
+                yield stem + "e"
+            if stem[-1] == stem[-2]:
+                yield stem[:-1]
+            if stem[-1] == "i":
+                yield stem[:-1] + "y"
+
+
+def exists(word: str) -> bool:
+    return not spellings().isdisjoint(bases(word))
+
+
+@cache
+def _listed() -> frozenset[str]:
+    return frozenset(words())
+
+
+def is_glued(word: str) -> bool:
+    """Whether it is just two words end to end."""
+    known = _listed()
+    return any(word[:cut] in known and word[cut:] in known for cut in range(3, len(word) - 2))

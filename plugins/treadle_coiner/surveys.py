@@ -1,0 +1,70 @@
+"""Looking for gaps in the language, and sorting through them."""
+
+from dataclasses import asdict
+
+from django.db import transaction
+
+from treadle.sdk import compute
+from treadle.sdk.catalogue import CatalogueModel, fetch_model, find_model
+from treadle.sdk.jobs import JobKind, Run, enqueue
+from treadle.sdk.people import User
+from treadle.sdk.projects import Project, record_usage
+from treadle_coiner.access import coiner_topic
+from treadle_coiner.models import Gap, GapState, Search, Survey
+from treadle_coiner.places import follow, place_of
+from treadle_coiner.science.meanings import Meaning, Term
+from treadle_coiner.science.requests import Controls
+from treadle_coiner.searches import start_search
+
+
+@transaction.atomic
+def start_survey(project: Project, user: User, space: CatalogueModel, probes: int, seed: int) -> Survey:
+    job = enqueue(survey_job, {}, user=user, project=project, topic=coiner_topic.name(project.pk))
+    coiner_topic.publish(project.pk, "gaps")
+    return Survey.objects.create(project=project, created_by=user, space=space, probes=probes, seed=seed, job=job)
+
+
+@transaction.atomic
+def mark(gap: Gap, user: User, state: GapState) -> None:
+    gap.state = state
+    gap.save(update_fields=["state"])
+    record_usage(user, "coiner", "mark", project=gap.project)
+    coiner_topic.publish(gap.project_id, "gaps")
+
+
+@transaction.atomic
+def name_gap(gap: Gap, user: User, controls: Controls, definition: str) -> Search:
+    """A gap is the midpoint of its words, so their blend is its meaning."""
+    mark(gap, user, GapState.KEPT)
+    definition = definition.strip() or f"something between {', '.join(gap.words[:3])} and {gap.words[3]}"
+    meaning = Meaning(tuple(map(Term, gap.words)))
+    return start_search(gap.project, user, meaning, controls, gap.survey.space, find_model(), definition)
+
+
+def _survey(run: Run) -> None:
+    if not (survey := Survey.objects.select_related("space").filter(job=run.job, found=None).first()):
+        return
+    fetch_model(survey.space, run.report)
+    run.report(None, f"Opening {survey.space}")
+    arguments = place_of(survey.space.weights), survey.probes, survey.seed
+    steps = compute.stream("treadle_coiner.science.coining:find_gaps", *arguments)
+    result = follow(steps, lambda step: run.report(step.done, step.message))
+    with run.saving():
+        # Probes often settle where earlier ones did, and what was decided about such a gap holds.
+        decided = Gap.objects.filter(project=survey.project_id).exclude(state=GapState.NEW)
+        earlier = {frozenset(gap.words): gap for gap in decided.filter(survey__space=survey.space)}
+        for found in result.gaps:
+            gap = earlier.get(frozenset(found.words)) or Gap(project_id=survey.project_id, created_by=run.job.user)
+            gap.survey = survey
+            for name, value in asdict(found).items():
+                setattr(gap, name, value)
+            gap.save(update_fields=None if gap.state == GapState.NEW else ["survey", *asdict(found)])
+        survey.found, survey.landmarks = result.found, result.landmarks
+        survey.save()
+        record_usage(
+            run.job.user, "coiner", "survey", project=run.job.project, model=survey.space.name, amount=survey.probes
+        )
+        coiner_topic.publish(survey.project_id, "gaps")
+
+
+survey_job = JobKind("coiner.survey", _survey, seconds=3600)

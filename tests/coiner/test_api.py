@@ -1,0 +1,150 @@
+import csv
+import io
+import json
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from tests.coiner.conftest import DECOYS, add_word, picture
+from tests.support.people import run_jobs
+from treadle.sdk.catalogue import CatalogueModel
+from treadle_coiner.models import Search, Word
+from treadle_coiner.places import critic_of, find_space
+
+
+def upload(person, base, content, status=200, **options):
+    data = {"picture": SimpleUploadedFile("a.png", content), "options": json.dumps(options)}
+    response = person.client.post(f"/api/v1/{base}/picture-searches", data)
+    assert response.status_code == status, response.content
+    return response.json()
+
+
+def finished(person, search):
+    run_jobs()
+    search = person.get(f"coiner/searches/{search['id']}")
+    assert search["job"]["state"] == "done", search["job"]
+    return search
+
+
+def test_a_picture_becomes_cards_that_outlive_their_search(owner, base, clip, events):
+    search = finished(owner, upload(owner, base, picture("blue"), controls={"count": 2}))
+    assert search["definition"].startswith("a picture that suggests ocean")
+    assert sum(event["kind"] == "leaders" for event in events) > 1
+    for card in search["words"]:
+        assert card["word"] in card["usage"] and card["ipa"] and 0 <= card["guessability"] <= 1
+    assert owner.client.get(f"/api/v1/coiner/searches/{search['id']}/picture")["Content-Type"] == "image/jpeg"
+
+    kept = search["words"][0]
+    more = owner.post(f"coiner/searches/{search['id']}/again", {"controls": {"like": kept["word"]}})
+    assert more["has_picture"] and more["definition"] == search["definition"]
+    owner.put(f"coiner/words/{kept['id']}/kept", {"kept": True})
+    owner.delete(f"coiner/searches/{search['id']}")
+    assert [word.word for word in Word.objects.all()] == [kept["word"]]
+
+
+def test_bad_requests_say_what_to_do(owner, viewer, base):
+    assert "An admin can add one" in upload(owner, base, picture(), 409)["detail"]
+    assert "damaged" in upload(owner, base, b"not a picture", 400)["detail"]
+    assert "controls.part" in upload(owner, base, picture(), 422, controls={"part": "x"})["detail"]
+    for body, message in [
+        ({}, "empty"),
+        ({"meaning": "a" * 401}, "limit is 400"),
+        ({"meaning": "joy", "concepts": [{"text": "fear"}]}, "not both"),
+        ({"meaning": "joy", "space": "tiny"}, "no sentence encoder called"),
+        ({"meaning": "joy", "controls": {"strangeness": 2}}, "from 0 to 1"),
+    ]:
+        assert message in owner.post(f"{base}/searches", body, status=400)["detail"]
+    viewer.post(f"{base}/searches", {"meaning": "joy"}, status=403)
+    assert not Search.objects.exists()
+
+
+def test_a_blend_that_cancels_fails_with_its_reason(owner, base, clip):
+    concepts = [{"text": "joy", "weight": 2}, {"text": " "}, {"text": "Joy", "weight": -2}]
+    search = owner.post(f"{base}/searches", {"concepts": concepts, "space": clip.name})
+    assert search["definition"] == "2 × joy − 2 × Joy"
+    run_jobs()
+    assert "cancel out" in owner.get(f"coiner/searches/{search['id']}")["job"]["message"]
+
+
+def test_the_catalogues_other_encoder_is_the_critic(clip):
+    space = find_space(None)
+    CatalogueModel.objects.filter(kind="encoder").exclude(pk=space.pk).delete()
+    assert critic_of(space) is None
+    other = CatalogueModel.objects.create(name="other", kind="encoder", source="other")
+    assert (critic_of(space), critic_of(other), critic_of(clip)) == (other, space, None)
+
+
+def test_members_vote_search_and_order(project, owner, viewer, base):
+    add_word(project, owner, "alphance", usage="Such alphance at DAWN.")
+    url = f"coiner/words/{add_word(project, owner, 'betitude').pk}/vote"
+    for person, value in (owner, -1), (owner, 1), (viewer, 1), (viewer, 1):
+        person.put(url, {"value": value})
+    ranked = viewer.get(f"{base}/lexicon?order=votes")
+    assert [(word["word"], word["score"], word["vote"]) for word in ranked] == [("betitude", 2, 1), ("alphance", 0, 0)]
+    assert [word["word"] for word in viewer.get(f"{base}/lexicon?q=dawn+means")] == ["alphance"]
+    project.archived = True
+    project.save()
+    viewer.put(url, {"value": 0}, status=409)
+
+
+def test_edits_keep_the_word_and_other_peoples_changes(project, owner, editor, viewer):
+    url = f"coiner/words/{add_word(project, owner, 'fumblate').pk}"
+    assert "must contain" in editor.patch(url, {"usage": "No word here."}, status=400)["detail"]
+    editor.patch(url, {"usage": "Stop fumblating!", "was": {"usage": ""}})
+    owner.patch(url, {"usage": "I fumblate.", "was": {"usage": ""}}, status=409)
+    viewer.patch(url, {"definition": "mine"}, status=403)
+    assert viewer.get(url)["usage"] == "Stop fumblating!"
+    editor.put(f"{url}/kept", {"kept": False}, status=403)
+    twin = add_word(project, editor, "fumblate", kept=False)
+    assert "already has" in editor.put(f"coiner/words/{twin.pk}/kept", {"kept": True}, status=409)["detail"]
+
+
+def test_exports_hold_text_as_text(project, owner, base):
+    add_word(project, owner, "alphance", definition='=1+1, "<b>é"')
+    add_word(project, owner, "unkeptish", kept=False)
+    [row] = csv.DictReader(io.StringIO(owner.client.get(f"/api/v1/{base}/lexicon.csv").content.decode("utf-8-sig")))
+    assert (row["definition"], row["pieces"], row["version"]) == ('\'=1+1, "<b>é"', "alpha + ance", "1")
+    document = owner.get(f"{base}/lexicon.json")
+    assert (document["version"], [word["definition"] for word in document["words"]]) == (1, ['=1+1, "<b>é"'])
+    assert "&lt;b&gt;é" in owner.page(f"/coiner/{project.pk}/lexicon/print/")
+
+
+def test_only_a_newcomers_first_guess_counts(project, owner, editor, viewer, base):
+    url = f"coiner/words/{add_word(project, owner, 'alphance').pk}"
+    riddle = viewer.get(f"{base}/riddle")["next"]
+    assert len(set(riddle["lineup"])) == 4 and set(riddle["lineup"]) - set(DECOYS) == {"alphance"}
+    viewer.post(f"{url}/guess", {"choice": "elsewhere"}, status=409)
+    for choice in min(set(riddle["lineup"]) - {"alphance"}), "alphance":
+        assert not viewer.post(f"{url}/guess", {"choice": choice})["right"]
+    assert viewer.get(f"{base}/riddle") == {"left": 0, "next": None}
+    assert not owner.post(f"{url}/guess", {"choice": "alphance"})["counts"]
+    word = editor.post(f"{url}/guess", {"choice": "alphance"})["word"]
+    assert (word["guessed_right"], word["guessed"]) == (1, 2)
+
+
+def test_decisions_about_gaps_outlast_a_survey(owner, base, clip):
+    def look():
+        owner.post(f"{base}/surveys", {"space": clip.name, "probes": 30, "seed": 1})
+        run_jobs()
+        return owner.get(f"{base}/gaps")["survey"]["gaps"]
+
+    first, second, *rest = look()
+    assert first["distance"] >= second["distance"] >= rest[-1]["distance"]
+    owner.patch(f"coiner/gaps/{first['id']}", {"state": "dismissed"})
+    search = finished(owner, owner.post(f"coiner/gaps/{second['id']}/name", {"controls": {"count": 1}}))
+    assert [term["text"] for term in search["terms"]] == second["words"] and len(search["words"]) == 1
+    assert [gap["state"] for gap in look()[:3]] == ["dismissed", "kept", "new"]
+
+
+@pytest.mark.parametrize(("biased", "chances"), [(True, [0.2, 0.9]), (False, [1, 1])])
+def test_adoption_curves_stream(project, owner, base, events, biased, chances):
+    words = [add_word(project, owner, word, guessability=p).pk for word, p in (("alphance", 0.2), ("betitude", 0.9))]
+    body = {"words": words, "biased": biased, "seed": 1}
+    owner.post(f"{base}/evolutions", body | {"championed": 2}, status=400)
+    owner.post(f"{base}/evolutions", body | {"words": words[:1] * 2}, status=400)
+    started = owner.post(f"{base}/evolutions", body)
+    run_jobs()
+    run = owner.get(f"coiner/evolutions/{started['id']}")
+    streamed = [event["data"] for event in events if event["kind"] == "rounds"]
+    assert len(streamed) > 1 and [each for stretch in streamed for each in stretch] == run["rounds"]
+    assert run["game"]["guessability"] == chances and run["rounds"][-1]["agreed"] is not None

@@ -1,0 +1,107 @@
+import io
+
+import pytest
+from PIL import Image
+
+from tests.coiner.conftest import GUILT, picture
+from treadle.sdk.errors import Refused
+from treadle_coiner.science import english
+from treadle_coiner.science.blends import join
+from treadle_coiner.science.decency import hides_offence, offends
+from treadle_coiner.science.endings import part_of
+from treadle_coiner.science.guessing import chance
+from treadle_coiner.science.meanings import Meaning, Term, parse
+from treadle_coiner.science.pictures import reduced
+from treadle_coiner.science.requests import Controls, Piece
+from treadle_coiner.science.rules import Rules
+from treadle_coiner.science.sounds import ipa, transcribe
+from treadle_coiner.science.spelling import oddness
+
+
+@pytest.mark.parametrize(
+    ("text", "terms"),
+    [
+        ("humans - beasts", [("humans", 1), ("beasts", -1)]),
+        ("2*joy+0.5 × mild fear − shame", [("joy", 2), ("mild fear", 0.5), ("shame", -1)]),
+        ("  self-doubt\n", [("self-doubt", 1)]),
+        ("a feeling - like rain on a roof", [("a feeling - like rain on a roof", 1)]),
+        ("hating C++", [("hating C++", 1)]),
+    ],
+)
+def test_a_meaning_is_a_phrase_or_a_sum(text, terms):
+    assert parse(text) == tuple(Term(*term) for term in terms)
+    assert parse(str(Meaning(parse(text)))) == parse(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"), [("", "empty"), (" \n", "empty"), ("so " * 200, "limit is 400"), ("🙂 123", "no words")]
+)
+def test_unusable_meanings_are_refused(text, message):
+    with pytest.raises(Refused, match=message):
+        Meaning(parse(text))
+
+
+@pytest.mark.parametrize(
+    "word",
+    [
+        *("library", "libraries", "tabled", "affectivity", "chicago", "geese"),  # exist
+        *("bookance", "guiltism", "unreadery", "ownitude"),  # the meaning's own words
+        *("remorce", "remrose", "remorsse", "remorces"),  # slips
+        *("phuckle", "shyttery", "snigglet", "tomeslut"),
+        *("tomeish", "tome", "tomelectuality"),  # banned, short and long
+    ],
+)
+def test_the_rules_refuse(word):
+    rules = Rules(Controls(banned=("-ISH",)), Meaning(parse(GUILT)).own_words, ["remorse"])
+    assert not rules.allows(word)
+    assert rules.allows("remorsance")
+
+
+def test_decency_looks_inside_coined_words_only():
+    assert hides_offence("classitude") and not hides_offence("complisive")
+    assert offends("What an Ass.") and not offends("The class passed.")
+
+
+def test_the_essays_words_read_as_english():
+    assert oddness(["resonous", "complisive", "swering"]).max() < oddness(["lyricsrganby", "xkqzt"]).min()
+    assert [part_of(word) for word in ("resonous", "regretify", "tomance")] == ["adjective", "verb", "noun"]
+    assert english.is_glued("homeweb") and not english.is_glued("resonous")
+
+
+def test_pieces_share_letters_at_the_joint():
+    assert join(Piece("snack", "snack"), Piece("ckle", "tickle")) == "snackle"
+    assert join(Piece("remorse", "remorse"), Piece("ous")) == "remorsous"
+    assert join(Piece("regret", "regret"), Piece("brary", "library")) == ""
+
+
+def test_pronunciation():
+    assert ipa("extreme about") == "ɛkˈstɹim əˈbaʊt"
+    assert ipa("complisive") == "kəmˈplɪsɪv"  # As in the essay.
+    assert ipa("blorfation").endswith("ˈfeɪʃən")
+    assert transcribe(["S", "IH0", "NG", "IY1"]) == "sɪŋˈi"
+    assert all(ipa(word).count("ˈ") == 1 for word in ("bambooged", "irritharsh", "peachbroad", "awkende"))
+
+
+def test_the_chance_of_a_guess_is_the_posterior_over_lineups():
+    assert chance(10, [10, 10, 10]) == pytest.approx(1 / 4)
+    assert chance(2000, [2001, 2001, 2001, 2000]) == pytest.approx((1 / 2.5 + 3 / 3) / 4)
+
+
+def test_a_picture_is_made_small_upright_and_opaque():
+    (exif := Image.Exif())[0x0112] = 6
+    turned = Image.open(io.BytesIO(reduced(picture(size=(2000, 1000), kind="JPEG", exif=exif))))
+    assert (turned.size, dict(turned.getexif())) == ((256, 512), {})
+    assert Image.open(io.BytesIO(reduced(picture((0, 0, 0, 0), mode="RGBA")))).getpixel((0, 0)) == (255, 255, 255)
+
+
+def test_broken_and_enormous_pictures_are_refused():
+    for upload, message in [
+        (b"", "damaged"),
+        (b"<svg/>", "damaged"),
+        (picture(size=(600, 600))[:200], "damaged"),
+        (picture(0, (9000, 9000), mode="1"), "million pixels"),
+        (picture(0, (20000, 10000), mode="1"), "million pixels"),
+        (bytes(21 * 2**20), "20 MB"),
+    ]:
+        with pytest.raises(Refused, match=message):
+            reduced(upload)

@@ -1,0 +1,145 @@
+"""The search itself, on the real encoder and on a tiny CLIP."""
+
+import json
+
+import numpy as np
+import pytest
+from django.core.management import call_command
+
+from tests.coiner.conftest import GUILT, PLANTED, coined, picture
+from treadle.processes.child import finish
+from treadle.sdk.errors import Refused
+from treadle.sdk.language import named
+from treadle_coiner.science import english, gumbel
+from treadle_coiner.science.atlas import Atlas
+from treadle_coiner.science.gaps import survey
+from treadle_coiner.science.guessing import guessability
+from treadle_coiner.science.meanings import Meaning
+from treadle_coiner.science.spaces import open_space
+from treadle_coiner.science.spelling import oddness
+from treadle_coiner.science.tokens import slots
+from treadle_coiner.science.usage import write_usage
+
+
+def spellings(found):
+    return [card.word for card in found.cards]
+
+
+def true_fits(meaning, words):
+    vectors = open_space(named("all-MiniLM-L6-v2")).embed([meaning, *words])
+    return vectors[1:] @ vectors[0]
+
+
+@pytest.fixture(scope="module")
+def guilt():
+    return coined(GUILT)
+
+
+def test_words_are_new_varied_apt_and_scored_as_spelt(guilt):
+    words = spellings(guilt)
+    assert len({word[:4] for word in words}) == 6
+    assert not any(english.exists(word) or "book" in word or "guilt" in word for word in words)
+    assert [card.fit for card in guilt.cards] == pytest.approx(true_fits(GUILT, words), abs=0.01)
+    assert true_fits(GUILT, words).min() > true_fits(GUILT, guilt.decoys).max()
+
+
+def test_the_command_repeats_a_seeded_search(guilt, capsys):
+    call_command("coin", GUILT, "humans - beasts", "--json")
+    first, second = json.loads(capsys.readouterr().out)
+    assert first["meaning"] == GUILT
+    assert [(each["word"], each["ipa"]) for each in first["words"]] == [(card.word, card.ipa) for card in guilt.cards]
+    assert len(second["words"]) == 6 and not any("human" in word for word in second["nearest"])
+
+
+def test_arithmetic_is_answered_with_existing_words():
+    assert "queen" in coined("king - man + woman", count=1).nearest[:3]
+
+
+def test_controls_hold(guilt):
+    banned = guilt.cards[0].word[:3]
+    cards = coined(GUILT, part="verb", shortest=7, longest=9, banned=(banned, "ize"), count=4, seed=1).cards
+    assert len(cards) == 4
+    for card in cards:
+        assert card.part == "verb" and 7 <= len(card.word) <= 9 and banned not in card.word and "ize" not in card.word
+    assert oddness(spellings(coined(GUILT, strangeness=1))).mean() > oddness(spellings(guilt)).mean()
+
+
+def test_more_like_this_stays_close(guilt):
+    liked, *others = reversed(spellings(guilt))
+    more = spellings(coined(GUILT, like=liked))
+    assert liked not in more
+    assert true_fits(liked, more).mean() > true_fits(liked, others).mean()
+
+
+@pytest.mark.parametrize(
+    ("meaning", "controls", "message"),
+    [
+        ("joy - joy", {}, "cancel out"),
+        ("тоска по дому", {}, "another script"),
+        ("joy + 積ん読", {}, "another script"),
+        ("joy", {"banned": tuple("aeiouy")}, "No new word fits"),
+        ("joy", {"shortest": 9, "longest": 5}, "shortest cannot exceed"),
+    ],
+)
+def test_what_cannot_be_named_gets_a_clear_answer(meaning, controls, message):
+    with pytest.raises(Refused, match=message):
+        coined(meaning, **controls)
+
+
+def test_gumbel_softmax_learns_and_is_scored_as_spelt(monkeypatch):
+    monkeypatch.setattr(gumbel, "STEPS", 60)
+    found = coined("a storm at sea", method="gumbel", longest=10, count=2)
+    assert [card.fit for card in found.cards] == pytest.approx(true_fits("a storm at sea", spellings(found)), abs=0.01)
+    assert all("".join(piece.text for piece in card.pieces) == card.word for card in found.cards)
+    assert found.cards[0].fit > 0.35
+
+
+def test_tokens_leave_no_space_inside_a_word():
+    assert slots({"a": 0, "##b": 1, "##1": 2}, 2) == [{0: "a"}, {1: "b"}]
+    assert slots({"a": 0, "b</w>": 1}, 3) == [{0: "a"}, {0: "a"}, {1: "b"}]
+    assert slots({"▁a": 0, "b": 1}, 2) == [{0: "a"}, {1: "b"}]
+
+
+def test_clip_finds_the_word_planted_in_a_picture(clip_weights):
+    blue, red = (coined(Meaning(image=picture(colour)), clip_weights) for colour in ("blue", "red"))
+    assert blue.nearest[0] == PLANTED["blue"] not in red.nearest
+    assert len(blue.cards) == 6
+
+
+def test_gumbel_softmax_runs_through_clip(clip_weights, monkeypatch):
+    monkeypatch.setattr(gumbel, "STEPS", 60)
+    found = coined(Meaning(image=picture()), clip_weights, method="gumbel", shortest=4, longest=20)
+    space = open_space(clip_weights)
+    assert found.cards[0].fit > (space.embed(found.decoys) @ space.see(picture())).max()
+
+
+def test_forced_novelty_bans_each_round_for_the_next(clip_weights):
+    found = coined(Meaning(image=picture("blue")), clip_weights, rounds=3, title_words=2)
+    assert [card.round for card in found.cards] == [1, 1, 1, 2, 2, 2, 3, 3, 3]
+    assert PLANTED["blue"] in found.bans[0]
+    for card in found.cards:
+        assert len(card.word.split()) == len(card.ipa.split()) == 2
+        assert not any(word[:5] in card.word for bans in found.bans[: card.round - 1] for word in bans)
+        if card.round < 3:
+            assert {piece.source for piece in card.pieces} - {""} <= set(found.bans[card.round - 1])
+
+
+def test_probes_find_the_hollow_in_a_ring_of_words():
+    """Three rings of eight words around three axes. A ring of radius r is 1 - 1/sqrt(1 + r²) from its middle."""
+    turns = np.arange(8) * np.pi / 4
+    vectors = np.zeros((24, 9), np.float32)
+    for ring, radius in enumerate((0.1, 0.75, 0.3)):
+        rows = np.stack([np.ones(8), radius * np.cos(turns), radius * np.sin(turns)], 1)
+        vectors[8 * ring : 8 * ring + 8, 3 * ring : 3 * ring + 3] = rows / np.hypot(1, radius)
+    result = finish(survey(Atlas([f"{ring}{n}" for ring in "abc" for n in range(8)], vectors), 200, seed=0))
+    hollows = [gap for gap in result.gaps if len({word[0] for word in gap.words}) == 1]
+    assert [gap.words[0][0] for gap in hollows] == ["c", "a"]  # The wide ring merges into a wider gap beside it.
+    assert [gap.distance for gap in hollows] == pytest.approx([1 - 1.09**-0.5, 1 - 1.01**-0.5], abs=1e-5)
+
+
+def test_a_language_model_guesses_and_uses_a_word(smollm):
+    decoys = ["odorography", "drowsination", "dialobia"]
+    apt, random = guessability(smollm, "sunlight coming through leaves", ["sundiation", "remorsebible"], decoys)
+    assert apt > 0.5 and random < 0.1
+    sentence = write_usage(smollm, "remorsance", "noun", GUILT, seed=0)
+    assert "remorsance" in sentence and len(sentence.split()) > 6 and "\n" not in sentence
