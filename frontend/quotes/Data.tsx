@@ -1,0 +1,57 @@
+/** Browsing, exporting and adding to a classifier's quotes. */
+import { useState } from "preact/hooks";
+import { Dialog } from "../shared/Dialog";
+import { type Props, pathOf } from "./calls";
+import { QuoteList } from "./QuoteList";
+import { Upload } from "./Upload";
+
+export function Data({ state }: Props) {
+  const [search, setSearch] = useState("");
+  const [shown, setShown] = useState("");
+  const [adding, setAdding] = useState(false);
+  const filter = { search, ...Object.fromEntries(new URLSearchParams(shown)) };
+  const option = (title: string, wanted: Record<string, string>) => {
+    const value = String(new URLSearchParams(wanted));
+    return (
+      <option key={value} value={value}>
+        {title}
+      </option>
+    );
+  };
+  return (
+    <div class="column">
+      <div class="row">
+        <input
+          type="search"
+          class="grow"
+          placeholder="Search"
+          aria-label="Search the quotes"
+          onInput={(event) => setSearch(event.currentTarget.value)}
+        />
+        <select aria-label="Show" onChange={(event) => setShown(event.currentTarget.value)}>
+          {option("All quotes", {})}
+          {option("Probably mislabelled", { suspect: "true" })}
+          {option("Without a label", { label: "" })}
+          {state.labels.map(([label]) => option(label, { label }))}
+        </select>
+        <a class="button" href={`/api/v1/${pathOf(state.id, "export")}`}>
+          Export all
+        </a>
+        {state.editable && (
+          <button type="button" onClick={() => setAdding(true)}>
+            Add quotes
+          </button>
+        )}
+      </div>
+      {"suspect" in filter && (
+        <p class="hint">A model that never saw these quotes is sure that they have another label.</p>
+      )}
+      <QuoteList key={shown} state={state} filter={filter} none="No quote matches." />
+      {adding && (
+        <Dialog title="Add quotes" onClose={() => setAdding(false)}>
+          <Upload base={pathOf(state.id)} action="quotes" verb="Add" onDone={() => setAdding(false)} />
+        </Dialog>
+      )}
+    </div>
+  );
+}

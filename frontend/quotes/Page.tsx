@@ -1,0 +1,107 @@
+/** A classifier's page: its heading, its jobs and its tabs. */
+import { useEffect, useState } from "preact/hooks";
+import { api } from "../shared/api";
+import { type Job, JobStatus, useJob } from "../shared/Job";
+import { refreshOn } from "../shared/live";
+import { Ask } from "./Ask";
+import { Batches } from "./Batches";
+import { counted, Problem, type Props, pathOf, percent, useAction } from "./calls";
+import { Data } from "./Data";
+import { Figures } from "./Figures";
+import { Game } from "./Game";
+import { Queue } from "./Queue";
+import { QuoteMap } from "./QuoteMap";
+import type { Answer, State } from "./types";
+import { Versions } from "./Versions";
+
+const TABS = { ask: "Ask", figures: "Figures", label: "Label", quotes: "Quotes", play: "Play", versions: "Versions" };
+type Tab = keyof typeof TABS;
+
+const tabInUrl = (): Tab => Object.keys(TABS).find((tab): tab is Tab => location.hash === `#${tab}`) ?? "ask";
+
+export function Page({ id, me }: { id: string; me: string }) {
+  const [state, setState] = useState<State | null>(null);
+  const [denied, setDenied] = useState(false);
+  const [tab, setTab] = useState(tabInUrl);
+  const [answer, setAnswer] = useState<Answer | null>(null);
+  useEffect(() => {
+    addEventListener("hashchange", () => setTab(tabInUrl()));
+    const load = async () => setState(await api<State>("GET", pathOf(id)));
+    return refreshOn(`classifier:${id}`, load, 300, () => setDenied(true));
+  }, []);
+
+  if (denied) return <Problem error="This classifier was deleted, or is no longer shared with you." />;
+  if (!state) return <p class="quiet">Opening the classifier…</p>;
+  return (
+    <div class="classifier">
+      <Heading state={state} me={me} />
+      <nav class="tabs" aria-label="Classifier">
+        {Object.entries(TABS).map(([name, title]) => (
+          <a key={name} href={`#${name}`} aria-current={name === tab ? "page" : undefined}>
+            {title}
+          </a>
+        ))}
+      </nav>
+      <div class="halves" hidden={tab !== "ask"}>
+        <div class="stack">
+          <Ask path={pathOf(id, "ask")} ready={state.in_use !== null} answer={answer} onAnswer={setAnswer} />
+          {state.in_use !== null && <Batches state={state} />}
+        </div>
+        {tab === "ask" && <QuoteMap state={state} answer={answer} />}
+      </div>
+      {tab === "figures" && <Figures state={state} />}
+      {tab === "label" && <Queue state={state} />}
+      {tab === "quotes" && <Data state={state} />}
+      {tab === "play" && <Game state={state} />}
+      {tab === "versions" && <Versions state={state} />}
+      <datalist id="labels">
+        {state.labels.map(([label]) => (
+          <option key={label} value={label} />
+        ))}
+      </datalist>
+    </div>
+  );
+}
+
+function Heading({ state, me }: Props & { me: string }) {
+  const version = state.versions.find((each) => each.number === state.in_use);
+  const others = state.present.filter((name) => name !== me);
+  const { error, act } = useAction();
+  const stopped = [state.training, state.studying].some((job) => job?.state === "failed" || job?.state === "cancelled");
+  const facts = [
+    counted(
+      state.labels.reduce((sum, [, rows]) => sum + rows, state.unlabelled),
+      "quote",
+    ),
+    counted(state.labels.length, "label"),
+    version && `version ${version.number}${state.pinned ? ", pinned" : ""}`,
+    version?.accuracy != null && `${percent(version.accuracy)} right on held-out quotes`,
+    others.length > 0 && `also here: ${others.join(", ")}`,
+  ];
+  return (
+    <header>
+      <h1>{state.title}</h1>
+      <div class="row status">
+        <span class="quiet grow">{facts.filter(Boolean).join(" · ")}</span>
+        {state.training ? <Work known={state.training} doing="Training" /> : null}
+        {!state.training && state.studying && <Work known={state.studying} doing="The figures and the map follow" />}
+        {stopped && state.editable && (
+          <button type="button" onClick={() => act(() => api("POST", pathOf(state.id, "versions")))}>
+            Train again
+          </button>
+        )}
+      </div>
+      {!version && state.labels.length < 2 && (
+        <p class="notice">
+          A classifier needs at least two different labels. <a href="#label">Label some quotes</a> or{" "}
+          <a href="#quotes">add more</a>, and it will train by itself.
+        </p>
+      )}
+      <Problem error={error} />
+    </header>
+  );
+}
+
+function Work({ known, doing }: { known: Job; doing: string }) {
+  return <JobStatus job={useJob(known.id) ?? known} doing={doing} />;
+}

@@ -1,0 +1,134 @@
+/** Labelling by keyboard, the most informative quote first. Teammates are dealt different ones. */
+import { useEffect, useRef, useState } from "preact/hooks";
+import { ApiError, api } from "../shared/api";
+import { counted, Problem, type Props, pathOf, percent, useAction } from "./calls";
+import { useKeys } from "./keys";
+import type { Odds } from "./types";
+
+const KEYS = 9;
+
+interface Dealt {
+  id: number;
+  text: string;
+  odds: Odds[];
+}
+
+export function Queue({ state }: Props) {
+  if (state.editable) return <Labelling state={state} />;
+  return (
+    <div class="empty">
+      <p>Labelling takes the editor role, in a project that is not archived.</p>
+    </div>
+  );
+}
+
+function Labelling({ state }: Props) {
+  const [quote, setQuote] = useState<Dealt | null | undefined>(undefined);
+  const [done, setDone] = useState<{ quote: Dealt; label: string }[]>([]);
+  const skipped = useRef<number[]>([]);
+  const field = useRef<HTMLInputElement>(null);
+  // While all the labels have a key, each keeps its own, so fingers can learn them.
+  const keyed = useRef<string[]>([]);
+  keyed.current = [...new Set([...keyed.current, ...state.labels.map(([label]) => label)])];
+  const { busy, error, act, submit } = useAction();
+
+  const next = async () => {
+    setQuote(await api<Dealt | null>("POST", pathOf(state.id, "queue"), { skip: skipped.current }));
+  };
+  const put = (id: number, label: string, was: string) =>
+    api<{ label: string }>("PUT", pathOf(state.id, "labels"), { quotes: [id], label, was });
+  const give = async (label: string) => {
+    if (!quote) return;
+    try {
+      setDone([...done, { quote, ...(await put(quote.id, label, "")) }]);
+    } catch (failure) {
+      if (failure instanceof ApiError && failure.status === 409) await next();
+      throw failure;
+    }
+    if (field.current) field.current.value = "";
+    field.current?.blur();
+    await next();
+  };
+  const last = done.at(-1);
+  const undo = async () => {
+    if (!last) return;
+    await put(last.quote.id, "", last.label);
+    setDone(done.slice(0, -1));
+    setQuote(last.quote);
+  };
+  const skip = async () => {
+    if (quote) skipped.current.push(quote.id);
+    await next();
+  };
+  const doing = (action: () => Promise<void>) => () => void (busy || act(action));
+  useEffect(() => {
+    if (!quote) act(next);
+  }, [state.unlabelled]);
+
+  const likely = quote?.odds.map(({ label }) => label) ?? [];
+  const choices = (keyed.current.length <= KEYS ? keyed.current : [...new Set([...likely, ...keyed.current])]).slice(
+    0,
+    KEYS,
+  );
+  useKeys({
+    ...Object.fromEntries(choices.map((label, at) => [at + 1, doing(() => give(label))])),
+    s: doing(skip),
+    u: doing(undo),
+    l: () => field.current?.focus(),
+  });
+
+  return (
+    <div class="column stack">
+      <p class="quiet">
+        {counted(state.unlabelled, "quote")} to label, those that would teach it most first. It learns as you go.
+      </p>
+      {quote && (
+        <>
+          <blockquote class="card prose">{quote.text}</blockquote>
+          <div class="row">
+            {choices.map((label, at) => {
+              const odds = quote.odds.find((each) => each.label === label);
+              return (
+                <button key={label} type="button" onClick={doing(() => give(label))}>
+                  <kbd>{at + 1}</kbd> {label} {odds && <span class="quiet">{percent(odds.probability)}</span>}
+                </button>
+              );
+            })}
+          </div>
+          <form class="row" onSubmit={submit((fields) => give(String(fields.get("label"))))}>
+            <kbd>L</kbd>
+            <input
+              ref={field}
+              name="label"
+              list="labels"
+              required
+              placeholder="Another label"
+              aria-label="Another label"
+            />
+            <button type="submit">Label</button>
+            <button type="button" class="plain" onClick={doing(skip)}>
+              <kbd>S</kbd> Skip
+            </button>
+          </form>
+        </>
+      )}
+      {quote === null && (
+        <div class="empty">
+          <p>
+            {state.unlabelled ? "The rest are skipped, or with your teammates." : "Every quote has a label."}{" "}
+            <a href="#quotes">Add more quotes</a> to go on.
+          </p>
+        </div>
+      )}
+      <Problem error={error} />
+      {last && (
+        <p class="row quiet" role="status">
+          You labelled the last one {last.label}.
+          <button type="button" class="plain" onClick={doing(undo)}>
+            <kbd>U</kbd> Undo
+          </button>
+        </p>
+      )}
+    </div>
+  );
+}

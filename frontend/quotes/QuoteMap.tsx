@@ -1,0 +1,162 @@
+/** The map of the quotes, with search, a lasso, and the place of the last one asked about. */
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { api } from "../shared/api";
+import { Chart, type Figure } from "../shared/Chart";
+import { excerpt } from "../shared/format";
+import { Term } from "../shared/Term";
+import { counted, Problem, type Props, pathOf, useAction, useLoaded } from "./calls";
+import type { Answer, Point, State } from "./types";
+
+const COLOURED = 7;
+const wrapped = (text: string): string =>
+  excerpt(text, 240)
+    .replace(/(.{1,56})(\s|$)/gu, "$1\n")
+    .trim();
+
+export function QuoteMap({ state, answer }: Props & { answer: Answer | null }) {
+  const [points, error] = useLoaded<Point[]>(pathOf(state.id, "map"), `${state.places_of} ${state.revision}`);
+  // A quote that was asked about before this map was drawn needs placing on it.
+  const place = usePlace(state, answer);
+  const [search, setSearch] = useState("");
+  const [selected, setSelected] = useState<number[]>([]);
+  const found = useMemo(() => {
+    const wanted = search.trim().toLowerCase();
+    return wanted
+      ? (points ?? []).filter(({ text, label }) => `${label} ${text}`.toLowerCase().includes(wanted))
+      : null;
+  }, [points, search]);
+  const figure = useMemo(() => figureOf(state, points ?? [], found, place), [points, found, place]);
+
+  if (!points?.length)
+    return (
+      <div class="empty">
+        <p>{error || "The map is drawn after training."}</p>
+      </div>
+    );
+  const total = state.labels.reduce((sum, [, rows]) => sum + rows, state.unlabelled);
+  return (
+    <section class="card stack quote-map" aria-label="Map">
+      <div class="row">
+        <input
+          type="search"
+          class="grow"
+          placeholder="Search the map"
+          aria-label="Search the map"
+          value={search}
+          onInput={(event) => setSearch(event.currentTarget.value)}
+        />
+        {found && (
+          <button type="button" disabled={!found.length} onClick={() => setSelected(found.map(({ id }) => id))}>
+            Select {counted(found.length, "quote")}
+          </button>
+        )}
+      </div>
+      <Chart
+        figure={figure}
+        description="The quotes as points, near those that are like them and coloured by label"
+        onSelect={(event) =>
+          setSelected((event?.points ?? []).flatMap((point: { customdata?: number }) => point.customdata ?? []))
+        }
+      />
+      {selected.length > 0 && <Selected state={state} quotes={selected} onDone={() => setSelected([])} />}
+      <p class="hint">
+        {points.length < total
+          ? `${counted(points.length, "quote")} of the ${total.toLocaleString("en")}`
+          : "Every quote"}
+        , laid out by{" "}
+        <Term means="Like quotes end up close together. Long distances and the sizes of clusters mean little.">
+          PCA and t-SNE
+        </Term>
+        . Draw round some to relabel or export them.{place && " The star is your line."}
+      </p>
+    </section>
+  );
+}
+
+function usePlace(state: State, answer: Answer | null): [number, number] | null {
+  const [placed, setPlaced] = useState<{ answer: Answer; place: Answer["place"] } | null>(null);
+  useEffect(() => {
+    if (!answer) return;
+    api<Answer>("POST", pathOf(state.id, "ask"), { text: answer.text }).then(
+      ({ place }) => setPlaced({ answer, place }),
+      () => setPlaced({ answer, place: null }),
+    );
+  }, [state.places_of]);
+  return placed && placed.answer === answer ? placed.place : (answer?.place ?? null);
+}
+
+function figureOf(state: State, points: Point[], found: Point[] | null, place: [number, number] | null): Figure {
+  const named = state.labels.slice(0, state.labels.length > COLOURED + 1 ? COLOURED : undefined).map(([name]) => name);
+  const lit = found && new Set(found);
+  const trace = (name: string, members: Point[], color: string, symbol = "circle") => ({
+    type: "scattergl",
+    mode: "markers",
+    name: excerpt(name, 24),
+    x: members.map(({ x }) => x),
+    y: members.map(({ y }) => y),
+    customdata: members.map(({ id }) => id),
+    text: members.map(({ label, text }) => `${label || "No label"}:\n${wrapped(text)}`),
+    hoverinfo: "text",
+    marker: { color, symbol, size: 6, opacity: lit ? members.map((point) => (lit.has(point) ? 1 : 0.06)) : 0.75 },
+  });
+  const others = points.filter(({ label }) => label && !named.includes(label));
+  const blank = points.filter(({ label }) => !label);
+  const data: Figure["data"] = [
+    ...named.map((name, at) =>
+      trace(
+        name,
+        points.filter(({ label }) => label === name),
+        `var(--series-${at + 1})`,
+      ),
+    ),
+    trace("Other labels", others, "var(--series-8)"),
+    trace("No label", blank, "var(--quiet)", "circle-open"),
+  ].filter(({ x }) => x.length);
+  if (place) {
+    const marker = { symbol: "star", size: 22, color: "var(--ink)", line: { color: "var(--raised)", width: 1.5 } };
+    data.push({
+      type: "scatter",
+      mode: "markers",
+      name: "Your line",
+      x: [place[0]],
+      y: [place[1]],
+      marker,
+      hoverinfo: "name",
+    });
+  }
+  const axis = { visible: false };
+  const legend = { orientation: "h", y: 0, yanchor: "top" };
+  return {
+    data,
+    layout: { height: 540, dragmode: "lasso", xaxis: axis, yaxis: axis, legend, uirevision: state.places_of },
+  };
+}
+
+function Selected({ state, quotes, onDone }: Props & { quotes: number[]; onDone(): void }) {
+  const { busy, error, submit } = useAction();
+  const relabel = async (fields: FormData) => {
+    await api("PUT", pathOf(state.id, "labels"), { quotes, label: fields.get("label") });
+    onDone();
+  };
+  return (
+    <div class="row">
+      <strong>{counted(quotes.length, "quote")}</strong>
+      {state.editable && (
+        <form class="row" aria-busy={busy} onSubmit={submit(relabel)}>
+          <input name="label" list="labels" required placeholder="New label" aria-label="New label" />
+          <button type="submit">Relabel</button>
+        </form>
+      )}
+      <form method="post" action={`/quotes/classifiers/${state.id}/export/`}>
+        <input
+          type="hidden"
+          name="csrfmiddlewaretoken"
+          value={document.querySelector<HTMLMetaElement>("meta[name=csrf-token]")?.content}
+        />
+        <input type="hidden" name="quotes" value={quotes.join(" ")} />
+        <button type="submit">Export</button>
+      </form>
+      <Problem error={error} />
+    </div>
+  );
+}

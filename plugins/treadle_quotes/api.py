@@ -1,0 +1,196 @@
+from pathlib import PurePath
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404
+from ninja import File, Form, Query, Router, UploadedFile
+
+from treadle.sdk.downloads import download
+from treadle.sdk.jobs import once
+from treadle.sdk.people import Request
+from treadle.sdk.projects import Role, project_for
+from treadle_quotes import answering, batches, classifiers, labelling, schemas, seeing, training
+from treadle_quotes.access import classifier_for
+from treadle_quotes.methods import model_for
+from treadle_quotes.models import Classifier, Study
+from treadle_quotes.science.intake import Preview, preview, take_in
+from treadle_quotes.science.records import Answer, Guess
+from treadle_quotes.science.tables import MOST_BYTES
+
+router = Router()
+IN_PROJECT = "/projects/{uuid:project_id}"
+ONE = "/classifiers/{uuid:classifier_id}"
+PAGE = 50
+
+
+def _content(file: UploadedFile) -> bytes:
+    return bytes(file.read(MOST_BYTES + 1))  # Enough for the reader to refuse.
+
+
+def _name(file: UploadedFile) -> str:
+    return PurePath(file.name or "").stem[:100] or "Quotes"
+
+
+def _editable(request: Request, classifier_id: UUID) -> Classifier:
+    return classifier_for(request.user, classifier_id, Role.EDITOR)
+
+
+@router.get(f"{IN_PROJECT}/classifiers", response=list[schemas.Listed])
+def list_classifiers(request: Request, project_id: UUID) -> Any:
+    return classifiers.classifiers_in(project_for(request.user, project_id, plugin="quotes"))
+
+
+@router.post(f"{IN_PROJECT}/preview", response=Preview)
+def preview_file(request: Request, project_id: UUID, file: File[UploadedFile], how: Form[schemas.Reading]) -> Any:
+    """How a file would be read. Nothing is stored."""
+    project_for(request.user, project_id, Role.EDITOR, "quotes")
+    return classifiers.reading(preview, _content(file), how.choices())
+
+
+@router.post(f"{IN_PROJECT}/classifiers", response=schemas.Listed)
+def create_classifier(
+    request: Request, project_id: UUID, file: File[UploadedFile], how: Form[schemas.NewClassifier]
+) -> Classifier:
+    """Store a file's quotes, and start training."""
+    project = project_for(request.user, project_id, Role.EDITOR, "quotes")
+    intake = classifiers.reading(take_in, _content(file), how.choices())
+    made = once(request, lambda: classifiers.create(project, request.user, how.title.strip() or _name(file), intake).pk)
+    return get_object_or_404(Classifier, pk=made)
+
+
+@router.post(f"{IN_PROJECT}/examples", response=schemas.Listed)
+def create_example(request: Request, project_id: UUID, body: schemas.Example) -> Classifier:
+    project = project_for(request.user, project_id, Role.EDITOR, "quotes")
+    title, intake = classifiers.EXAMPLES[body.name], classifiers.example(body.name)
+    return get_object_or_404(
+        Classifier, pk=once(request, lambda: classifiers.create(project, request.user, title, intake).pk)
+    )
+
+
+@router.get(ONE, response=schemas.State)
+def get_classifier(request: Request, classifier_id: UUID) -> Any:
+    """It can answer once `in_use` is set. The topic `classifier:ID` tells of each change."""
+    return seeing.state(classifier_for(request.user, classifier_id))
+
+
+@router.patch(ONE)
+def rename_classifier(request: Request, classifier_id: UUID, body: schemas.Title) -> None:
+    classifiers.rename(_editable(request, classifier_id), body.title)
+
+
+@router.delete(ONE)
+def delete_classifier(request: Request, classifier_id: UUID) -> None:
+    """Whoever made a classifier can delete it, and so can the project's owners."""
+    mine = _editable(request, classifier_id).created_by_id == request.user.pk
+    classifiers.delete(classifier_for(request.user, classifier_id, Role.EDITOR if mine else Role.OWNER), request.user)
+
+
+@router.post(f"{ONE}/ask", response=Answer)
+def ask(request: Request, classifier_id: UUID, body: schemas.Question) -> Answer:
+    """One quote, with the reasons."""
+    return answering.ask(classifier_for(request.user, classifier_id), request.user, body.text)
+
+
+@router.post(f"{ONE}/classify", response=list[Guess])
+def classify(request: Request, classifier_id: UUID, body: schemas.Questions) -> list[Guess]:
+    return answering.classify(classifier_for(request.user, classifier_id), request.user, body.texts)
+
+
+@router.post(f"{ONE}/batches", response=schemas.BatchOut)
+def classify_file(
+    request: Request, classifier_id: UUID, file: File[UploadedFile], how: Form[schemas.TextColumn]
+) -> Any:
+    classifier, content = _editable(request, classifier_id), _content(file)
+    made = once(request, lambda: batches.start_batch(classifier, request.user, _name(file), content, how.text_column))
+    return get_object_or_404(classifier.batches, pk=made)
+
+
+@router.get(f"{ONE}/batches/{{uuid:batch_id}}")
+def download_batch(request: Request, classifier_id: UUID, batch_id: UUID) -> HttpResponse:
+    """The file as CSV, with three more columns."""
+    return batches.answers_of(get_object_or_404(classifier_for(request.user, classifier_id).batches, pk=batch_id))
+
+
+@router.get(f"{ONE}/quotes", response=schemas.Quotes)
+def list_quotes(request: Request, classifier_id: UUID, wanted: Query[schemas.Filter]) -> Any:
+    """Fifty at a time."""
+    quotes = seeing.quotes_matching(classifier_for(request.user, classifier_id), wanted)
+    return {"total": quotes.count(), "quotes": list(quotes[wanted.offset : wanted.offset + PAGE])}
+
+
+@router.post(f"{ONE}/preview", response=Preview)
+def preview_more(request: Request, classifier_id: UUID, file: File[UploadedFile], how: Form[schemas.Reading]) -> Any:
+    known = list(labelling.labels_of(_editable(request, classifier_id)))
+    return classifiers.reading(preview, _content(file), how.choices(), known)
+
+
+@router.post(f"{ONE}/quotes")
+def add_quotes(request: Request, classifier_id: UUID, file: File[UploadedFile], how: Form[schemas.Reading]) -> Any:
+    classifier = _editable(request, classifier_id)
+    intake = classifiers.reading(take_in, _content(file), how.choices(), list(labelling.labels_of(classifier)))
+    return {"added": once(request, lambda: classifiers.add_quotes(classifier, request.user, intake))}
+
+
+@router.get(f"{ONE}/export")
+def export_quotes(request: Request, classifier_id: UUID) -> HttpResponse:
+    return seeing.export(classifier_for(request.user, classifier_id))
+
+
+@router.put(f"{ONE}/labels")
+def relabel(request: Request, classifier_id: UUID, body: schemas.Relabelling) -> Any:
+    """A new version follows by itself."""
+    return {
+        "label": labelling.relabel(_editable(request, classifier_id), request.user, body.quotes, body.label, body.was)
+    }
+
+
+@router.post(f"{ONE}/queue", response=labelling.Dealt | None)
+def deal(request: Request, classifier_id: UUID, body: schemas.Skipped) -> Any:
+    """The next quote to label, or null. Teammates are dealt others for two minutes."""
+    return labelling.deal(_editable(request, classifier_id), request.user, body.skip)
+
+
+@router.get(f"{ONE}/figures", response=schemas.Figures)
+def get_figures(request: Request, classifier_id: UUID) -> Any:
+    studies = Study.objects.filter(classifier=classifier_for(request.user, classifier_id))
+    return studies.values("report", "comparison").first() or {}
+
+
+@router.get(f"{ONE}/map", response=list[schemas.Point])
+def get_map(request: Request, classifier_id: UUID) -> HttpResponse:
+    return JsonResponse(seeing.points(classifier_for(request.user, classifier_id)), safe=False)
+
+
+@router.get(f"{ONE}/game", response=list[schemas.Round])
+def get_game(request: Request, classifier_id: UUID) -> Any:
+    return seeing.game(classifier_for(request.user, classifier_id))
+
+
+@router.put(f"{ONE}/method")
+def set_method(request: Request, classifier_id: UUID, body: schemas.MethodChoice) -> None:
+    classifier = _editable(request, classifier_id)
+    classifiers.set_method(classifier, request.user, model_for(body.name, body.model), body.layer, body.pooling)
+
+
+@router.post(f"{ONE}/versions")
+def train(request: Request, classifier_id: UUID) -> None:
+    """Train a version afresh, and keep it."""
+    training.retrain(_editable(request, classifier_id), request.user)
+
+
+@router.put(f"{ONE}/pin")
+def pin_version(request: Request, classifier_id: UUID, body: schemas.Pin) -> None:
+    classifiers.pin(_editable(request, classifier_id), request.user, body.version)
+
+
+@router.get(f"{ONE}/versions/{{int:number}}")
+def download_version(request: Request, classifier_id: UUID, number: int) -> HttpResponse:
+    classifier = classifier_for(request.user, classifier_id)
+    content = answering.contents(get_object_or_404(classifier.versions, number=number))
+    return download(content, f"{classifier.title} {number}", "safetensors", "application/octet-stream")
+
+
+@router.delete(f"{ONE}/versions/{{int:number}}")
+def delete_version(request: Request, classifier_id: UUID, number: int) -> None:
+    classifiers.delete_version(_editable(request, classifier_id), number)

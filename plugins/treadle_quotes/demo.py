@@ -1,0 +1,56 @@
+"""The classifier's demo. One example is trained once, and every visitor asks it."""
+
+from urllib.parse import urlencode
+
+from django.db import transaction
+
+from treadle.sdk.demos import Demo, Visit, demos, publish
+from treadle.sdk.people import User
+from treadle.sdk.projects import Project
+from treadle_quotes import answering, classifiers, training
+from treadle_quotes.changes import under_way
+from treadle_quotes.models import Classifier, Study
+from treadle_quotes.public import CLASSIFIER
+
+EXAMPLE = "othello_speakers"
+LINE = "Put money in your purse, and trust nobody."
+
+
+def example_in(house: Project, bot: User) -> Classifier:
+    own = Classifier.objects.filter(project=house)
+    if classifier := own.first():
+        if not classifier.in_use() and not under_way(classifier.training):
+            training.retrain(classifier, bot)
+        return classifier
+    intake = classifiers.example(EXAMPLE)
+    with transaction.atomic():
+        Project.objects.select_for_update().get(pk=house.pk)
+        if not (classifier := own.first()):
+            classifier = classifiers.create(house, bot, classifiers.EXAMPLES[EXAMPLE], intake)
+            # Its first version counts as studied: nobody can open its figures, and they would fetch GPT-2.
+            Study.objects.create(classifier=classifier, report_of=1, places_of=1, comparison_of=1)
+    return classifier
+
+
+def _start(visit: Visit, text: str) -> str:
+    house, bot = visit.house()
+    page = publish(house, bot, CLASSIFIER, example_in(house, bot).pk)
+    return f"{page.get_absolute_url()}#{urlencode({'line': text or LINE})}"
+
+
+def _prepare(house: Project, bot: User) -> None:
+    if (classifier := example_in(house, bot)).in_use():
+        answering.warm(classifier)
+
+
+demo = demos.offer(
+    Demo(
+        title="Classify a quote",
+        summary="Type any line. A classifier says who in Othello might have said it, and why.",
+        button="Who said it?",
+        start=_start,
+        asks="A line",
+        example=LINE,
+        prepare=_prepare,
+    )
+)

@@ -1,0 +1,132 @@
+import uuid
+from typing import Any
+
+from django.db import models, transaction
+from django.db.models.signals import post_delete
+from django.dispatch import receiver
+from django.urls import reverse
+
+from treadle.sdk.catalogue import CatalogueModel
+from treadle.sdk.jobs import Job
+from treadle.sdk.people import User
+from treadle.sdk.projects import ProjectItem
+from treadle_quotes.science.intake import LONGEST_LABEL
+
+
+class Classifier(ProjectItem):
+    title = models.CharField(max_length=100)
+    model = models.ForeignKey(CatalogueModel, models.PROTECT, related_name="+")
+    """A sentence encoder or, for the essay's method, a language model."""
+    layer = models.IntegerField(default=-1)
+    pooling = models.CharField(max_length=5, default="mean")
+    revision = models.IntegerField(default=0)
+    """Rises with every change that the next version must follow."""
+    afresh = models.BooleanField(default=True)
+    """Whether the next version chooses its recipe anew, and is kept."""
+    pinned = models.IntegerField(null=True)
+    """The number of the version that answers. The newest if null."""
+    training = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    studying = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+
+    def get_absolute_url(self) -> str:
+        return reverse("quotes:classifier", args=[self.pk])
+
+    def in_use(self) -> "Version | None":
+        versions = self.versions.defer("queue")
+        return (versions.filter(number=self.pinned) if self.pinned else versions).first()
+
+
+class Quote(models.Model):
+    """Its text never changes."""
+
+    classifier = models.ForeignKey(Classifier, models.CASCADE, related_name="quotes")
+    text = models.TextField()
+    label = models.CharField(max_length=LONGEST_LABEL, blank=True)
+    labelled_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    """Null for a label that came in a file."""
+
+    class Meta:
+        indexes = [models.Index(fields=["classifier", "label"])]
+
+
+class Claim(models.Model):
+    """A quote is in one person's queue at a time."""
+
+    quote = models.OneToOneField(Quote, models.CASCADE, primary_key=True, related_name="claim")
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    until = models.DateTimeField()
+
+
+class Shard(models.Model):
+    """The vectors of the quotes after the previous shard's, up to `last`, so that no quote is embedded twice."""
+
+    classifier = models.ForeignKey(Classifier, models.CASCADE, related_name="shards")
+    space = models.TextField()
+    last = models.BigIntegerField()
+    vectors = models.BinaryField()
+
+
+class Version(models.Model):
+    classifier = models.ForeignKey(Classifier, models.CASCADE, related_name="versions")
+    number = models.IntegerField()
+    file = models.FileField(upload_to="quotes/versions")
+    method = models.JSONField()
+    recipe = models.JSONField()
+    labels = models.JSONField()
+    rows = models.IntegerField()
+    queue = models.JSONField()
+    accuracy = models.FloatField(null=True)
+    kept = models.BooleanField()
+    """If not, it only followed some labelling, and a later version replaces it."""
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-number"]
+        constraints = [models.UniqueConstraint(fields=["classifier", "number"], name="one_version")]
+
+
+class Study(models.Model):
+    """What the background work has found so far. Each part names the version that it is about."""
+
+    classifier = models.OneToOneField(Classifier, models.CASCADE, primary_key=True, related_name="study")
+    places = models.BinaryField(default=b"")
+    places_of = models.IntegerField(default=0)
+    report = models.JSONField(null=True)
+    report_of = models.IntegerField(default=0)
+    comparison = models.JSONField(null=True)
+    comparison_of = models.IntegerField(default=0)
+
+
+class Verdict(models.Model):
+    """What a model that never saw a quote made of it. Only held-out and suspect quotes have one."""
+
+    quote = models.OneToOneField(Quote, models.CASCADE, primary_key=True, related_name="verdict")
+    label = models.CharField(max_length=LONGEST_LABEL)
+    """The quote's label at the time."""
+    guess = models.CharField(max_length=LONGEST_LABEL)
+    confidence = models.FloatField()
+    rivals = models.JSONField()
+    held_out = models.BooleanField()
+    suspect = models.BooleanField()
+
+
+class Batch(models.Model):
+    """A file to classify."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    classifier = models.ForeignKey(Classifier, models.CASCADE, related_name="batches")
+    name = models.CharField(max_length=100)
+    file = models.FileField(upload_to="quotes/batches")
+    """The upload and, once `done`, the answers in its place."""
+    done = models.BooleanField(default=False)
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-created_at"]
+
+
+@receiver(post_delete, sender=Version)
+@receiver(post_delete, sender=Batch)
+def _delete_file(instance: Version | Batch, **_: Any) -> None:
+    transaction.on_commit(lambda: instance.file.delete(save=False), robust=True)

@@ -1,0 +1,36 @@
+"""A classifier as a public page."""
+
+from dataclasses import asdict, replace
+from typing import Any
+from uuid import UUID
+
+from treadle.sdk.demos import Publishable, publishables
+from treadle.sdk.people import Visitor
+from treadle.sdk.projects import Project
+from treadle_quotes import answering
+from treadle_quotes.changes import current
+from treadle_quotes.models import Classifier
+
+
+def _titles(project: Project) -> dict[UUID, str]:
+    return dict(Classifier.objects.filter(project=project).order_by("-created_at").values_list("pk", "title"))
+
+
+def _answer(classifier_id: UUID, visitor: Visitor, text: str) -> dict[str, Any]:
+    """The nearest quotes would let a stranger read the data. Only the examples that bots train show them."""
+    classifier = current(classifier_id)
+    answer = answering.ask(classifier, visitor, text)
+    is_example = classifier.created_by is not None and classifier.created_by.is_bot
+    return asdict(replace(answer, nearest=answer.nearest if is_example else [], place=None))
+
+
+CLASSIFIER = Publishable(
+    key="quotes.classifier",
+    noun="classifier",
+    shows="Strangers can ask it about their own lines. They see its title and labels, and none of its quotes.",
+    titles=_titles,
+    template="quotes/public.html",
+    context=lambda project, classifier_id: {"version": current(classifier_id).in_use()},
+    answer=_answer,
+)
+classifier = publishables.offer(CLASSIFIER)

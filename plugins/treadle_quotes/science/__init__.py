@@ -1,0 +1,1 @@
+"""Tables and classifiers as plain functions, with no Django."""

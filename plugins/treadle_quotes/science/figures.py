@@ -1,0 +1,101 @@
+"""How good a model is, on rows that chose nothing."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+from scipy.stats import binomtest
+
+from treadle_quotes.science.answers import Embed
+from treadle_quotes.science.choosing import choose
+from treadle_quotes.science.corpus import HELD_OUT, PARTS, Corpus, sample
+from treadle_quotes.science.learning import finished
+from treadle_quotes.science.meaning import nearest
+from treadle_quotes.science.model import Model, fit, probabilities
+from treadle_quotes.science.records import Comparison, Judged, LabelFigures, Method, Report, Share
+
+COMPARED = 1500
+MOST_SUSPECTS = 200
+SUSPECT_BELOW = 0.1
+SURE = 0.6
+RIVALS = 4
+BINS = 15
+AT_ONCE = 2000
+
+
+def share(right: np.ndarray) -> Share:
+    interval = binomtest(int(right.sum()), len(right)).proportion_ci(method="wilson")
+    return Share(float(right.mean()), float(interval.low), float(interval.high), len(right))
+
+
+def calibration_error(confidence: np.ndarray, right: np.ndarray) -> float:
+    """The expected gap between confidence and accuracy, over bins of equal width."""
+    bins = (confidence * BINS).astype(int).clip(max=BINS - 1)
+    return float(np.abs(np.bincount(bins, weights=confidence - right)).sum() / len(right))
+
+
+def measure(model: Model) -> tuple[Report | None, list[Judged]]:
+    """Judges every labelled row by a model that never saw it. The report uses only the held-out rows."""
+    corpus = model.corpus
+    # The model's own recipe may come from an earlier version, whose split was another.
+    recipe, judged = finished(choose(corpus, model.method)), list[Judged]()
+    for parts in ((first, first + PARTS // 2) for first in range(PARTS // 2)):
+        learn, check = corpus.split(parts)
+        if not (len(learn) and len(check)):
+            continue
+        members, seen = fit(corpus, learn, recipe.k), set(corpus.truth[learn].tolist())
+        for rows in np.array_split(check, len(check) // AT_ONCE + 1):
+            every = probabilities(members.score_rows(rows), recipe.weights)
+            judged += [
+                Judged(
+                    quote_id=int(corpus.ids[row]),
+                    label=corpus.labels[truth],
+                    guess=corpus.labels[best[0]],
+                    confidence=float(odds[best[0]]),
+                    rivals=[corpus.labels[at] for at in best],
+                    held_out=parts == HELD_OUT,
+                    suspect=bool(truth in seen and odds[truth] < SUSPECT_BELOW and odds[best[0]] >= SURE),
+                )
+                for row, truth, odds, best in zip(rows, corpus.truth[rows], every, nearest(every, RIVALS), strict=True)
+            ]
+    suspects = sorted((each for each in judged if each.suspect), key=lambda each: -each.confidence)[:MOST_SUSPECTS]
+    held_out = [each for each in judged if each.held_out]
+    return _report(corpus, held_out) if held_out else None, held_out + [each for each in suspects if not each.held_out]
+
+
+def _report(corpus: Corpus, judged: list[Judged]) -> Report:
+    right = np.array([each.guess == each.label for each in judged])
+    cells = Counter((each.label, each.guess) for each in judged)
+    true, guessed = Counter(each.label for each in judged), Counter(each.guess for each in judged)
+    labels = [
+        LabelFigures(
+            label=label,
+            rows=rows,
+            held_out=true[label],
+            precision=_ratio(cells[label, label], guessed[label]),
+            recall=_ratio(cells[label, label], true[label]),
+            f1=_ratio(2 * cells[label, label], true[label] + guessed[label]),
+        )
+        for label, rows in Counter(corpus.labels[at] for at in corpus.truth[corpus.labelled]).most_common()
+    ]
+    error = calibration_error(np.array([each.confidence for each in judged]), right)
+    return Report(share(right), error, labels, [(*cell, count) for cell, count in cells.most_common()])
+
+
+def _ratio(part: int, whole: int) -> float | None:
+    return part / whole if whole else None
+
+
+def compare(model: Model, other: Method, embed_other: Embed) -> Comparison | None:
+    """Both methods and the majority label, each trained and tested on the same sample."""
+    ours = model.corpus.only(sample(model.corpus.labelled, COMPARED))
+    learn, check = ours.split(HELD_OUT)
+    if not len(check):
+        return None
+    truth, recipes = ours.truth[check], {}
+    accuracy = {"majority": share(truth == np.bincount(ours.truth[learn]).argmax())}
+    for method, corpus in (model.method, ours), (other, replace(ours, vectors=embed_other(ours.texts))):
+        recipes[method.name] = recipe = finished(choose(corpus, method))
+        odds = probabilities(fit(corpus, learn, recipe.k).score_rows(check), recipe.weights)
+        accuracy[method.name] = share(odds.argmax(1) == truth)
+    return Comparison(len(ours.ids), accuracy, recipes["essay"])

@@ -1,0 +1,76 @@
+"""The background job that measures the version in use, draws its map and compares methods, one part a slice."""
+
+from dataclasses import asdict
+from datetime import timedelta
+
+from django.utils import timezone
+
+from treadle.sdk import compute
+from treadle.sdk.catalogue import fetch_model
+from treadle.sdk.jobs import Again, JobKind, Run, enqueue
+from treadle.sdk.people import User
+from treadle_quotes.answering import contents
+from treadle_quotes.changes import changing, current, under_way
+from treadle_quotes.methods import WORK, method_with, model_for
+from treadle_quotes.models import Classifier, Study, Verdict, Version
+from treadle_quotes.science.records import Method
+
+PATIENCE = 20
+
+
+def start_study(classifier: Classifier, user: User | None, seconds: float = 0) -> None:
+    """Call it within `changing`."""
+    Study.objects.get_or_create(classifier=classifier)
+    if not under_way(classifier.studying):
+        classifier.studying = enqueue(
+            study_job,
+            {"classifier": classifier.pk},
+            user=user,
+            project=classifier.project,
+            due_at=timezone.now() + timedelta(seconds=seconds),
+        )
+
+
+def _study(run: Run) -> Again | None:
+    with run.saving(), changing(run.arguments["classifier"]) as classifier:
+        version, study = classifier.in_use(), Study.objects.get(classifier=classifier)
+        parts = [(study.report_of, _measure), (study.places_of, _draw), (study.comparison_of, _compare)]
+        stale = [part for part in parts if version and part[0] != version.number]
+        if not (version and stale):
+            classifier.studying = None
+            return None
+    if under_way(classifier.training):
+        return Again(2)
+    min(stale, key=lambda part: part[0])[1](run, version)
+    return Again(0 if current(classifier.pk).in_use() == version else PATIENCE)
+
+
+def _measure(run: Run, version: Version) -> None:
+    run.report(None, "Measuring on held-out quotes")
+    report, judged = compute.run(f"{WORK}:measure", contents(version))
+    verdicts = [Verdict(**vars(each)) for each in judged]
+    with run.saving(), changing(version.classifier_id) as classifier:
+        Study.objects.filter(classifier=classifier).update(report=report and asdict(report), report_of=version.number)
+        Version.objects.filter(pk=version.pk).update(accuracy=report and report.accuracy.value)
+        Verdict.objects.filter(quote__classifier=classifier).delete()
+        Verdict.objects.bulk_create(verdicts, 2000)
+
+
+def _draw(run: Run, version: Version) -> None:
+    run.report(None, "Drawing the map")
+    places = compute.run(f"{WORK}:draw", contents(version))
+    with run.saving(), changing(version.classifier_id) as classifier:
+        Study.objects.filter(classifier=classifier).update(places=places, places_of=version.number)
+
+
+def _compare(run: Run, version: Version) -> None:
+    other = model_for("essay" if Method(**version.method).name == "auto" else "auto")
+    fetch_model(other, run.report)
+    run.report(None, "Comparing methods")
+    comparison = compute.run(f"{WORK}:compare", contents(version), method_with(other))
+    with run.saving(), changing(version.classifier_id) as classifier:
+        studies = Study.objects.filter(classifier=classifier)
+        studies.update(comparison=comparison and asdict(comparison), comparison_of=version.number)
+
+
+study_job = JobKind("quotes.study", _study, seconds=4 * 60 * 60)

@@ -1,0 +1,135 @@
+import pytest
+from django.core.files.storage import default_storage
+
+from tests.quotes.conftest import ROWS, as_csv, table_at, train_only, upload
+from treadle.sdk import compute
+from treadle.sdk.registries import scorers
+from treadle_quotes.models import Version
+
+UNLABELLED = [("Pass the salt and pepper", ""), ("Hoist the flag on deck", ""), ("What a day", "")]
+
+
+def test_it_answers_with_reasons_and_measures_itself(make, viewer):
+    path = make(study=True)
+    answer = viewer.post(f"{path}/ask", {"text": "Please lower the anchor"})
+    assert (answer["label"], answer["words"][0]["word"]) == ("Sailor", "anchor")
+    assert sum(each["probability"] for each in answer["odds"]) == pytest.approx(1, abs=1e-4)
+    assert "anchor" in answer["nearest"][0]["text"]
+    x, y = answer["place"]
+    assert min(viewer.get(f"{path}/map"), key=lambda at: (at["x"] - x) ** 2 + (at["y"] - y) ** 2)["label"] == "Sailor"
+
+    texts = ["Who has seen the soup today?", "Quarterly tax returns must be filed online"]
+    assert [each["unfamiliar"] for each in viewer.post(f"{path}/classify", {"texts": texts})] == [False, True]
+    assert viewer.post(f"{path}/ask", {"text": "soup " * 40_000})["label"] == "Cook"
+    assert viewer.post(f"{path}/ask", {"text": "?!"})["words"] == []
+    viewer.post(f"{path}/ask", {"text": " "}, status=400)
+
+    figures = viewer.get(f"{path}/figures")
+    assert figures["report"]["accuracy"]["value"] == 1 and figures["report"]["accuracy"]["of"] == 12
+    assert figures["comparison"]["accuracy"]["majority"]["value"] == pytest.approx(1 / 3)
+    cell = viewer.get(f"{path}/quotes?label=Cook&guess=Cook")
+    assert [(each["label"], each["guess"]) for each in cell["quotes"]] == [("Cook", "Cook")] * 4
+    rounds = viewer.get(f"{path}/game")
+    assert len(rounds) == 10 and all((each["text"], each["label"]) in ROWS for each in rounds)
+    state = viewer.get(path)
+    assert (state["training"], state["studying"], state["versions"][0]["accuracy"]) == (None, None, 1)
+
+
+def test_teammates_are_dealt_different_quotes_and_overwrite_nothing(make, owner, editor, viewer, events):
+    path = make(ROWS + UNLABELLED)
+    mine, theirs = owner.post(f"{path}/queue", {}), editor.post(f"{path}/queue", {})
+    assert mine["text"] == "What a day" != theirs["text"]
+    assert owner.post(f"{path}/queue", {"skip": [mine["id"]]})["id"] not in (mine["id"], theirs["id"])
+    events.clear()
+    change = {"quotes": [mine["id"]], "was": ""}
+    assert owner.put(f"{path}/labels", change | {"label": " cook"}) == {"label": "Cook"}
+    assert "changed" in [event["kind"] for event in events]
+    assert "olive has just" in editor.put(f"{path}/labels", change | {"label": "Sailor"}, status=409)["detail"]
+    viewer.put(f"{path}/labels", change | {"label": "Sailor"}, status=403)
+    owner.put(f"{make(ROWS[:1])}/labels", change | {"label": "Sailor"}, status=404)
+
+
+def test_the_model_follows_and_embeds_only_new_texts(make, owner, monkeypatch):
+    path, embedded, run = make(), [], compute.run
+    monkeypatch.setattr(compute, "run", lambda name, *args: embedded.extend(args[1]) or run(name, *args))
+    assert upload(owner, f"{path}/quotes", "text\nThe violin is out of tune") == {"added": 1}
+    train_only()
+    [quote] = owner.get(f"{path}/quotes?label=")["quotes"]
+    owner.put(f"{path}/labels", {"quotes": [quote["id"]], "label": "Fiddler"})
+    train_only()
+    assert embedded == [quote["text"]]
+    assert owner.post(f"{path}/ask", {"text": quote["text"]})["label"] == "Fiddler"
+    owner.put(f"{path}/pin", {"version": 1})
+    assert owner.post(f"{path}/ask", {"text": quote["text"]})["label"] != "Fiddler"
+    owner.delete(f"{path}/versions/1", status=409)
+    owner.post(f"{path}/versions")
+    train_only()
+    assert [version["number"] for version in owner.get(path)["versions"]] == [4, 3, 1]
+
+    files = [version.file.name for version in Version.objects.all()]
+    owner.delete(path)
+    assert not any(map(default_storage.exists, files))
+
+
+def test_a_label_given_during_training_is_not_missed(make, owner, monkeypatch):
+    path, stream = make(), compute.stream
+    first, second = (quote["id"] for quote in owner.get(f"{path}/quotes")["quotes"][:2])
+
+    def meddle(*args):
+        owner.put(f"{path}/labels", {"quotes": [second], "label": "Late"})
+        return stream(*args)
+
+    monkeypatch.setattr(compute, "stream", meddle)
+    owner.put(f"{path}/labels", {"quotes": [first], "label": "Early"})
+    train_only()
+    assert {"Early", "Late"} < set(Version.objects.first().labels)
+
+
+def test_one_label_waits_for_a_second(make, owner):
+    path = make(ROWS[:1] + UNLABELLED[1:2])
+    assert "two different labels" in owner.post(f"{path}/versions", status=409)["detail"]
+    owner.post(f"{path}/ask", {"text": "Soup"}, status=409)
+    owner.put(f"{path}/labels", {"quotes": [owner.post(f"{path}/queue", {})["id"]], "label": "Sailor"})
+    assert owner.post(f"{path}/queue", {}) is None
+    train_only()
+    assert owner.post(f"{path}/ask", {"text": "Soup"})["label"] == "Cook"
+
+
+def test_the_essays_method_is_a_choice(make, owner):
+    path = make()
+    owner.put(f"{path}/method", {"name": "essay", "layer": 3})
+    train_only()
+    assert "from 0 to 2" in owner.get(path)["training"]["message"]
+    owner.put(f"{path}/method", {"name": "essay", "layer": 1, "pooling": "last"})
+    train_only()
+    newest = owner.get(path)["versions"][0]
+    assert (newest["method"]["layer"], newest["method"]["pooling"], len(newest["recipe"]["tried"])) == (1, "last", 7)
+    assert owner.post(f"{path}/ask", {"text": ROWS[0][0]})["nearest"][0]["text"] == ROWS[0][0]
+
+
+def test_a_file_comes_back_with_its_guesses_and_no_formulas(make, owner):
+    path = make()
+    batch = upload(owner, f"{path}/batches", as_csv([(7, "=The comet"), (8, "Warm bread")], ("id", "quote")))
+    owner.get(f"{path}/batches/{batch['id']}", status=409)
+    train_only()
+    rows = table_at(owner.client.get(f"/api/v1/{path}/batches/{batch['id']}"))
+    expected = [
+        ["id", "quote", "predicted label"],
+        ["7", "'=The comet", "<b>Stargazer</b>"],
+        ["8", "Warm bread", "Cook"],
+    ]
+    assert [row[:3] for row in rows] == expected
+    assert table_at(owner.client.get(f"/api/v1/{path}/export"))[1:] == list(map(list, ROWS))
+
+
+def test_each_label_is_a_scorer(make, project):
+    make()
+    [sailor] = [each for each in scorers.available(project) if each.title == "Sounds like Sailor (crew)"]
+    ship, soup, blank = sailor.score(["Look at the ship's mast!", "Look at the soup!", ""])
+    assert ship > 0.8 and soup < 0.2 and blank == 0
+
+
+@pytest.mark.parametrize("name, rows", [("othello_speakers", 802), ("shakespeare_plays", 4078)])
+def test_the_examples_load(owner, project, name, rows):
+    made = owner.post(f"quotes/projects/{project.pk}/examples", {"name": name})
+    assert sum(count for _, count in owner.get(f"quotes/classifiers/{made['id']}")["labels"]) == rows

@@ -1,0 +1,86 @@
+from playwright.sync_api import expect
+
+from tests.quotes.conftest import ROWS, as_csv
+from tests.support.browser import inspect
+
+
+def tab(page, name):
+    page.get_by_role("navigation", name="Classifier").get_by_role("link", name=name).click()
+
+
+def test_from_a_file_to_an_explained_answer(browse, owner, project, tiny_gpt2):
+    rows = [("I", label, text) for text, label in [*ROWS, ("Exit", "[stage direction]")]]
+    page = browse(owner, f"/quotes/{project.pk}/")
+    inspect(page, "quotes-home")
+    content = as_csv(rows, ("act", "character", "dialogue")).encode()
+    page.locator("#table").set_input_files({"name": "play.csv", "mimeType": "text/csv", "buffer": content})
+    expect(page.get_by_label("The quote is in")).to_have_value("dialogue")
+    page.get_by_label("[stage direction]").uncheck()
+    expect(page.get_by_text("1 row with a label that you left out")).to_be_visible()
+    train = page.get_by_role("button", name="Train on 60 quotes")
+    expect(train).to_be_enabled()
+    inspect(page, "quotes-preview")
+    train.click()
+
+    page.get_by_label("Type a line").fill("A comet passed the moon")
+    page.get_by_role("button", name="Ask", exact=True).click()
+    expect(page.locator(".answer")).to_contain_text("<b>Stargazer</b>")
+    expect(page.get_by_text("The star is your line.")).to_be_visible()
+    expect(page.locator(".legendtext").first).to_have_text("<b>Stargazer</b>")
+    inspect(page, "quotes-ask")
+
+    tab(page, "Figures")
+    expect(page.get_by_text("Always the commonest label")).to_be_visible()
+    inspect(page, "quotes-figures")
+    page.locator(".nsewdrag").first.hover(force=True)
+    expect(page.locator(".hovertext")).to_contain_text(": 4")
+    page.locator(".nsewdrag").first.click(force=True)
+    expect(page.get_by_role("dialog", name="Sailor, taken for Sailor").get_by_role("listitem")).to_have_count(4)
+    page.keyboard.press("Escape")
+
+    tab(page, "Play")
+    expect(page.locator("blockquote")).to_be_visible()
+    page.get_by_role("button", name=dict(ROWS)[page.locator("blockquote").inner_text()]).click()
+    expect(page.get_by_text("You 1 · Classifier 1")).to_be_visible()
+    inspect(page, "quotes-game")
+
+    tab(page, "Ask")
+    expect(page.locator(".legendtext")).to_have_count(4)
+    box = page.locator(".nsewdrag").bounding_box()
+    corners = [
+        (box["x"] + x * box["width"], box["y"] + y * box["height"]) for x in (0.005, 0.995) for y in (0.995, 0.005)
+    ]
+    page.mouse.move(*corners[0])
+    page.mouse.down()
+    for corner in corners[1], corners[3], corners[2]:
+        page.mouse.move(*corner, steps=3)
+    page.mouse.up()
+    expect(page.locator(".quote-map strong")).to_have_text("60 quotes")
+    page.get_by_label("Search the map").fill("soup")
+    page.get_by_role("button", name="Select 4 quotes").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Export").click()
+    assert download.value.path().read_text().count("soup") == 4
+    page.get_by_label("New label").fill("Waiter")
+    page.get_by_role("button", name="Relabel").click()
+    expect(page.get_by_text("4 labels · version 2")).to_be_visible()
+    for name, text in ("Quotes", "by olive"), ("Versions", "in use"):
+        tab(page, name)
+        expect(page.get_by_text(text).first).to_be_visible()
+        inspect(page, f"quotes-{name.lower()}")
+
+
+def test_teammates_label_by_keyboard_and_see_each_other(make, browse, owner, editor):
+    path = make([*ROWS, ("Pass the salt", ""), ("Hoist the flag", ""), ("What a day", "")])
+    mine, theirs = (browse(person, f"/{path}/#label") for person in (owner, editor))
+    first = mine.locator("blockquote").inner_text()
+    assert theirs.locator("blockquote").inner_text() != first
+    expect(mine.get_by_text("also here: edith")).to_be_visible()
+    mine.keyboard.press("2")
+    expect(theirs.get_by_text("2 quotes to label")).to_be_visible()
+    expect(mine.get_by_text("You labelled the last one Cook.")).to_be_visible()
+    expect(mine.locator("blockquote")).not_to_have_text(first)
+    inspect(mine, "quotes-queue")
+    mine.keyboard.press("u")
+    expect(mine.locator("blockquote")).to_have_text(first)
+    expect(theirs.get_by_text("3 quotes to label")).to_be_visible()
