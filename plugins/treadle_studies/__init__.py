@@ -1,0 +1,1 @@
+"""Studies: models, curators and interfaces, measured in bits."""

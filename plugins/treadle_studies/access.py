@@ -1,0 +1,59 @@
+"""The only ways to a study, for pages, the API and sockets alike."""
+
+from uuid import UUID
+
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+
+from treadle.sdk.errors import Refused
+from treadle.sdk.live import Topic
+from treadle.sdk.people import Visitor
+from treadle.sdk.projects import Role, item_for
+from treadle_studies.models import Attempt, Seat, Study
+
+PLUGIN = "studies"
+
+
+def study_for(user: Visitor, study_id: UUID, role: Role = Role.VIEWER) -> Study:
+    """For the members of its project. Those who were invited to it have only a seat."""
+    return item_for(user, Study, study_id, role)
+
+
+def comparison_for(user: Visitor, study_id: UUID) -> Study:
+    """A comparison of models, to change."""
+    return item_for(user, Study.objects.filter(kind=Study.Kind.COMPARISON), study_id, Role.EDITOR)
+
+
+def published(public_id: UUID) -> Study:
+    return _switched_on(get_object_or_404(Study.objects.select_related("project"), public_id=public_id))
+
+
+def seat_for(user: Visitor, study_id: UUID) -> Seat:
+    if user.pk is None:
+        raise Http404
+    seat = get_object_or_404(Seat.objects.select_related("study__project"), study=study_id, user=user.pk)
+    _switched_on(seat.study)
+    return seat
+
+
+def attempt_for(user: Visitor, attempt_id: UUID) -> Attempt:
+    """One's own."""
+    attempt = get_object_or_404(Attempt.objects.select_related("entry__model", "study"), pk=attempt_id)
+    if (seat := seat_for(user, attempt.study_id)).pk != attempt.seat_id:
+        raise Http404
+    attempt.seat, attempt.study = seat, seat.study
+    return attempt
+
+
+def require_open(study: Study) -> None:
+    if study.closed or study.project.archived:
+        raise Refused("This study has closed.", 409)
+
+
+def _switched_on(study: Study) -> Study:
+    if not study.project.uses(PLUGIN):
+        raise Http404
+    return study
+
+
+study_topic = Topic("study", lambda user, key: study_for(user, UUID(key)))

@@ -1,0 +1,50 @@
+from typing import Any
+from uuid import UUID
+
+from ninja import Router
+
+from treadle.sdk.people import Request
+from treadle_competitions.desks import Desk, desk_json
+from treadle_competitions.schemas import Move
+from treadle_studies import attempts, ratings, schemas
+from treadle_studies.access import attempt_for, require_open, seat_for
+from treadle_studies.efficiency import Efficiency, efficiency_of
+from treadle_studies.work import work_of
+
+router = Router()
+
+
+@router.get("/me", response=Efficiency)
+def get_efficiency(request: Request) -> Efficiency:
+    return efficiency_of(request.user)
+
+
+@router.get("/{uuid:study_id}/work", response=schemas.Work)
+def get_work(request: Request, study_id: UUID) -> schemas.Work:
+    return work_of(seat_for(request.user, study_id))
+
+
+@router.post("/{uuid:study_id}/work", response=schemas.Work)
+def begin(request: Request, study_id: UUID) -> schemas.Work:
+    """Open your next piece, unless one is open."""
+    attempts.begin(seat := seat_for(request.user, study_id))
+    return work_of(seat)
+
+
+@router.post("/attempts/{uuid:attempt_id}/run-on", response=Desk)
+def run_on(request: Request, attempt_id: UUID, body: Move) -> Any:
+    """With adaptive branching: declare one free draft that ends where the model is next in doubt."""
+    require_open((attempt := attempt_for(request.user, attempt_id)).study)
+    return desk_json(attempts.run_on(attempt, request.user, body.move))
+
+
+@router.post("/attempts/{uuid:attempt_id}/end", response=schemas.Work)
+def end(request: Request, attempt_id: UUID, body: schemas.End) -> schemas.Work:
+    attempts.end(attempt := attempt_for(request.user, attempt_id), request.user, body.ending)
+    return work_of(seat_for(request.user, attempt.study_id))
+
+
+@router.post("/{uuid:study_id}/ratings", response=schemas.Work)
+def rate(request: Request, study_id: UUID, body: schemas.Verdict) -> schemas.Work:
+    ratings.rate(seat := seat_for(request.user, study_id), body.attempt, body.meets)
+    return work_of(seat)

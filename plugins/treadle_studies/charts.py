@@ -1,0 +1,135 @@
+"""The plots of a study and of a curator."""
+
+import math
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import Any
+
+from django.utils.safestring import SafeString
+
+from treadle.sdk.charts import chart
+from treadle_studies.fooling import Fooling
+from treadle_studies.results import Series
+from treadle_studies.science.habits import Habits
+
+Trace = dict[str, Any]
+Span = tuple[float, float, float]
+"""A value, and the ends of its interval."""
+PRESSURE = "Bits per token"
+
+
+def needs_chart(every: Sequence[Series]) -> SafeString:
+    """A need that has only a bound is a triangle there. An interval with no upper end runs to the top of the plot."""
+    ends = [end for series in every for point in series.points for end in vars(point.need).values() if end]
+    top, traces = 1.15 * max(ends, default=1), []
+    powers = [math.log10(point.parameters) for series in every for point in series.points]
+    width = max(0.2, max(powers) - min(powers))
+    for index, series in enumerate(every):
+        needs, colour = [point.need for point in series.points], _colour(index)
+        if curve := series.law.curve:
+            sizes = [band.parameters for band in curve]
+            edge = [band.low for band in curve] + [band.high for band in curve[::-1]]
+            quiet = {"mode": "lines", "showlegend": False, "hoverinfo": "skip"}
+            fill = {"fill": "toself", "fillcolor": colour, "opacity": 0.15, "line": {"width": 0}}
+            traces.append({"x": sizes + sizes[::-1], "y": edge} | fill | quiet)
+            traces.append({"x": sizes, "y": [band.value for band in curve], "line": {"color": colour}} | quiet)
+        spans = [
+            (
+                need.value if need.value is not None else need.high or need.low,
+                need.low,
+                top if need.high is None else need.high,
+            )
+            for need in needs
+        ]
+        shapes = ["circle" if n.value is not None else "triangle-down" if n.high else "triangle-up" for n in needs]
+        aside = 10 ** (0.015 * width * index)  # So that one curator's intervals do not hide another's.
+        trace = _points(series.curator, colour, [point.parameters * aside for point in series.points], spans)
+        trace["marker"]["symbol"] = shapes
+        labels = {"text": [point.model for point in series.points], "textposition": "top right", "hoverinfo": "text+y"}
+        traces.append(trace | labels | {"mode": "markers+text"})
+    ticks = {"exponentformat": "B", "minorloglabels": "complete"} | ({"dtick": "D2"} if 0.5 < width < 3 else {})
+    reach = [min(powers) - 0.08 * width, max(powers) + 0.4 * width]
+    layout = {
+        "xaxis": {"title": "Parameters", "type": "log", "range": reach} | ticks,
+        "yaxis": {"title": f"{PRESSURE} needed", "range": [-0.04 * top, top]},
+        "height": 400,
+        "showlegend": True,
+    }
+    return _chart(traces, layout, f"Bits per token needed against parameters, for {every[0].category}")
+
+
+def quality_chart(series: Series) -> SafeString:
+    traces = [
+        _points(
+            point.model,
+            _colour(index),
+            [effort.bits_per_token for effort in point.efforts],
+            [(s.value, s.low or s.value, s.high or s.value) for s in (effort.score for effort in point.efforts)],
+        )
+        for index, point in enumerate(series.points)
+    ]
+    layout = {"xaxis": {"title": PRESSURE}, "yaxis": {"title": "Score"}, "showlegend": True}
+    return _chart(traces, layout, f"The score of {series.curator}'s pieces against bits per token")
+
+
+def fooling_chart(rungs: Sequence[Fooling]) -> SafeString:
+    spans = [(each.fooled.hits / each.fooled.trials, *each.fooled.interval) for each in rungs]
+    trace = _points("Fooled", _colour(0), [each.bits_per_token for each in rungs], spans)
+    layout = {
+        "xaxis": {"title": PRESSURE},
+        "yaxis": {"title": "Judge fooled", "tickformat": ".0%", "range": [-0.04, 1.04]},
+    }
+    return _chart([trace], layout, "How often the judge was fooled, against bits per token")
+
+
+def habits_charts(stretches: Sequence[Habits]) -> list[SafeString]:
+    actions = list(accumulate(stretch.acts for stretch in stretches))
+    axis = {"title": "Actions so far"}
+    bars = [
+        {
+            "type": "bar",
+            "name": name.title(),
+            "x": actions,
+            "y": [getattr(each, f"{name}_bits") / each.acts for each in stretches],
+        }
+        for name in ("selection", "intervention")
+    ]
+    tools = [
+        {"type": "bar", "name": tool, "x": actions, "y": [each.uses.get(tool, 0) for each in stretches]}
+        for tool in dict.fromkeys(tool for each in stretches for tool in each.uses)
+    ]
+    line = {"x": actions, "y": [each.branching for each in stretches], "mode": "lines+markers"}
+    return [
+        _chart(
+            bars, {"barmode": "stack", "xaxis": axis, "yaxis": {"title": "Bits an action"}}, "Your bits by experience"
+        ),
+        _chart(
+            [line], {"xaxis": axis, "yaxis": {"title": "Branching factor", "rangemode": "tozero"}}, "Your branching"
+        ),
+        _chart(
+            tools, {"barmode": "stack", "xaxis": axis, "yaxis": {"title": "Uses"}, "showlegend": True}, "Your tools"
+        ),
+    ]
+
+
+def _points(name: str, colour: str, xs: Sequence[float], spans: Sequence[Span]) -> Trace:
+    above, below = [high - value for value, _, high in spans], [value - low for value, low, _ in spans]
+    return {
+        "name": name,
+        "x": list(xs),
+        "y": [value for value, _, _ in spans],
+        "mode": "lines+markers",
+        "line": {"color": colour},
+        "marker": {"color": colour, "size": 9},
+        "error_y": {"array": above, "arrayminus": below, "color": colour, "thickness": 1.5},
+    }
+
+
+def _colour(index: int) -> str:
+    return f"var(--series-{index % 8 + 1})"
+
+
+def _chart(traces: list[Trace], layout: dict[str, Any], description: str) -> SafeString:
+    from plotly.graph_objects import Figure
+
+    return chart(Figure(traces, layout), description)

@@ -1,0 +1,127 @@
+"""A study's data: a tidy table, and a document that also holds all that a rerun needs. People appear by pseudonym."""
+
+import json
+from collections import defaultdict
+from dataclasses import asdict
+from typing import Any, Literal
+
+from django.http import HttpResponse
+
+from treadle.sdk.downloads import csv_download, download
+from treadle_arena.models import Trial
+from treadle_studies.fooling import fooling_of
+from treadle_studies.models import Attempt, Rating, Study
+from treadle_studies.results import observation, results_of, unblinded
+
+VERSION = 1
+Format = Literal["csv", "json"]
+Row = dict[str, Any]
+ATTEMPT_COLUMNS = """version curator by has_tool best_of position category task model revision parameters outcome bound
+    bits_per_token bits selection_bits intervention_bits tokens score ratings_for ratings_against prompt text"""
+TRIAL_COLUMNS = "version best_of bits_per_token imitator judge trial arm guess failure question reply note"
+
+
+def export(study: Study, form: Format) -> HttpResponse:
+    turing = study.kind == Study.Kind.TURING
+    rows = _trials(study) if turing else _attempts(study)
+    if form == "csv":
+        columns = (TRIAL_COLUMNS if turing else ATTEMPT_COLUMNS).split()
+        return csv_download(
+            study.title, columns, ([({"version": VERSION} | row)[name] for name in columns] for row in rows)
+        )
+    document = {
+        "format": "treadle-study",
+        "version": VERSION,
+        "kind": study.kind,
+        "design": design_of(study),
+        "scorers": {study.stored_design["scorer"]: study.scorer_title}
+        | {bot.design.scorer: bot.scorer_title for bot in study.bots.all()},
+        "models": [
+            # A model without a revision is a folder, whose path is the admin's business.
+            {
+                "name": each.model.name,
+                "source": each.model.revision and each.model.source,
+                "revision": each.model.revision,
+            }
+            for each in study.subjects.select_related("model")
+        ],
+        "results": results_json(study),
+        "rows": rows,
+    }
+    if study.tournament:
+        document["arena"] = {"plan": study.tournament.settings, "prompts": study.tournament.prompts.fields}
+    return download(json.dumps(document, indent=1), study.title, "json", "application/json")
+
+
+def design_of(study: Study) -> Row:
+    """As the API takes it to make the study again."""
+    if study.kind == Study.Kind.TURING:
+        return dict(study.stored_design)
+    return dict(study.stored_design, bots=[bot.stored_design for bot in study.bots.all()])
+
+
+def results_json(study: Study) -> Row:
+    if study.kind == Study.Kind.TURING:
+        return {"rungs": list(map(asdict, fooling_of(study)))}
+    return asdict(results_of(study))
+
+
+def _attempts(study: Study) -> list[Row]:
+    votes = defaultdict(list)
+    for attempt_id, meets in Rating.objects.filter(attempt__study=study).values_list("attempt", "meets"):
+        votes[attempt_id].append(meets)
+
+    def row(attempt: Attempt) -> Row:
+        task, seen, model = study.design.tasks[attempt.task], observation(study, attempt), attempt.subject.model
+        return {
+            "curator": attempt.seat.pseudonym if attempt.seat else attempt.bot and attempt.bot.name,
+            "by": "person" if attempt.seat else "bot",
+            "has_tool": attempt.seat.has_tool if attempt.seat and study.design.tool else None,
+            "best_of": attempt.drafts,
+            "position": attempt.position,
+            "category": task.category,
+            "task": attempt.task + 1,
+            "model": model.name,
+            "revision": model.revision,
+            "parameters": attempt.subject.parameters,
+            "outcome": attempt.state,
+            "bound": seen.bound,
+            "bits_per_token": seen.pressure,
+            "bits": attempt.bits,
+            "selection_bits": attempt.selection_bits,
+            "intervention_bits": attempt.intervention_bits,
+            "tokens": attempt.tokens,
+            "score": attempt.score,
+            "ratings_for": votes[attempt.pk].count(True),
+            "ratings_against": votes[attempt.pk].count(False),
+            "prompt": task.prompt,
+            "text": attempt.text,
+            "steps": attempt.steps,
+        }
+
+    return list(map(row, unblinded(study)))
+
+
+def _trials(study: Study) -> list[Row]:
+    if not study.tournament:
+        return []
+    drafts = {rung.version_id: rung.drafts for rung in study.rungs.all()}
+    pressures = {each.drafts: each.bits_per_token for each in fooling_of(study)}
+
+    def row(trial: Trial) -> Row:
+        said = {line.kind: line for line in trial.lines}
+        return {
+            "best_of": (best_of := drafts[trial.pair.imitator_id]),
+            "bits_per_token": pressures.get(best_of),
+            "imitator": study.imitation.imitator,
+            "judge": study.imitation.judge,
+            "trial": trial.number,
+            "arm": trial.arm,
+            "guess": trial.guess,
+            "failure": trial.failure,
+            **{kind: said[kind].text if kind in said else "" for kind in ("question", "reply")},
+            "note": said["reply"].note if "reply" in said else "",
+        }
+
+    trials = Trial.objects.filter(pair__tournament=study.tournament, pair__imitator__in=list(drafts))
+    return list(map(row, trials.exclude(guess="", failure="").select_related("pair").order_by("pair", "number")))

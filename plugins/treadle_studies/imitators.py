@@ -1,0 +1,141 @@
+"""Imitators for the arena whose replies are curated under a budget, by a bot or a person.
+
+The judge cannot time them. In a tournament it is a model, which gets only words. Where a person judges, the arena has
+both arms answer and shows neither until both have.
+"""
+
+import hashlib
+import time
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from treadle.sdk.agents import Agent, Answer, Call, agents
+from treadle.sdk.catalogue import CatalogueModel, fetch_model
+from treadle.sdk.errors import Refused, checkpoint
+from treadle.sdk.people import User
+from treadle.sdk.projects import Project
+from treadle_arena import roster, tournaments
+from treadle_arena.plans import Plan
+from treadle_arena.science.local import LABELS, plain_transcript
+from treadle_arena.science.players import Spec
+from treadle_competitions import moves
+from treadle_competitions.ledgers import open_entry
+from treadle_competitions.science.dice import Dice
+from treadle_competitions.science.rules import Line, Rules
+from treadle_competitions.scorers import Likelihood
+from treadle_studies import studies
+from treadle_studies.access import study_topic
+from treadle_studies.designs import TOKEN_CAP, Imitation
+from treadle_studies.models import Reply, Rung, Study
+from treadle_studies.science.bots import Strategy, curate
+from treadle_studies.scoring import fetch_scorer, scorer_of, taste_of
+
+CURATING_TIME = timedelta(seconds=150)
+"""Inside the three minutes that the arena gives a move."""
+POLL_SECONDS = 0.25
+
+
+@dataclass(frozen=True)
+class Curated:
+    rung: Rung
+    revision = "1"
+
+    @property
+    def key(self) -> str:
+        return f"studies.curated:{self.rung.pk}"
+
+    @property
+    def title(self) -> str:
+        design = self.rung.study.imitation
+        if design.curator == "me":
+            return (
+                f"{design.imitator[:50]}, curated by a person with {self._strategy.cost(design.reply_tokens):.3g} bits"
+            )
+        return f"{design.imitator[:50]}, best of {self.rung.drafts} every {design.interval} tokens"
+
+    @property
+    def _strategy(self) -> Strategy:
+        return Strategy(self.rung.drafts, self.rung.study.imitation.interval)
+
+    def reply(self, call: Call) -> Answer:
+        study, name = self.rung.study, hashlib.sha256(call.seed).hexdigest()
+        design, prompt, model = study.imitation, plain_transcript(call.messages), study.subjects.get().model
+        cap = min(call.max_tokens, design.reply_tokens)
+        rules = Rules(self._strategy.cost(cap), max(1, cap // 2), cap, TOKEN_CAP)
+        fetch_model(model, _unreported)
+        if design.curator == "me" and rules.budget:
+            line = self._by_person(name, model, prompt, rules)
+        else:
+            fetch_scorer(scorer := scorer_of(study.project, design), _unreported)
+            taste = taste_of(scorer, prompt, design.target)
+            line = curate(model.open(), prompt, rules, Dice(call.seed.hex(), "reply"), self._strategy, taste)
+        Reply.objects.update_or_create(
+            rung=self.rung, call=name, defaults={"bits": line.spent, "tokens": len(line.pieces)}
+        )
+        text = line.text.partition(f"\n{LABELS['user']}")[0]
+        return Answer(
+            text, line.generated or len(line.pieces), note=f"{line.spent:.1f} bits in {len(line.pieces)} tokens"
+        )
+
+    def _by_person(self, name: str, model: CatalogueModel, prompt: str, rules: Rules) -> Line:
+        """Lay an entry on the curator's desk, and wait. When time is up, the model finishes what they began."""
+        study = self.rung.study
+        with transaction.atomic():
+            reply, new = Reply.objects.get_or_create(rung=self.rung, call=name)
+            if new:
+                reply.entry = open_entry(study.project, model, prompt, rules, player=study.created_by)
+                reply.save()
+                study_topic.publish(study.pk, "changed")
+        entry = reply.entry
+        assert entry
+        while not entry.line.ended:
+            if not entry.closed and timezone.now() > reply.created_at + CURATING_TIME:
+                moves.close(entry.pk)
+                if not (entry.line.steps or entry.line.draw):
+                    raise Refused("The curator was away.")
+            checkpoint()
+            time.sleep(POLL_SECONDS)
+            entry.refresh_from_db()
+        study_topic.publish(study.pk, "changed")
+        return entry.line
+
+
+def _unreported(progress: float | None, message: str) -> None:
+    checkpoint()
+
+
+@agents.offer
+def offered(project: Project) -> list[Agent]:
+    return [Curated(rung) for rung in Rung.objects.filter(study__project=project).select_related("study__project")]
+
+
+@transaction.atomic
+def create(project: Project, user: User, design: Imitation) -> Study:
+    """Enrol an imitator for each rung, and start a tournament in which each tries to pass as the judge."""
+    imitator, judge = studies.local_model(design.imitator), studies.local_model(design.judge)
+    design = design.model_copy(update={"scorer": design.scorer or Likelihood(judge).key})
+    study = studies.found(project, user, Study.Kind.TURING, design.model_dump(), scorer_of(project, design).title)
+    study.subjects.create(model=imitator)
+    target = roster.enrol(project, user, Spec(name=judge.name, source=f"model:{judge.name}", judging="likelihood"))
+    matches = []
+    for drafts in design.ladder:
+        agent = Curated(rung := study.rungs.create(drafts=drafts))
+        rung.version = roster.enrol(project, user, Spec(name=agent.title, source=f"plugin:{agent.key}"))
+        rung.save()
+        matches.append((rung.version, target))
+    plan = Plan(
+        max_trials=design.trials, reply_tokens=design.reply_tokens, concurrency=1 if design.curator == "me" else 16
+    )
+    study.tournament = tournaments.start(project, user, design.title, matches, plan)
+    study.save()
+    return study
+
+
+def awaited(study: Study, user: User) -> Reply | None:
+    """The reply that this person should be curating now."""
+    waiting = Reply.objects.filter(rung__study=study, tokens=None, entry__player=user, entry__closed=False)
+    replies = waiting.select_related("entry").order_by("created_at")
+    return next((reply for reply in replies if reply.entry and not reply.entry.line.ended), None)

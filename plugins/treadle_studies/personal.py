@@ -1,0 +1,14 @@
+"""A piece is exported without its model, which its curator must not learn."""
+
+from treadle.sdk.personal import PersonalData, Rows, personal_data
+from treadle_studies.models import Attempt, Rating, Seat
+
+personal = personal_data.offer(
+    PersonalData(
+        [
+            Rows(Seat, "user", ["study", "role"]),
+            Rows(Attempt, "seat__user", ["study", "state", "text", "selection_bits", "intervention_bits"]),
+            Rows(Rating, "seat__user", ["attempt", "meets"]),
+        ]
+    )
+)

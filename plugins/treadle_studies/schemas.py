@@ -1,0 +1,59 @@
+"""What the API takes and gives, beside the designs."""
+
+from typing import Any
+from uuid import UUID
+
+from pydantic import BaseModel, Field
+
+from treadle_studies.attempts import Ending
+from treadle_studies.models import Role
+from treadle_studies.tasks import Task
+
+
+class Listed(BaseModel):
+    id: UUID
+    kind: str
+    title: str
+    url: str
+
+
+class StudyOut(Listed):
+    design: dict[str, Any]
+    closed: bool
+    public_url: str
+    job: UUID | None = Field(description="Until it has ended well")
+    results: dict[str, Any]
+
+
+class Url(BaseModel):
+    url: str
+
+
+class Invitation(BaseModel):
+    role: Role = Role.CURATOR
+
+
+class Work(BaseModel):
+    """All that a curator or rater is told."""
+
+    role: str
+    title: str
+    standard: str
+    judged_by: str
+    closed: bool
+    done: int
+    total: int | None = Field(description="A curator's pieces")
+    attempt: UUID | None = Field(description="The next piece to write or rate")
+    task: Task | None
+    text: str = Field(description="Of the piece to rate")
+    entry: UUID | None = Field(description="Once the piece is begun. Move on it through the competitions' API.")
+    adaptive: bool
+
+
+class End(BaseModel):
+    ending: Ending
+
+
+class Verdict(BaseModel):
+    attempt: UUID
+    meets: bool

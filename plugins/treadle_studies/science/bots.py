@@ -1,0 +1,66 @@
+"""The automatic curator: best of n at an interval, under the competitions' sealed rules."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from treadle.sdk.language import Draw, LanguageModel, Piece, Stop
+from treadle_competitions.science import rules as sealed
+from treadle_competitions.science.dice import Dice
+from treadle_competitions.science.rules import Decision, Declaration, Draft, Line, Rules
+from treadle_curation.science.bits import choosing
+
+Taste = Callable[[str, Sequence[str]], Sequence[float]]
+"""Given the piece so far, a score for each way to go on."""
+
+
+@dataclass(frozen=True)
+class Strategy:
+    drafts: int
+    interval: int
+
+    def cost(self, tokens: int) -> float:
+        """The most bits that it can spend on a piece of this length."""
+        return choosing(self.drafts, 1) * math.ceil(tokens / self.interval)
+
+    def declaration(self, rules: Rules, line: Line) -> Declaration:
+        """As many of its drafts as it can afford. With no choice left, the model finishes."""
+        for drafts in range(self.drafts if "draw" in rules.moves else 1, 1, -1):
+            draw = Declaration(drafts, self.interval)
+            if rules.affords(line.spent + draw.hold) and line.generated + drafts * self.interval <= rules.token_cap:
+                return draw
+        return sealed.finishing(rules, line)
+
+
+def choose(line: Line, drafts: Sequence[Draft], taste: Taste) -> Decision:
+    """Accept the best draft, with any that ties: the dice then pick, for fewer bits."""
+    texts = [sealed.text_of(draft) for draft in drafts]
+    distinct = list(dict.fromkeys(filter(None, texts)))
+    scores = dict(zip(distinct, taste(line.text, distinct), strict=True)) if len(distinct) > 1 else {}
+    best = max(scores.values(), default=None)
+    return Decision("accept", tuple(index for index, text in enumerate(texts) if scores.get(text) == best))
+
+
+def curate(model: LanguageModel, prompt: str, rules: Rules, dice: Dice, strategy: Strategy, taste: Taste) -> Line:
+    """A whole piece."""
+    context, line = model.ids(sealed.split_spaces(prompt)[0], opening=True), Line()
+    while not line.ended:
+        line = sealed.declare(rules, line, strategy.declaration(rules, line))
+        drafts = _drafts(model, context, rules, line, dice)
+        line, _ = sealed.settle(rules, line, drafts, choose(line, drafts, taste), dice.pick(line.move))
+    return line
+
+
+def _drafts(model: LanguageModel, context: list[int], rules: Rules, line: Line, dice: Dice) -> list[list[Piece]]:
+    """Those of the open draw. One that would end inside a character is drawn on, a token at a time."""
+    assert line.draw
+    drafts: list[list[Piece]] = [[] for _ in range(line.draw.drafts)]
+    length = min(line.draw.length, rules.hard_cap - len(line.pieces))
+    while lanes := [index for index, draft in enumerate(drafts) if sealed.draft_end(rules, line, draft) is None]:
+        seeds = [dice.draft(line.move, index) for index in lanes]
+        begun = [[piece.id for piece in drafts[index]] for index in lanes]
+        drawn = model.draw(Draw(context + line.ids, seeds, Stop(length), rules.sampler, begun=begun))
+        for index, tokens in zip(lanes, drawn, strict=True):
+            drafts[index] = [Piece(token.id, token.text) for token in tokens]
+        length += 1
+    return [draft[: sealed.draft_end(rules, line, draft)] for draft in drafts]

@@ -1,0 +1,51 @@
+from playwright.sync_api import expect
+
+from tests.studies.lab import MODELS, likelihood
+from tests.support.browser import inspect
+from tests.support.people import PASSWORD
+
+
+def test_a_researcher_compares_models_with_a_bot_and_then_a_person(lab_with, owner, project, browse, stranger):
+    page = browse(owner, f"/studies/{project.pk}/")
+    inspect(page, "studies-home")
+    page.get_by_role("link", name="Compare models").click()
+    for box in page.locator("[name=models]").all():
+        box.set_checked(box.get_attribute("value") in MODELS)
+    page.get_by_label("Its curator").check()
+    page.get_by_text("Scorer, length, budget and tools").click()
+    page.get_by_label("Scorer", exact=True).select_option(likelihood())
+    page.get_by_label("Score to reach").fill("-8.5")
+    page.get_by_label("Tokens in a piece").fill("8")
+    inspect(page, "studies-design")
+    page.get_by_role("button", name="Start the study").click()
+    expect(page.get_by_role("cell", name="Bot 1")).to_have_count(2)
+    expect(page.locator("t-job[reload]")).to_have_count(0)
+    page.get_by_role("button", name="Invite curators").click()
+    link = page.get_by_label("Link", exact=True).input_value()
+
+    guest = browse(stranger, link)
+    guest.locator("[name=username]").fill("ann")
+    for field in guest.locator("[type=password]").all():
+        field.fill(PASSWORD)
+    guest.get_by_role("button", name="Create account and join").click()
+    guest.get_by_role("button", name="Begin").click()
+    guest.get_by_role("button", name="Draw 4").click()
+    expect(take := guest.get_by_role("button", name="Take ·").first).to_be_enabled()
+    inspect(guest, "studies-desk")
+    assert not any(name in guest.content() for name in MODELS)
+    take.click()
+    guest.get_by_role("button", name="It meets the standard").click()
+    guest.get_by_role("button", name="Begin").click()
+    guest.get_by_role("button", name="Give up").click()
+    guest.get_by_role("link", name="See how you curate").click()
+    expect(guest.get_by_text("2.0 bits of selection")).to_be_visible()
+    inspect(guest, "studies-mine")
+
+    expect(page.get_by_role("cell", name="People")).to_have_count(2)
+    expect(page.locator(".chart .errorbar").first).to_be_attached()
+    inspect(page, "studies-results")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download CSV").click()
+    assert download.value.path().read_bytes().count(b",person,") == 2
+    page.goto(f"/studies/{project.pk}/turing/")
+    inspect(page, "studies-turing")

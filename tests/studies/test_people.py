@@ -1,0 +1,153 @@
+import json
+
+import pytest
+
+from tests.studies.lab import MODELS, likelihood
+from tests.support.people import run_jobs
+from treadle.sdk.errors import Refused
+from treadle.sdk.projects import record_usage
+from treadle_studies.models import Seat
+
+
+def test_nothing_that_a_curator_gets_names_the_model(lab_with, events, monkeypatch):
+    lab = lab_with()
+    ann = lab.admit("ann")
+    desk = lab.begin(ann)
+    faults = [Refused(f"Could not load {MODELS}")]
+
+    def fail_once(model, report):
+        if faults:
+            raise faults.pop()
+
+    monkeypatch.setattr("treadle_competitions.moves.fetch_model", fail_once)
+    desk.draw(drafts=2)
+    desk.accept(0)
+    seen = [ann.page(f"/studies/work/{lab.id}/"), ann.page("/studies/"), ann.get(f"{lab.path}/work"), desk.state]
+    seen += [ann.get("studies/me"), [event for event in events if event["topic"].startswith("entry:")]]
+    assert "will resume" in json.dumps(seen)
+    assert not any(name in json.dumps(seen) for name in MODELS)
+    ann.get(f"{lab.path}/overview", status=404)
+    ann.get(f"{lab.path}/export", status=404)
+
+
+def test_attempts_that_fail_are_kept_as_censored(lab_with):
+    lab = lab_with(budget=3)
+    ann, bob, cy = map(lab.admit, ["ann", "bob", "cy"])
+    lab.piece(ann, "met")
+    assert lab.table == []  # Her last model could be deduced from her first.
+    assert lab.piece(ann, "give up", drafts=2)["task"] is None
+    lab.piece(bob, "fell short", drafts=8)
+    lab.begin(bob).draw(drafts=4)
+    lab.owner.post(f"{lab.path}/close")
+    assert sorted((row["outcome"], row["bound"], float(row["bits_per_token"])) for row in lab.table) == [
+        ("gave up", "more than", 1 / 8),
+        ("met", "exactly", 2 / 8),
+        ("ran out", "more than", 3 / 8),
+        ("unfinished", "more than", 2 / 8),
+    ]
+    assert [point["attempts"] for point in lab.results["series"][0]["points"]] == [2, 2]
+    cy.post(f"{lab.path}/work", status=409)
+    assert not {"ann", "bob"} & {row["curator"] for row in lab.table}
+
+
+def test_a_verdict_is_given_once_by_the_pieces_own_curator(lab_with):
+    lab = lab_with()
+    ann, bob = lab.admit("ann"), lab.admit("bob")
+    desk = lab.begin(ann)
+    assert lab.begin(ann).id == desk.id
+    ann.post(f"{desk.attempt}/end", {"ending": "met"}, status=409)
+    bob.post(f"{desk.attempt}/end", {"ending": "give up"}, status=404)
+    ann.post(f"{desk.attempt}/end", {"ending": "give up"})
+    ann.post(f"{desk.attempt}/end", {"ending": "give up"}, status=409)
+    desk.move("finish", status=409)
+
+
+def test_a_scorer_judges_and_the_curator_has_no_say(lab_with):
+    lab = lab_with(models=MODELS[:1], judged_by="scorer", scorer=likelihood(), threshold=-1)
+    desk = lab.begin(ann := lab.admit("ann"))
+    desk.write(" and")
+    desk.move("finish")
+    run_jobs()
+    ann.post(f"{desk.attempt}/end", {"ending": "met"}, status=400)
+    ann.post(f"{desk.attempt}/end", {"ending": "hand in"})
+    [row] = lab.document["rows"]
+    assert (row["outcome"], row["selection_bits"], row["intervention_bits"]) == ("fell short", 0, desk.state["spent"])
+
+
+def test_a_majority_of_raters_decides(lab_with):
+    lab = lab_with(judged_by="raters", raters=3)
+    ann = lab.admit("ann")
+    lab.piece(ann, "hand in")
+    lab.piece(ann, "hand in")
+    raters = [lab.admit(name, "rater") for name in ("ra", "rb", "rc")]
+    first = raters[0].get(f"{lab.path}/work")["attempt"]
+    ann.post(f"{lab.path}/ratings", {"attempt": first, "meets": True}, status=403)
+    assert "Does this piece meet" in raters[0].page(f"/studies/work/{lab.id}/")
+    for number, rater in enumerate(raters):
+        while piece := rater.get(f"{lab.path}/work")["attempt"]:
+            for _ in range(2):
+                rater.post(f"{lab.path}/ratings", {"attempt": piece, "meets": (piece == first) == (number > 0)})
+    votes = sorted((row["outcome"], row["ratings_for"], row["ratings_against"]) for row in lab.document["rows"])
+    assert votes == [("fell short", 1, 2), ("met", 2, 1)]
+
+
+def _by_tool(lab):
+    people = map(lab.admit, ["ann", "bob"])
+    return [lab.begin(each) for each in sorted(people, key=lambda each: Seat.objects.get(user=each.user).has_tool)]
+
+
+def test_half_of_the_curators_get_autocomplete(lab_with):
+    lab = lab_with(tool="autocomplete")
+    without, having = (desk.person.post(f"{desk.path}/quote", {"text": ""})["suggestions"] for desk in _by_tool(lab))
+    assert having
+    assert not without
+    assert "too early to say" in lab.owner.page(lab.url)
+
+
+def test_adaptive_branching_is_a_free_draft_that_stops_at_doubt(lab_with, monkeypatch):
+    without, having = _by_tool(lab_with(tool="adaptive", length=60))
+    without.person.post(f"{without.attempt}/run-on", {"move": 1}, status=403)
+    for move, (doubt, length) in enumerate([(0.1, 1), (20, 32)], 1):
+        monkeypatch.setattr("treadle_studies.attempts.DOUBT", doubt)
+        declared = having.person.post(f"{having.attempt}/run-on", {"move": move})["draw"]["declared"]
+        assert declared["length"] in range(length, length + 4)  # It may run on to the end of a character.
+        run_jobs()
+        assert having.accept(0)["spent"] == 0
+
+
+def test_a_published_page_can_be_taken_back(lab_with, stranger, viewer):
+    lab = lab_with(models=MODELS[:1], title="<b>Blind</b>")
+    lab.piece(lab.admit("annabel"), "met")
+    viewer.post(f"{lab.path}/publication", status=403)
+    url = lab.owner.post(f"{lab.path}/publication")["url"]
+    data = f"/api/v1/studies/published/{url.split('/')[-2]}/export?to=json"
+    page = stranger.page(url)
+    assert "&lt;b&gt;Blind" in page
+    assert MODELS[0] in page
+    assert not any(private in page + stranger.page(data) for private in ("annabel", "olive", "Private project", lab.id))
+    lab.owner.delete(f"{lab.path}/publication")
+    assert lab.owner.post(f"{lab.path}/publication")["url"] != url
+    stranger.page(url, 404)
+    stranger.page(data, 404)
+
+
+def test_revoked_links_and_deleted_studies_are_gone(lab_with, stranger):
+    lab = lab_with()
+    link, desk = lab.link(), lab.begin(lab.admit("ann"))
+    lab.owner.delete(f"{lab.path}/links")
+    stranger.page(link, 404)
+    lab.owner.delete(f"{lab.path}/overview")
+    desk.person.get(desk.path, status=404)
+
+
+def test_the_personal_page_shows_a_turn_from_choosing_to_writing(owner, editor):
+    for drafts in [2, 8] * 5:
+        record_usage(owner.user, "curation", "draw", tool="drafts", amount=drafts)
+    for _ in range(10):
+        record_usage(owner.user, "competitions", "move", tool="write", amount=3)
+    record_usage(editor.user, "curation", "write", tool="autocomplete", amount=7)
+    found = owner.get("studies/me")
+    assert found["overall"]["uses"] == {"Loom: drafts": 10, "Desk: writing": 10}
+    assert found["overall"]["branching"] == pytest.approx(4)
+    assert [(each["selection_bits"], each["intervention_bits"]) for each in found["stretches"]] == [(20, 0), (0, 30)]
+    assert owner.page("/studies/").count("<t-chart") == 3

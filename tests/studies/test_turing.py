@@ -1,0 +1,80 @@
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+import pytest
+
+from tests.competitions.contest import Desk
+from tests.support.people import run_jobs
+from tests.support.site import eventually
+from treadle.sdk.agents import Call, agents
+from treadle.sdk.errors import Refused
+from treadle.sdk.language import Message
+from treadle_arena import games, lobby, sights
+from treadle_arena.models import Game
+from treadle_studies import imitators
+from treadle_studies.models import Study
+
+DESIGN = {"imitator": "tiny", "judge": "tiny", "ladder": [1, 4], "interval": 4, "reply_tokens": 8, "trials": 12}
+CALL = Call((Message("user", "Who are you?"),), b"seed", 8, None)
+
+
+@pytest.fixture
+def start(owner, project, monkeypatch):
+    monkeypatch.setattr("treadle_arena.models.fresh_seed", lambda: b"fixed")
+
+    def make(paused=False, **design):
+        study = Study.objects.get(pk=owner.post(f"studies/projects/{project.pk}/turing", DESIGN | design)["id"])
+        if paused:
+            owner.post(f"jobs/{study.tournament.job_id}/cancel")
+        return study
+
+    return make
+
+
+def test_the_fooling_rate_is_given_against_the_bits_spent(start, owner, project):
+    study = start()
+    run_jobs()
+    document = owner.get(f"studies/{study.pk}/export?to=json")
+    plain, curated = document["results"]["rungs"]
+    assert plain["bits_per_token"] == 0
+    assert curated["bits_per_token"] == pytest.approx(0.5, abs=0.08)  # 2 bits every 4 tokens
+    guesses = [row["guess"] for row in document["rows"] if (row["best_of"], row["arm"]) == (4, "imitator")]
+    assert (curated["fooled"]["hits"], curated["fooled"]["trials"]) == (guesses.count("self"), len(guesses))
+    assert "Fooling rate against bits" in owner.page(study.get_absolute_url())
+    assert len(owner.page(f"/api/v1/studies/{study.pk}/export").splitlines()) > len(guesses)
+    owner.delete(f"studies/{study.pk}/overview")
+    assert agents.available(project) == []
+
+
+@pytest.mark.parametrize("arm", ["self", "imitator"])
+def test_a_judge_waits_for_the_curator_in_either_arm(start, owner, editor, project, arm):
+    study = start(paused=True, curator="me", ladder=[4])
+    pair = study.tournament.pairs.first()
+    game = lobby.referee(project, editor.user, pair.imitator, pair.target)
+    Game.objects.filter(pk=game.pk).update(arm=arm)
+    run_jobs()
+    games.say(game, editor.user, "Who are you?")
+
+    def heard():
+        return [line.kind for line in sights.sight_of(Game.objects.get(pk=game.pk), editor.user).lines]
+
+    with ThreadPoolExecutor(1) as pool:
+        answering = pool.submit(run_jobs)
+        desk = Desk(owner, eventually(lambda: imitators.awaited(study, owner.user)).entry_id)
+        assert str(desk.id) in owner.page(f"/studies/study/{study.pk}/curate/")
+        editor.get(desk.path, status=404)
+        desk.draw(drafts=4, length=4)
+        assert (heard(), desk.state["rules"]["budget"]) == (["question"], 4)
+        if not desk.accept(0)["ended"]:
+            desk.move("finish")
+        run_jobs()
+        answering.result()
+    assert heard() == ["question", "reply"]
+    assert Game.objects.get(pk=game.pk).lines("imitator")[1].note.startswith("2.0 bits")
+
+
+def test_an_absent_curator_fails_the_trial(start, project, monkeypatch):
+    start(paused=True, curator="me", ladder=[4])
+    monkeypatch.setattr(imitators, "CURATING_TIME", timedelta(0))
+    with pytest.raises(Refused, match="away"):
+        agents.available(project)[0].reply(CALL)
