@@ -1,0 +1,139 @@
+"""A large imported tree in a real browser: importing, opening, moving about and autocomplete."""
+
+import json
+import os
+import random
+import shutil
+import time
+from argparse import ArgumentParser, Namespace
+from dataclasses import astuple, dataclass
+from statistics import median
+from typing import Any
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+from benchmarks.figures import Figure, p95
+from benchmarks.support.install import Caller, fresh_install
+from benchmarks.support.prose import prose
+
+BROWSERS = ["chromium", "chromium-browser", "google-chrome"]
+DRAFTS, STEPS, OPENINGS, MOVES = 4, 40, 3, 40
+TYPED = " Then she walked home"
+KEYS = ["ArrowLeft", "ArrowLeft", "ArrowDown", "ArrowUp", "ArrowRight"]
+
+# From the next key going down until the first frame that is painted once `ready` holds.
+STOPWATCH = """(ready) => {
+    const before = document.querySelector(".cm-content").textContent;
+    window.elapsed = new Promise((done) => addEventListener("keydown", ({ timeStamp }) => {
+        const look = () => requestAnimationFrame(() => {
+            const changed = document.querySelector(".cm-content").textContent !== before;
+            if (changed && document.querySelector(ready)) setTimeout(() => done(performance.now() - timeStamp));
+            else look();
+        });
+        look();
+    }, { once: true, capture: true }));
+}"""
+# From the start of navigation until the text and its label are painted.
+OPENED = """window.opened = new Promise((done) => {
+    const look = () => requestAnimationFrame(() =>
+        document.querySelector("[data-field=Total]") ? setTimeout(() => done(performance.now())) : look());
+    look();
+})"""
+
+
+@dataclass
+class Costs:
+    import_s: float
+    open_ms: float
+    navigate_ms: float
+
+
+def add_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--nodes", type=int, default=10_000, help="the size of the smaller tree")
+
+
+def loom_file(nodes: int) -> bytes:
+    """Stories of 40 steps with 4 drafts at each, every story branching from an earlier one."""
+    dice = random.Random(nodes)
+    root: dict[str, Any] = {"id": "0", "text": prose(0, 3), "children": []}
+    every, (here, depth), selected = [(root, 0)], (root, 0), "0"
+    while len(every) < nodes:
+        for _ in range(min(DRAFTS, nodes - len(every))):
+            text = " " + prose(len(every), 2).partition(". ")[2]
+            here["children"].append({"id": str(len(every)), "text": text, "meta": {"source": "AI"}, "children": []})
+            every.append((here["children"][-1], depth + 1))
+        here, depth = dice.choice(every[-DRAFTS:])
+        while depth == STEPS:
+            selected = here["id"] if selected == "0" else selected
+            here, depth = dice.choice(every)
+    return json.dumps({"root": root, "selected_node_id": selected}).encode()
+
+
+def upload(admin: Caller, project: str, content: bytes) -> tuple[str, float]:
+    """The tree's page, and the seconds until the selection bits of its path are known."""
+    start = time.perf_counter()
+    answer = admin.client.post(f"curation/projects/{project}/imports", files={"files": ("tree.json", content)})
+    [tree] = answer.raise_for_status().json()["trees"]
+    assert admin.call("GET", f"curation/trees/{tree['id']}/nodes/{tree['node']}/label")["selection_bits"] > 0
+    return tree["url"], time.perf_counter() - start
+
+
+def signed_in(browser: Browser, admin: Caller) -> Page:
+    page = browser.new_page(base_url=admin.server.url, viewport={"width": 1360, "height": 900})
+    page.set_default_timeout(120_000)
+    page.goto("/account/sign-in/")
+    page.locator("[name=login]").fill("admin")
+    page.locator("[name=password]").fill("warp and weft")
+    page.keyboard.press("Enter")
+    page.get_by_role("link", name="Projects").first.wait_for()
+    page.add_init_script(OPENED)
+    return page
+
+
+def timed_key(page: Page, key: str, ready: str) -> float:
+    page.evaluate(STOPWATCH, ready)
+    page.keyboard.press(key)
+    return float(page.evaluate("window.elapsed"))
+
+
+def costs(admin: Caller, project: str, page: Page, nodes: int) -> Costs:
+    page.goto("about:blank")
+    url, seconds = upload(admin, project, loom_file(nodes))
+    openings = []
+    for _ in range(OPENINGS):
+        page.goto(url)
+        openings.append(page.evaluate("window.opened"))
+    moves = [timed_key(page, KEYS[index % len(KEYS)], ".reading") for index in range(MOVES)]
+    return Costs(seconds, median(openings), p95(moves))
+
+
+def autocomplete(page: Page) -> list[float]:
+    fresh = ".suggestions[aria-busy=false] button"
+    page.get_by_role("button", name="Autocomplete").click()
+    page.locator(fresh).first.wait_for()
+    page.locator(".job").wait_for(state="detached")
+    return [timed_key(page, key, fresh) for key in TYPED]
+
+
+def measure(options: Namespace) -> list[Figure]:
+    chromium = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, BROWSERS)))
+    with fresh_install() as admin, sync_playwright() as playwright:
+        page = signed_in(playwright.chromium.launch(executable_path=chromium), admin)
+        project = admin.call("POST", "projects", name="Benchmark")["id"]
+        # The server loads its model as it starts, which is no part of any figure.
+        warm = admin.call("POST", f"curation/projects/{project}/trees", prompt="Once")["id"]
+        root = admin.call("GET", f"curation/trees/{warm}")["nodes"][0]["id"]
+        admin.call("POST", f"curation/trees/{warm}/suggestions", node=root)
+        upload(admin, project, loom_file(200))
+        small = costs(admin, project, page, options.nodes)
+        keystrokes = autocomplete(page)
+        large = costs(admin, project, page, 10 * options.nodes)
+    growth = max(big / little for big, little in zip(astuple(large), astuple(small), strict=True))
+    return [
+        Figure("open_ms", small.open_ms, f"{options.nodes:,} nodes, until text and label are painted", at_most=1000),
+        Figure("navigate_ms", small.navigate_ms, "arrow key to painted text, 95th percentile", at_most=50),
+        Figure("autocomplete_ms", median(keystrokes), "keystroke to painted suggestions, median", at_most=150),
+        Figure("import_s", small.import_s, "upload to selection bits", at_most=5),
+        Figure("growth_10x", growth, "the worst of the next three over its cost above", at_most=12),
+        *(Figure(f"large_{name}", value, f"{10 * options.nodes:,} nodes") for name, value in vars(large).items()),
+    ]

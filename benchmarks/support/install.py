@@ -1,0 +1,54 @@
+"""A real server with an empty data folder, used as a client would use it."""
+
+import json
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import httpx
+import psutil
+from websockets.sync.client import ClientConnection, connect
+
+from tests.support.server import Server
+
+
+@dataclass
+class Caller:
+    """One person's API token."""
+
+    server: Server
+    client: httpx.Client
+
+    def call(self, method: str, path: str, **body: Any) -> Any:
+        response = self.client.request(method, path, json=body if method != "GET" else None)
+        assert response.is_success, f"{method} {path}: {response.text}"
+        return response.json()
+
+    def invite(self, project: str, name: str) -> "Caller":
+        link = self.call("POST", f"projects/{project}/invitations", role="editor")["url"]
+        return Caller(self.server, self.server.join(link, name))
+
+    @contextmanager
+    def listening(self, topic: str) -> Iterator[ClientConnection]:
+        token = {"Authorization": self.client.headers["Authorization"]}
+        with connect(
+            f"ws{self.server.url.removeprefix('http')}/live/", additional_headers=token, max_queue=None
+        ) as socket:
+            socket.send(json.dumps({"action": "subscribe", "topic": topic}))
+            assert json.loads(socket.recv(30))["kind"] == "subscribed"
+            yield socket
+
+
+@contextmanager
+def fresh_install(**env: str) -> Iterator[Caller]:
+    """The admin of a new server."""
+    with tempfile.TemporaryDirectory() as folder, Server(Path(folder), env) as server:
+        yield Caller(server, server.join(server.admin_link(), "admin"))
+
+
+def rss_mb(server: Server) -> float:
+    main = psutil.Process(server.process.pid)
+    return sum(process.memory_info().rss for process in [main, *main.children(recursive=True)]) / 2**20

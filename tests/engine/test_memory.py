@@ -1,0 +1,54 @@
+import os
+
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.support.tiny_model import save_tiny_model
+from treadle.engine.prefixes import PrefixCache
+from treadle.engine.shelf import MB, Shelf
+from treadle.processes.child import Child, Crashed
+from treadle.sdk.errors import Refused
+
+
+def states_of(tokens):
+    """A stand-in for keys and values: each token's state is its whole prefix, read as a number."""
+    return torch.tensor([[int("".join(map(str, tokens[: end + 1])))] for end in range(len(tokens))])
+
+
+@given(st.lists(st.lists(st.integers(1, 2), min_size=1, max_size=8), max_size=20), st.integers(0, 40))
+def test_the_cache_returns_what_was_written_stores_it_once_and_keeps_its_cap(texts, cap):
+    cache, unlimited = PrefixCache(cap * 8), PrefixCache(10**6)
+    for tokens in texts:
+        found = torch.zeros(len(tokens), 1, dtype=torch.int64)
+        length = cache.read(tokens, found)
+        assert torch.equal(found[:length], states_of(tokens)[:length])
+        for each in cache, unlimited:
+            each.write(tokens, states_of(tokens), list(range(len(tokens))))
+        assert cache.bytes <= cap * 8
+        assert len(tokens) > cap or cache.read(tokens, found) == len(tokens)
+    assert unlimited.bytes == 8 * len({tuple(tokens[: end + 1]) for tokens in texts for end in range(len(tokens))})
+
+
+def test_the_least_recently_used_model_makes_room(tmp_path):
+    first, second, third = (save_tiny_model(tmp_path / name) for name in "abc")
+    shelf = Shelf(cap_bytes=25 * MB, cache_bytes=10 * MB)
+    for weights in first, second, first, third:
+        with shelf.using(weights):
+            pass
+    assert list(shelf.loaded) == [first, third]
+
+
+def test_a_model_over_the_cap_is_refused(tiny_weights):
+    with pytest.raises(Refused, match="TREADLE_MODEL_MEMORY_MB"), Shelf(MB, MB).using(tiny_weights):
+        pass
+
+
+def test_a_child_that_dies_says_so_and_starts_again():
+    child = Child("model")
+    first = child.call("os:getpid")
+    with pytest.raises(Crashed, match="The model process stopped"):
+        child.call("os:_exit", 1)
+    assert child.call("os:getpid") not in (first, os.getpid())
+    child.kill()

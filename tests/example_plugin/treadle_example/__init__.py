@@ -1,0 +1,1 @@
+"""A tiny plugin that uses every extension point. The tests find it by its entry point, like any other."""

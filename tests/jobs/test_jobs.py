@@ -1,0 +1,159 @@
+import threading
+import time
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from tests.support.people import run_jobs
+from tests.support.site import eventually
+from treadle.jobs import queue, runs
+from treadle.jobs.fairness import Limits, fair_order, next_up
+from treadle.jobs.kinds import kinds
+from treadle.jobs.worker import recover
+from treadle.processes.child import Crashed
+from treadle.sdk import compute
+from treadle.sdk.errors import Refused, Stopped
+from treadle.sdk.jobs import Again, Job, JobKind, enqueue
+from treadle_example.models import Word
+
+
+@pytest.fixture
+def start(owner, project, monkeypatch):
+    def start(work, user=owner.user, due_at=None, **options):
+        kind = JobKind(f"test.{id(work)}", work, **options)
+        monkeypatch.setitem(kinds(), kind.name, kind)
+        return enqueue(kind, {}, user=user, project=project, due_at=due_at)
+
+    return start
+
+
+def outcome(job):
+    job.refresh_from_db()
+    return job.state, job.message or job.result
+
+
+def spin(run):
+    while True:
+        run.check()
+        time.sleep(0.01)
+
+
+def test_people_take_turns():
+    assert fair_order(["ann", "ann", "ann", "ben", "cy", "ben"], running=["cy"]) == [0, 3, 1, 4, 5, 2]
+    assert next_up(["ann", "ben"], ["ann"], Limits(running=3, per_person=1)) == 1
+    assert next_up(["ann"], ["ann"], Limits(running=3, per_person=1)) is None
+
+
+def test_a_newcomer_goes_ahead_of_a_backlog_and_is_told_so(start, owner, editor):
+    backlog = [start(id) for _ in range(3)]
+    newcomer = start(id, user=editor.user)
+    assert [owner.get(f"jobs/{job.pk}")["position"] for job in [*backlog, newcomer]] == [1, 3, 4, 2]
+    assert [queue.claim("batch"), queue.claim("batch")] == [backlog[0], newcomer]
+
+
+def test_a_backlog_has_a_limit(start):
+    for _ in range(queue.MOST_WAITING):
+        start(id)
+    with pytest.raises(Refused, match="already have 50"):
+        start(id)
+
+
+def test_progress_and_the_result_are_announced_in_order(start, events):
+    job = start(lambda run: run.report(0.5, "Halfway") or 42)
+    run_jobs()
+    heard = [each for each in events if each["topic"] == f"job:{job.pk}"]
+    assert [(each["data"]["state"], each["data"]["message"]) for each in heard] == [
+        ("running", ""),
+        ("running", "Halfway"),
+        ("done", ""),
+    ]
+    assert heard[-1]["data"]["result"] == 42
+
+
+def test_slices_let_other_jobs_in_between(start):
+    order = []
+    start(lambda run: order.append("long") or (Again() if order.count("long") < 2 else None))
+    start(lambda run: order.append("short"))
+    run_jobs()
+    assert order == ["long", "short", "long"]
+
+
+def test_a_refusal_is_shown_and_a_bug_is_not(start):
+    def refuse(run):
+        raise Refused("No such column.")
+
+    abandoned = []
+    refused, broken = start(refuse, abandon=abandoned.append), start(lambda run: {}["private text"])
+    run_jobs()
+    assert outcome(refused) == ("failed", "No such column.")
+    assert abandoned == [refused]
+    assert outcome(broken) == ("failed", f"Something broke on the server. The admin's log has it as job {broken.pk}.")
+
+
+def test_a_crashed_process_is_retried_but_not_forever(start):
+    calls = []
+
+    def crash(run):
+        calls.append(1)
+        raise Crashed("gone")
+
+    job = start(crash)
+    run_jobs()
+    assert (len(calls), outcome(job)) == (3, ("failed", runs.INTERRUPTED))
+
+
+def test_the_deadline_stops_even_a_computation(start):
+    job = start(lambda run: compute.run(time.sleep, 600), seconds=0.2)
+    run_jobs()
+    assert outcome(job) == ("failed", "Stopped after its limit of 0.2 seconds.")
+    assert compute.run(abs, -3) == 3
+
+
+def test_a_waiting_job_is_cancelled_by_an_editor_but_not_by_a_viewer(start, editor, viewer):
+    job = start(spin)
+    viewer.post(f"jobs/{job.pk}/cancel", status=403)
+    assert editor.post(f"jobs/{job.pk}/cancel")["state"] == "cancelled"
+    assert queue.claim("batch") is None
+
+
+def test_celery_runs_a_job_when_it_is_due_and_a_running_job_can_be_cancelled(start, site, owner):
+    due = timezone.now() + timedelta(seconds=0.5)
+    job = start(spin, due_at=due)
+    eventually(lambda: outcome(job)[0] == "running")
+    assert job.started_at >= due
+    owner.post(f"jobs/{job.pk}/cancel")
+    assert eventually(lambda: outcome(job)[0] == "cancelled")
+
+
+def test_a_silent_worker_loses_its_job_and_can_no_longer_store_anything(start):
+    job = start(lambda run: "second")
+    zombie = runs.Run(queue.claim("batch"))
+    recover()
+    assert outcome(job)[0] == "running"
+    Job.objects.update(heartbeat_at=timezone.now() - timedelta(minutes=1))
+    recover()
+    heir = runs.Run(queue.claim("batch"))
+    with pytest.raises(Stopped), zombie.saving():
+        pass
+    queue.end(zombie.job, Job.State.DONE, result="first")
+    heir.perform()
+    assert outcome(job) == ("done", "second")
+
+
+def test_racing_workers_claim_a_job_once(start):
+    job, claims = start(id), []
+    threads = [threading.Thread(target=lambda: claims.append(queue.claim("batch"))) for _ in range(8)]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    assert [claim for claim in claims if claim] == [job]
+
+
+def test_a_repeated_request_acts_once(project, owner):
+    def add(key):
+        return owner.post(f"example/projects/{project.pk}/words", {"text": "a"}, **{"Idempotency-Key": key})["id"]
+
+    assert add("one") == add("one") != add("two")
+    assert Word.objects.count() == 2

@@ -1,0 +1,77 @@
+"""`treadle serve` as a real process."""
+
+import socket
+import stat
+import subprocess
+import sys
+from pathlib import Path
+
+import httpx
+import psutil
+import pytest
+
+from tests.support.server import TREADLE, Server
+from tests.support.site import eventually
+
+ROOT = Path(__file__).parents[2]
+
+
+def command(server, *arguments):
+    return subprocess.run([*TREADLE, *arguments], env=server.env, capture_output=True, text=True, timeout=120)
+
+
+@pytest.fixture
+def offline(tmp_path):
+    """A server with no model on disk, whose Hub is a closed port on this machine."""
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        hub = f"http://127.0.0.1:{closed.getsockname()[1]}"
+        with Server(tmp_path, {"HF_HUB_CACHE": str(tmp_path / "hub"), "HF_ENDPOINT": hub}) as server:
+            yield server
+
+
+def test_a_first_start_is_safe_and_explains_what_goes_wrong(offline, tmp_path):
+    assert stat.S_IMODE((tmp_path / "data/secret.key").stat().st_mode) == 0o600
+    assert {each.laddr.ip for each in psutil.Process(offline.process.pid).net_connections()} == {"127.0.0.1"}
+    policy = httpx.get(offline.url).headers["Content-Security-Policy"]
+    assert "default-src 'self'" in policy
+    assert "unsafe" not in policy
+    assert httpx.get(offline.url, headers={"Host": "elsewhere.example"}).status_code == 400
+    assert "no such page" in httpx.get(f"{offline.url}/nothing").text
+
+    port = offline.url.rpartition(":")[2]
+    assert f"Port {port} is in use" in command(offline, "serve", "--port", port).stderr
+    assert "Another Treadle is using" in command(offline, "serve", "--port", "0").stderr
+    assert offline.wait_for("(Could not fetch the model HuggingFaceTB/SmolLM2-135M)")
+
+
+def test_a_draw_survives_a_kill(offline, tiny_weights):
+    admin = offline.join(offline.admin_link(), "ada")
+    admin.post("models", json={"source": tiny_weights.source, "name": "tiny"})
+    project = admin.post("projects", json={"name": "P"}).json()["id"]
+    tree = "curation/trees/" + admin.post(f"curation/projects/{project}/trees", json={"model": "tiny"}).json()["id"]
+    root = admin.get(tree).json()["nodes"][0]["id"]
+    job = "jobs/" + admin.post(f"{tree}/draws", json={"node": root, "max_tokens": 400}).json()["job"]["id"]
+    eventually(lambda: admin.get(job).json()["state"] == "running")
+    children = psutil.Process(offline.process.pid).children()
+    offline.kill()
+    eventually(lambda: all(not child.is_running() or child.status() == "zombie" for child in children))
+    offline.start()
+    eventually(lambda: admin.get(job).json()["state"] == "done")
+    assert [node["finish"] in ("length", "end") for node in admin.get(tree).json()["nodes"][1:]] == [True] * 4
+
+
+def test_manage_py_is_the_same_command(tmp_path):
+    server = Server(tmp_path)
+    same = subprocess.run(
+        [sys.executable, ROOT / "manage.py", "--help"], env=server.env, capture_output=True, text=True
+    )
+    assert same.stdout == command(server, "--help").stdout
+    assert "serve" in same.stdout
+
+
+@pytest.mark.parametrize(("tool", "named"), [("PYTHON=no-such-python", "Python 3.11"), ("PATH=/nowhere", "Node 20")])
+def test_make_names_a_missing_tool(tool, named):
+    made = subprocess.run(["make", "tools", f"PYTHON={sys.executable}", tool], cwd=ROOT, capture_output=True, text=True)
+    assert made.returncode
+    assert named in made.stdout

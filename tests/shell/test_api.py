@@ -1,0 +1,36 @@
+import httpx
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "cause"),
+    [
+        (b'{"name": "a\\u0000b"}', 400, "a NUL character at position 2"),
+        (b'{"name": "\\ud83d"}', 400, "lone surrogate"),
+        (b'{"name": "x", "other": [{"deep": "\\u0000"}]}', 400, "NUL"),
+        (b'{"name": "\xff"}', 400, "not valid JSON"),
+        (b'{"name": ', 400, "not valid JSON"),
+        (b"[" * 100_000, 400, "not valid JSON"),
+        (b'{"name": "  "}', 422, "name: String should have at least 1 character"),
+        (b"{}", 422, "name: Field required"),
+    ],
+    ids=lambda value: str(value)[:24],
+)
+def test_a_bad_body_gets_a_message_that_names_the_cause(owner, body, status, cause):
+    response = owner.client.post("/api/v1/projects", body, "application/json")
+    assert (response.status_code, cause in response.json()["detail"]) == (status, True), response.text
+
+
+def test_an_unknown_path_answers_in_json(owner):
+    assert "no such" in owner.get("nothing", status=404)["detail"]
+
+
+def test_a_huge_body_is_refused_before_it_is_read(site):
+    response = httpx.post(f"{site}/api/v1/projects", json={"name": "x" * 9_000_000})
+    assert (response.status_code, response.json()) == (413, {"detail": "The request is over the limit of 8 MB."})
+    assert httpx.post(f"{site}/api/v1/projects", content=iter([b"{}"])).status_code == 411
+
+
+def test_plugins_may_give_their_schemas_the_same_name(owner):
+    schemas = owner.get("openapi.json")["components"]["schemas"]
+    assert schemas["competitions.Move"]["properties"].keys() != schemas["curation.Move"]["properties"].keys()
