@@ -1,0 +1,19 @@
+FROM node:22-bookworm-slim AS node
+
+FROM python:3.12-slim-bookworm AS build
+COPY --from=node /usr/local/bin/node /usr/local/bin/
+COPY --from=node /usr/local/lib/node_modules/npm /usr/local/lib/node_modules/npm
+RUN ln -s ../lib/node_modules/npm/bin/npm-cli.js /usr/local/bin/npm && python -m venv /opt/treadle
+COPY . /source
+RUN grep == /source/requirements.txt > /tmp/tested.txt \
+    && /opt/treadle/bin/pip install --no-cache-dir --constraint /tmp/tested.txt /source
+
+FROM python:3.12-slim-bookworm
+RUN useradd --create-home treadle && install -d -o treadle /data
+COPY --from=build /opt/treadle /opt/treadle
+ENV PATH=/opt/treadle/bin:$PATH TREADLE_DATA_DIR=/data/treadle HF_HOME=/data/models
+USER treadle
+VOLUME /data
+EXPOSE 8000
+ENTRYPOINT ["treadle"]
+CMD ["serve", "--host", "0.0.0.0"]
