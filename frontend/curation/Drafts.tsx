@@ -5,13 +5,13 @@ import { JobStatus, useJob } from "../shared/Job";
 import type { Props } from "./actions";
 import type { Loom } from "./loom";
 import { options } from "./moves";
-import type { Mark, Node } from "./types";
+import type { Node } from "./types";
 
-const MARKS: [Mark, string, string][] = [
+const MARKS = [
   ["satisfactory", "✓", "Satisfactory"],
   ["bookmarked", "★", "Bookmark"],
   ["hidden", "✕", "Hide"],
-];
+] as const;
 
 const LONGEST = 2500;
 
@@ -61,6 +61,12 @@ export function Drafts({ loom, actions }: Props) {
           </button>
         )}
       </div>
+      {loom.editable.value && !loom.tree.frozen.value && (
+        <p class="quiet">
+          Draw, and the model drafts what might come next. Pick a draft, type your own words or draw again: the label
+          counts the bits that your choices add.
+        </p>
+      )}
       <ol class="drafts" ref={list}>
         {shown.map((node, index) => (
           <Draft key={node.id} loom={loom} actions={actions} node={node} index={index} />
@@ -79,6 +85,7 @@ function Drawing({ loom, id }: { loom: Loom; id: string }) {
 function Draft({ loom, actions, node, index }: Props & { node: Node; index: number }) {
   const text = loom.tree.textOf(node);
   const price = loom.label.value?.prices[node.id];
+  const counts = loom.label.value?.continued.includes(node.id) ?? false;
   const here = loom.present.value.filter((name) => name !== loom.me && loom.cursors.value[name] === node.id);
   const pick = (event: MouseEvent) => {
     loom.go(node.id);
@@ -110,6 +117,18 @@ function Draft({ loom, actions, node, index }: Props & { node: Node; index: numb
         {node.finish === "cancelled" && <span class="tag">stopped early</span>}
       </button>
       <div class="marks">
+        {node.kind === "sampled" && (counts || loom.tree.children(node.id, true).some((child) => !child.is_rest)) && (
+          <button
+            type="button"
+            class="plain continued"
+            title="A draft that was continued counts as satisfactory. Switch this off if it led nowhere."
+            aria-pressed={counts}
+            disabled={!loom.editable.value}
+            onClick={() => actions.vouch(node, !counts)}
+          >
+            continued
+          </button>
+        )}
         {MARKS.map(([mark, sign, name]) => (
           <button
             key={mark}

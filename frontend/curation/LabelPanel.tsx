@@ -74,6 +74,10 @@ export function LabelPanel({ loom }: { loom: Loom }) {
             <dd data-field={name}>{show(label)}</dd>
           </div>
         ))}
+        <div>
+          <dt>Words</dt>
+          <dd data-field="Words">{number(loom.text().match(/\S+/g)?.length ?? 0)}</dd>
+        </div>
       </dl>
       <Caveats label={label} />
       {label.steps.length > 0 && (

@@ -47,11 +47,13 @@ export function SettingsForm({ loom }: { loom: Loom }) {
           </select>
         </div>
         {settings.stop_at === "doubt" && numeric("doubt", "Doubt, in bits of entropy", 0.5, 20, 0.5)}
-        {numeric("temperature", "Temperature", 0, 5, 0.05)}
-        {numeric("top_p", "Top-p", 0.01, 1, 0.01)}
+        {!loom.fixed && numeric("temperature", "Temperature", 0, 5, 0.05)}
+        {!loom.fixed && numeric("top_p", "Top-p", 0.01, 1, 0.01)}
       </div>
       <p class="hint">
-        A lower temperature or top-p gives safer drafts. That changes the generator, and the label says so.
+        {loom.fixed
+          ? `Every draw in this tree is at temperature ${loom.fixed.temperature}.`
+          : "A lower temperature or top-p gives safer drafts. That changes the generator, and the label says so."}
       </p>
       <div class="field">
         <label for="stop">Also stop after any of these, one to a line</label>

@@ -16,7 +16,7 @@ export class Actions {
     this.attempt(async () => {
       const { loom } = this;
       if (loom.pending.edit.value || loom.pending.typed.value.trim()) await this.commit();
-      const settings = loom.settings.value;
+      const settings = { ...loom.settings.value, ...loom.fixed };
       const stop = settings.stop_at === "doubt" ? { stop_at: "none" } : { doubt: null };
       const body = { ...loom.position(), ...settings, ...stop, note: loom.steering.value.note };
       const drawn = await this.change<Written & { job: Job }>("POST", "/draws", body);
@@ -55,7 +55,7 @@ export class Actions {
   onNode = (method: string, path: string, body?: object) =>
     this.attempt(() => this.change(method, `/nodes/${this.loom.nodeId.value}${path}`, body));
 
-  toggle = (node: Node, mark: Mark) => {
+  toggle = (node: Node, mark: Exclude<Mark, "continued">) => {
     const { loom } = this;
     const from = loom.nodeId.value;
     const leaves = mark === "hidden" && !node.hidden && loom.path.value.some((step) => step.id === node.id);
@@ -68,6 +68,13 @@ export class Actions {
       });
     });
   };
+
+  /** Say whether a draft that was continued still counts as satisfactory. */
+  vouch = (node: Node, counts: boolean) =>
+    this.inTurn(async () => {
+      await this.setMark([node.id], "continued", counts);
+      this.remember(() => this.setMark([node.id], "continued", !counts));
+    });
 
   rename = (title: string) => this.attempt(() => this.change("PATCH", "", { title }));
 
@@ -109,7 +116,8 @@ export class Actions {
     });
     this.remember(async () => {
       if (!loom.tree.get(written.node)?.parent_id) return this.rewritePrompt(was, was + text);
-      await this.takeBack(written.node, node.id);
+      const begins = edit && written.nodes.findLast((each) => each.kind === "edited" && !each.is_rest);
+      await this.takeBack(begins?.id ?? written.node, node.id);
       if (!edit) pending.typed.value ||= text;
     });
   }

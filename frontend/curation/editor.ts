@@ -55,9 +55,12 @@ export function mountEditor(parent: HTMLElement, props: Props): () => void {
       if (node !== at) {
         at = node;
         earlier.clear();
-        const selection = { anchor: doc.length };
+        // Saving changes the node and not the text, and the writer stays where they were.
+        const same = doc === view.state.doc.toString();
+        const selection = same ? view.state.selection : { anchor: doc.length };
+        const scroll = same ? view.scrollSnapshot() : EditorView.scrollIntoView(doc.length);
         view.setState(EditorState.create({ doc, selection, extensions: [shown.of(look), extensions] }));
-        view.dispatch({ effects: EditorView.scrollIntoView(doc.length) });
+        view.dispatch({ effects: scroll });
       } else show(view, doc, look);
     });
   });

@@ -8,7 +8,15 @@ import { stored } from "./stored";
 import { Tree } from "./tree";
 import type { Changed, Label, Node, Settings, Snapshot, Tool } from "./types";
 
-const DEFAULTS: Settings = { drafts: 4, max_tokens: 32, stop_at: "none", temperature: 1, top_p: 1, stop: [], doubt: 6 };
+const DEFAULTS: Settings = {
+  drafts: 4,
+  max_tokens: 48,
+  stop_at: "sentence",
+  temperature: 1,
+  top_p: 1,
+  stop: [],
+  doubt: 6,
+};
 const SETTLE_MS = 120;
 const REST_MS = 700;
 
@@ -52,6 +60,8 @@ export class Loom {
   constructor(
     readonly id: string,
     readonly me: string,
+    /** The sampler, where whoever lent the tree has fixed it. */
+    readonly fixed?: Pick<Settings, "temperature" | "top_p">,
   ) {
     this.steering = stored(localStorage, `loom.steering.${id}`, { model: "", note: "" });
     this.pending = new Pending(this);

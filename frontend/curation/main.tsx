@@ -81,7 +81,8 @@ function Problem({ loom }: { loom: Loom }) {
 }
 
 const mount = document.getElementById("loom") as HTMLElement;
-const loom = new Loom(mount.dataset.tree ?? "", mount.dataset.me ?? "");
+const { tree = "", me = "", temperature } = mount.dataset;
+const loom = new Loom(tree, me, temperature ? { temperature: Number(temperature), top_p: 1 } : undefined);
 mount.replaceChildren();
 render(
   <Page loom={loom} actions={new Actions(loom)} lent={"lent" in mount.dataset} owner={"owner" in mount.dataset} />,

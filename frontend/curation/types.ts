@@ -27,7 +27,7 @@ export interface Node {
   among: string[] | null;
 }
 
-export type Mark = "satisfactory" | "bookmarked" | "hidden";
+export type Mark = "satisfactory" | "bookmarked" | "hidden" | "continued";
 
 export interface Changed {
   revision: number;
@@ -84,6 +84,7 @@ export interface Label {
   steps: Step[];
   offered_next: number;
   prices: Record<number, number>;
+  continued: number[];
 }
 
 export interface Price {

@@ -1,5 +1,9 @@
 """Splitting and merging nodes, neither of which changes a label, and making room for a new branch."""
 
+from collections.abc import Mapping
+from copy import copy
+from itertools import pairwise
+
 from django.db.models import Q
 
 from treadle.sdk.errors import Refused
@@ -63,6 +67,27 @@ def split(change: Change, node: Node, tokens: int) -> Node:
     node.is_rest, node.satisfactory, node.hidden, node.among, node.chapter = True, False, False, None, ""
     change.save(node)
     return head
+
+
+def divide(change: Change, whole: Node, steps: Mapping[int, str]) -> Node:
+    """Store a new version as if it had been split at each of `steps`, where a chapter may begin. Returns its end."""
+    rest, chapters = whole.spans, {0: ""}
+    total = sum(len(span.ids) for span in rest)
+    for character, title in sorted(steps.items()):
+        if (tokens := spans.tokens_before(rest, character)) < total:
+            chapters[tokens] = title or chapters.get(tokens, "")
+    node, left = None, len(whole.text)
+    for start, end in pairwise([*chapters, total]):
+        above, node = node, copy(whole)
+        node.spans, rest = spans.split(rest, end - start) if end < total else (rest, [])
+        node.alternatives, node.chapter, left = whole.alternatives[start:end], chapters[start], left - len(node.text)
+        if above:
+            node.parent, node.place, node.is_rest = above, above.end, True
+        if end < total:
+            node.end, node.trailing, node.continued = places.short_of(whole.end, left), "", True
+        change.save(node)
+    assert node
+    return node
 
 
 def merge(change: Change, node_id: int) -> Node:

@@ -34,7 +34,7 @@ class Editing(Reading):
     @field_validator("pieces")
     @classmethod
     def _short(cls, pieces: list[Excerpt | str]) -> list[Excerpt | str]:
-        if sum(len(each) if isinstance(each, str) else abs(each.end - each.start) for each in pieces) > LONGEST_VERSION:
+        if sum(len(each) if isinstance(each, str) else abs(each.length) for each in pieces) > LONGEST_VERSION:
             raise ValueError(f"an edited text can have {LONGEST_VERSION:,} characters")
         return pieces
 

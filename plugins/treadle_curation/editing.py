@@ -7,7 +7,7 @@ from itertools import accumulate
 from treadle.sdk.errors import Refused
 from treadle.sdk.people import User
 from treadle.sdk.text import MAX_TEXT
-from treadle_curation.branching import branch_point, split
+from treadle_curation.branching import branch_point, divide, split
 from treadle_curation.changes import Change, changing
 from treadle_curation.labels import places_of, shown_at
 from treadle_curation.models import Node, Tree
@@ -15,13 +15,15 @@ from treadle_curation.paths import path_to, require_done, spans_of
 from treadle_curation.readers import priced_path_to
 from treadle_curation.schemas import MOST_TYPED, Excerpt
 from treadle_curation.science import places
-from treadle_curation.science.editing import Passage, Source, assemble
+from treadle_curation.science.editing import Passage, Source, assemble, landings
 from treadle_curation.science.reading import Reader
 from treadle_curation.science.spans import Span, Taken, carrying
 from treadle_curation.science.steps import FullLabel, choices_of, label_path, taken_by
 from treadle_curation.writing import record_writing, settle
 
 MOST_SOURCES = 50
+MOST_STEPS = 200
+"""A version with more steps than this is divided at its chapters alone."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,8 @@ class Edit:
     untouched: list[Node]
     node: Node
     model: str
+    steps: dict[int, str]
+    """The characters of its text at which the old version's steps now begin, each with its chapter's title."""
 
     def labels(self, tree: Tree) -> tuple[FullLabel, FullLabel]:
         """The old version's and the new one's."""
@@ -68,7 +72,7 @@ def prepare(tree: Tree, reader: Reader, node_id: int, pieces: Sequence[Excerpt |
     )
     node = Node(tree=tree, kind=Node.Kind.EDITED, trailing=version.trailing, alternatives=priced.alternatives)
     node.spans = ([debt] if debt.choices else []) + priced.spans
-    return Edit(old, untouched, node, reader.name)
+    return Edit(old, untouched, node, reader.name, _steps(old, len(untouched), pieces))
 
 
 def store(tree: Tree, user: User, edit: Edit) -> tuple[Node, Change]:
@@ -81,9 +85,27 @@ def store(tree: Tree, user: User, edit: Edit) -> tuple[Node, Change]:
         node = edit.node
         node.parent, node.place, node.author = parent, parent.end, user
         settle(node)
-        change.save(node)
         record_writing(node, "editing", edit.model)
-    return node, change
+        last = divide(change, node, edit.steps)
+    return last, change
+
+
+def _steps(old: list[Node], untouched: int, pieces: Sequence[Excerpt | str]) -> dict[int, str]:
+    kept = [
+        len(each) if isinstance(each, str) else range(each.start, each.end) if each.node == old[-1].pk else each.length
+        for each in pieces
+    ]
+    ends = accumulate(len(node.text) for node in old)
+    steps = [(node, range(end - len(node.text), end)) for node, end in zip(old, ends, strict=True) if node.parent_id]
+    steps = steps[max(0, untouched - 1) :]  # The root stays in every version, if only as an empty node.
+    if len(steps) > MOST_STEPS:
+        steps = [step for step in steps if step[0].chapter][:MOST_STEPS]
+    first = sum(len(node.text) for node in old[:untouched])
+    found: dict[int, str] = {}
+    for (node, _), at in zip(steps, landings([extent for _, extent in steps], first, kept), strict=True):
+        if at is not None:
+            found[at] = node.chapter or found.get(at, "")
+    return found
 
 
 def _joined(pieces: Sequence[Excerpt | str]) -> list[Excerpt | str]:
@@ -123,7 +145,7 @@ def _after_untouched(old: list[Node], pieces: list[Excerpt | str]) -> tuple[list
     ends = [end for end in accumulate(len(node.text) for node in old) if end <= same]
     if ends and isinstance(first, Excerpt) and same:
         pieces = [first.model_copy(update={"start": ends[-1]})] * (ends[-1] < same) + pieces[1:]
-    length = sum(len(piece) if isinstance(piece, str) else piece.end - piece.start for piece in pieces)
+    length = sum(len(piece) if isinstance(piece, str) else piece.length for piece in pieces)
     if length > MAX_TEXT:
         raise Refused(f"The edit would price {length:,} characters again, and the limit is {MAX_TEXT:,}.")
     return old[: len(ends)], pieces

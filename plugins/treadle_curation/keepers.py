@@ -16,6 +16,10 @@ class Loan:
     title: str
     url: str
     """The page that the tree belongs to."""
+    terms: str = ""
+    """What its writers must keep to, in a sentence."""
+    temperature: float | None = None
+    """That of every draw, with nothing truncated, if the keeper fixes it."""
 
 
 class Keeper(Protocol):

@@ -13,7 +13,7 @@ from treadle_curation.science.steps import FullLabel, Shown, choices_of, label_p
 PLACES_PER_QUERY = 5000
 COLUMNS = Node.objects.only(
     *("tree", "parent", "kind", "tokens", "unpaid", "doubtful", "priced", "pricers"),
-    *("place", "fingerprint", "end", "settings", "carried"),
+    *("place", "fingerprint", "end", "settings", "carried", "continued"),
 )
 
 
@@ -24,6 +24,8 @@ class PathLabel(FullLabel):
     """How many drafts have been shown at the path's end."""
     prices: dict[int, float]
     """The bits of taking each child of the last node, or each of its siblings in its place."""
+    continued: list[int]
+    """Those of them that count as satisfactory because they were continued."""
 
 
 def shown_at(tree: Tree, places: Iterable[str]) -> Shown:
@@ -64,6 +66,7 @@ def label_of(tree: Tree, node_id: int) -> PathLabel:
         node=node_id,
         offered_next=len(shown.samples[last.end]),
         prices={node.pk: price(node) for node in nearby},
+        continued=[node.pk for node in nearby if node.continued],
     )
 
 

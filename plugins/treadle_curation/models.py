@@ -179,8 +179,6 @@ class Piece(models.Model):
     """The satisfactory branches as [index of the parent, stretches], if they are shared."""
     offered = models.BooleanField(default=False)
     """An owner offers it to the home page's gallery."""
-    hidden = models.BooleanField(default=False)
-    """An admin keeps it out of the gallery."""
 
     def get_absolute_url(self) -> str:
         return reverse("curation:piece", args=[self.pk])

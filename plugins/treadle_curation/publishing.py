@@ -66,10 +66,9 @@ def offer(piece: Piece, user: User, offered: bool) -> Piece:
     return piece
 
 
-def offered_pieces(hidden_too: bool = False) -> list[Piece]:
-    """What the home page's gallery may show, newest first. An admin also sees those that were hidden."""
+def offered_pieces() -> list[Piece]:
+    """What the home page's gallery may show, newest first."""
     pieces = Piece.objects.filter(offered=True).select_related("tree__project").defer("choices", "multiverse")
-    pieces = pieces if hidden_too else pieces.filter(hidden=False)
     return [piece for piece in pieces.order_by("-published_at") if piece.tree.project.uses("curation")]
 
 
@@ -108,7 +107,9 @@ def _as_drawn(tree: Tree) -> QuerySet[Node]:
 def _multiverse(tree: Tree, path: Sequence[Node]) -> list[tuple[int | None, list[tuple[str, str]]]]:
     """The path, and every branch whose nodes were all continued or marked satisfactory, and not hidden."""
     on_path = {node.pk for node in path}
-    liked = tree.nodes.filter(Q(continued=True) | Q(satisfactory=True) | Q(is_rest=True), hidden=False)
+    # What someone branched away from in mid-text is not satisfactory, unless they marked the whole of it.
+    marked = Q(satisfactory=True) | Q(is_rest=True, parent__satisfactory=True)
+    liked = tree.nodes.filter(Q(continued=True) | marked, hidden=False)
     children: defaultdict[int | None, list[Node]] = defaultdict(list)
     for node in [*path, *liked.filter(state=Node.State.DONE).only("tree", "parent", "kind", "text", "runs")]:
         if node.pk not in on_path or node not in children[node.parent_id]:

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from uuid import UUID
 
 from ninja import Field, Schema
+from pydantic import StringConstraints
 
 from treadle.sdk.jobs import JobOut
 from treadle.sdk.language import Boundary
@@ -27,7 +28,7 @@ class NewTree(Schema):
 
 
 class TreeChange(Schema):
-    title: str = Field(min_length=1, max_length=100)
+    title: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
 
 
 class PromptChange(Schema):
@@ -65,6 +66,10 @@ class Excerpt(Schema):
     node: NodeId
     start: int = Field(ge=0)
     end: int = Field(ge=1)
+
+    @property
+    def length(self) -> int:
+        return self.end - self.start
 
 
 class NewVersion(Reading):
@@ -116,6 +121,7 @@ class Marks(Schema):
     satisfactory: bool | None = None
     bookmarked: bool | None = None
     hidden: bool | None = None
+    continued: bool | None = Field(None, description="False stops a continued draft from counting as satisfactory")
 
 
 class Move(Schema):

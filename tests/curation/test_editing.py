@@ -1,10 +1,11 @@
 import random
+import re
 
 import pytest
 
 from tests.curation.conftest import Loom
 from tests.engine import reference
-from treadle_curation.science.editing import Passage, Source, assemble
+from treadle_curation.science.editing import Passage, Source, assemble, landings
 from treadle_curation.science.spans import Span
 
 FIGURES = ["tokens", "selection_bits", "satisficing_bits", "intervention_bits", "total_bits", "most_bits"]
@@ -25,10 +26,41 @@ def test_a_substitution_keeps_the_old_version_and_costs_what_was_quoted(loom):
     quoted = loom.post("edits/price", node=last, pieces=pieces)
     version = loom.post("edits", node=last, pieces=pieces)["node"]
     assert loom.text(version) == text[:22] + "new" + text[24:]
-    assert [origin for origin, _ in loom.nodes[version]["runs"]] == ["sampled", "typed", "sampled"]
+    origins = [[origin for origin, _ in step["runs"]] for step in loom.line(version)[1:]]
+    assert origins == [["sampled", "typed", "sampled"], ["sampled"]]
     assert (loom.text(last), loom.label(last)["total_bits"]) == (text, label["total_bits"])
     assert loom.label(version)["selection_bits"] == 4
     assert loom.label(version)["total_bits"] == pytest.approx(4 + quoted["total_bits"])
+
+
+def test_a_new_version_keeps_the_steps_their_prices_and_their_chapters(loom):
+    steps = [loom.root]
+    for drafts, chapter in (4, "One"), (2, ""), (8, "Two"):
+        steps.append(longest(loom, steps[-1], drafts=drafts)[0])
+        loom.person.patch(f"{loom.path}/nodes/{steps[-1]}", {"chapter": chapter})
+    old = loom.line(steps[-1])
+    for version in loom.replace(steps[-1], 20, 20, "new"), loom.replace(steps[-1], 0, 2, "He"):
+        line = loom.line(version)
+        assert [(one["text"], one["chapter"]) for one in line[-2:]] == [
+            (old[2]["text"], ""),
+            (old[3]["text"], "Two"),
+        ]
+        assert [step["selection_bits"] for step in loom.label(version)["steps"][-3:]] == [2, 1, 3]
+        assert re.findall("## (One|Two)", loom.export("markdown", version)) == ["One", "Two"]
+
+
+@pytest.mark.parametrize(
+    ("pieces", "expected"),
+    [
+        ([range(10, 12), 5, range(13, 40)], [0, 14, 24]),
+        ([range(10, 20), 5, range(23, 40)], [0, 10, 22]),
+        ([2, range(13, 20), range(30, 40)], [0, None, 9]),
+        ([range(30, 40), range(10, 30)], [10, 20, 0]),
+    ],
+    ids=["substituted", "first word replaced", "deleted", "moved"],
+)
+def test_where_steps_land_in_a_new_version(pieces, expected):
+    assert list(landings([range(10, 20), range(20, 30), range(30, 40)], 10, pieces)) == expected
 
 
 def test_swapping_a_word_on_a_real_model_reprices_the_rest(owner, project, smollm):

@@ -55,6 +55,9 @@ def test_marking_or_continuing_a_sibling_satisfices(loom):
     loom.write(drafts[2], "x")
     assert loom.label(drafts[0])["satisficing_bits"] == pytest.approx(math.log2(4 / 3))
     assert loom.label(drafts[0])["selection_bits"] == 2
+    assert drafts[2] in loom.label(drafts[0])["continued"]
+    loom.post("marks", nodes=[drafts[2]], continued=False)
+    assert loom.label(drafts[0])["satisficing_bits"] == 1
 
 
 def test_drawing_inside_a_draft_makes_its_rest_one_of_the_options(loom):

@@ -48,7 +48,15 @@ def test_the_multiverse_holds_only_satisfactory_branches(loom, stranger):
     assert " liked" in stranger.page(f"{url}branches/0/")
 
 
-def test_owners_offer_admins_hide_and_editors_unpublish(loom, editor, viewer, stranger):
+def test_what_was_abandoned_stays_out_of_the_multiverse(loom):
+    typed = loom.write(loom.find(" <rose>"), " and I regret")
+    better = loom.write(typed, " wept", at=len(loom.text(typed)) - len(" regret"))
+    loom.post("marks", nodes=[loom.find(" liked")], continued=False)
+    loom.post("pieces", node=better, multiverse=True)
+    assert "".join(stretches[0][1] for _, stretches in Piece.objects.get().multiverse) == "The tide <rose> and I wept"
+
+
+def test_owners_offer_and_editors_unpublish(loom, editor, viewer, stranger):
     Loom(viewer, loom.id).post("pieces", 403, node=loom.root)
     piece = Loom(editor, loom.id).post("pieces", node=loom.root)
     path = f"{loom.path}/pieces/{piece['id']}"
@@ -56,8 +64,6 @@ def test_owners_offer_admins_hide_and_editors_unpublish(loom, editor, viewer, st
     assert offered_pieces() == []
     loom.person.patch(path, {"offered": True})
     assert [each.title for each in offered_pieces()] == ["tide"]
-    Piece.objects.update(hidden=True)
-    assert (len(offered_pieces()), len(offered_pieces(hidden_too=True))) == (0, 1)
     viewer.delete(path, status=403)
     editor.delete(path)
     for page in "", "embed/", "badge.svg", "card.png":

@@ -12,11 +12,7 @@ from treadle.sdk.catalogue import find_model
 from treadle.sdk.jobs import once
 from treadle.sdk.people import Request
 from treadle.sdk.projects import Role, project_for, record_usage
-from treadle_curation import (
-    exporting,
-    importing,
-    schemas,
-)
+from treadle_curation import exporting, importing, schemas
 from treadle_curation.access import tree_for
 from treadle_curation.models import Tree
 from treadle_curation.science.formats.files import read_files

@@ -11,13 +11,7 @@ from treadle.sdk.errors import Refused
 from treadle.sdk.jobs import JobOut, describe, once
 from treadle.sdk.people import Request
 from treadle.sdk.projects import Role, record_usage
-from treadle_curation import (
-    branching,
-    looking,
-    notes,
-    schemas,
-    trees,
-)
+from treadle_curation import branching, looking, notes, schemas, trees
 from treadle_curation.access import tree_for
 from treadle_curation.changes import changing
 from treadle_curation.labels import PathLabel, label_of

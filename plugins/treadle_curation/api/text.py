@@ -9,13 +9,7 @@ from treadle.sdk.errors import Refused
 from treadle.sdk.jobs import describe, once
 from treadle.sdk.people import Request
 from treadle.sdk.projects import Role
-from treadle_curation import (
-    editing,
-    looking,
-    picking,
-    schemas,
-    writing,
-)
+from treadle_curation import editing, looking, picking, schemas, writing
 from treadle_curation.access import tree_for
 from treadle_curation.changes import Change
 from treadle_curation.drawing import start_draw

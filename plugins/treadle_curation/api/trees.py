@@ -12,11 +12,7 @@ from treadle.sdk.catalogue import find_model
 from treadle.sdk.jobs import once
 from treadle.sdk.people import Request
 from treadle.sdk.projects import Role, project_for
-from treadle_curation import (
-    schemas,
-    trees,
-    writing,
-)
+from treadle_curation import schemas, trees, writing
 from treadle_curation.access import tree_for
 from treadle_curation.models import Tree
 

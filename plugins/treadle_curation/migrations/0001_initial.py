@@ -94,7 +94,6 @@ class Migration(migrations.Migration):
                 ("choices", models.JSONField()),
                 ("multiverse", models.JSONField(default=list)),
                 ("offered", models.BooleanField(default=False)),
-                ("hidden", models.BooleanField(default=False)),
                 (
                     "published_by",
                     models.ForeignKey(

@@ -91,6 +91,28 @@ def differences(source: Source, text: str) -> list[Passage | str]:
     ]
 
 
+def landings(steps: Iterable[range], first: int, pieces: Sequence[range | int]) -> Iterator[int | None]:
+    """Where each step of an old text begins in a new one, or None if nothing is left of it.
+
+    The new text takes the place of the old from `first` on. Its pieces are old characters, or lengths of other text.
+    """
+    offsets = [0, *accumulate(each if isinstance(each, int) else len(each) for each in pieces)]
+    kept = [(each, at) for each, at in zip(pieces, offsets, strict=False) if isinstance(each, range)]
+    for step in steps:
+        left = [(max(each.start, step.start), at - each.start) for each, at in kept if _overlap(each, step)]
+        start, shift = min(left, default=(None, 0))
+        # Words that replace a step's first ones belong to it, so it then begins where the step before it ends.
+        ends = [0] * (step.start == first) + [at + len(each) for each, at in kept if each.stop == step.start]
+        if start is None:
+            yield None
+        else:
+            yield max((end for end in ends if start > step.start and end <= start + shift), default=start + shift)
+
+
+def _overlap(a: range, b: range) -> bool:
+    return max(a.start, b.start) < min(a.stop, b.stop)
+
+
 def _paid_once(before: Sequence[Span], spans: Sequence[Span]) -> Iterator[Span]:
     """A second copy of anything is typed, and so is a piece of the prompt that is moved behind the model's text."""
     used: defaultdict[str, set[int]] = defaultdict(set)

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from treadle.sdk.language import Alternative, LanguageModel, Peek
+from treadle.sdk.language import Alternative, LanguageModel, Peek, Sampler
 
+PLAIN = Sampler()
 WORDS = 8
 LONGEST_WORD = 5
 """The most tokens added to finish a word."""
@@ -30,12 +31,14 @@ def next_tokens(model: LanguageModel, request: Peek) -> list[list[Alternative]]:
     return [[each for each in found if is_text(model, each.id, each.text)] for found in model.peek(request)]
 
 
-def suggest(model: LanguageModel, context: list[int], typed: str, most: int, words: bool) -> list[Suggestion]:
+def suggest(
+    model: LanguageModel, context: list[int], typed: str, most: int, words: bool = False, sampler: Sampler = PLAIN
+) -> list[Suggestion]:
     """The likeliest tokens that complete the last word of `typed`, or else that follow it."""
     begun = (_LAST_WORD.search(typed[-41:]) or [""])[0]
     for replaces in dict.fromkeys([begun, ""]):
         before = context + (model.ids(kept) if (kept := typed.removesuffix(replaces)) else [])
-        [found] = next_tokens(model, Peek(before, top=most * 2, prefix=replaces.strip()))
+        [found] = next_tokens(model, Peek(before, top=most * 2, prefix=replaces.strip(), sampler=sampler))
         found = [each for each in found if each.text.casefold().startswith(replaces.casefold())][:most]
         if found:
             break
