@@ -1,11 +1,15 @@
 """Competitions, rounds and ballots as whoever asked for them may see them."""
 
+from django.db.models import Prefetch, prefetch_related_objects
+
 from treadle.sdk.people import User
 from treadle_competitions import schemas
 from treadle_competitions.access import audience_of, board_topic
 from treadle_competitions.ballots import next_ballot
-from treadle_competitions.models import Competition, Participant, Round
+from treadle_competitions.models import Competition, Entry, Participant, Round
 from treadle_competitions.science.rules import split_spaces
+
+_ENTRIES = Prefetch("entries", Entry.objects.only("round", "team", "pseudonym", "head").order_by("pseudonym"))
 
 
 def listed(competition: Competition) -> schemas.Listed:
@@ -16,6 +20,7 @@ def describe(competition: Competition) -> schemas.CompetitionOut:
     members: dict[object, list[str]] = {}
     for team, name in competition.participants.filter(approved=True).values_list("team", "user__username"):
         members.setdefault(team, []).append(name)
+    rounds = competition.rounds.select_related("model").prefetch_related(_ENTRIES)
     announcements = competition.notices.filter(announced=True).order_by("-id").values_list("at", "text")
     return schemas.CompetitionOut(
         **listed(competition).model_dump(),
@@ -28,7 +33,7 @@ def describe(competition: Competition) -> schemas.CompetitionOut:
             for team in competition.teams.all()
             if team.pk in members
         ],
-        rounds=[describe_round(round_, competition) for round_ in competition.rounds.select_related("model")],
+        rounds=[describe_round(round_, competition) for round_ in rounds],
         announcements=list(announcements[:50]),
     )
 
@@ -37,6 +42,8 @@ def describe_round(round_: Round, competition: Competition) -> schemas.RoundOut:
     terms, team = round_.terms, competition.seat.team if competition.seat else None
     if round_.phase == Round.Phase.REGISTRATION and not competition.organising:
         terms = terms.model_copy(update={"prompt": "", "phrase": "", "target": ""})
+    prefetch_related_objects([round_], _ENTRIES)
+    entries = round_.entries.all()
     return schemas.RoundOut(
         id=round_.pk,
         number=round_.number,
@@ -49,9 +56,9 @@ def describe_round(round_: Round, competition: Competition) -> schemas.RoundOut:
         results_at=round_.results_at,
         seed_hash=round_.seed_hash,
         head=round_.head,
-        heads=dict(round_.entries.order_by("pseudonym").values_list("pseudonym", "head")) if round_.head else {},
+        heads={entry.pseudonym: entry.head for entry in entries} if round_.head else {},
         seed=round_.revealed_seed,
-        entry=round_.entries.filter(team=team).values_list("id", flat=True).first() if team else None,
+        entry=next((entry.pk for entry in entries if team and entry.team_id == team.pk), None),
         board_topic=board_topic.name(f"{round_.pk}.{audience_of(competition)}"),
     )
 

@@ -41,10 +41,15 @@ def find_link(secret: str) -> JoinLink:
 
 @transaction.atomic
 def join(competition: Competition, user: User, role: str, team: Team | str = "", approved: bool = True) -> Participant:
-    """A player joins `team`, or starts one of that name. Nobody has two roles, so no rival or judge can spectate."""
+    """A player joins `team`, or starts one of that name. Nobody has two roles, so no rival or judge can spectate.
+
+    A request of theirs that still waits for approval is withdrawn.
+    """
     fresh = Competition.objects.select_for_update(no_key=True).get(pk=competition.pk)
     if seat := fresh.participants.filter(user=user).first():
-        raise Refused(f"You have already joined this competition, as a {seat.role}.", 409)
+        if seat.approved:
+            raise Refused(f"You have already joined this competition, as a {seat.role}.", 409)
+        _vacate(seat, keep=team)
     own = _team_for(fresh, user, team) if role == Role.PLAYER else None
     seat = fresh.participants.create(user=user, role=role, team=own, approved=approved)
     note(fresh, user, f"{'Joined' if approved else 'Asked to join'} {own.name if own else f'as a {role}'}.")
@@ -71,9 +76,7 @@ def remove(seat: Participant, user: User) -> None:
         raise Refused(f"{FROZEN} An organiser can disqualify the team instead.", 409)
     if started and seat.approved and seat.user == user:
         raise Refused("Roles were fixed when writing opened.", 409)
-    seat.delete()
-    if seat.team and not seat.team.members.exists() and not seat.team.entries.exists():
-        seat.team.delete()
+    _vacate(seat)
     note(seat.competition, user, "Left." if seat.user == user else f"Removed {seat.user}.")
     recheck_access(seat.user)
 
@@ -86,6 +89,12 @@ def practise(competition: Competition, user: User) -> Entry:
         raise Refused(NEEDS_LOCAL_MODEL)
     Entry.objects.filter(practice_for=competition, player=user).delete()
     return open_entry(competition.project, model, PRACTICE_PROMPT, PRACTICE, player=user, practice_for=competition)
+
+
+def _vacate(seat: Participant, keep: Team | str = "") -> None:
+    seat.delete()
+    if seat.team and seat.team != keep and not seat.team.members.exists() and not seat.team.entries.exists():
+        seat.team.delete()
 
 
 def _team_for(competition: Competition, user: User, team: Team | str) -> Team:

@@ -28,7 +28,8 @@ class Lender:
     def admit(self, user: Visitor, tree: Any) -> Loan:
         entry = entry_for(user, get_object_or_404(Entry, tree=tree).pk)
         editable = not desks.barred(entry) and not entry.project.archived
-        return Loan(editable, "Your team's entry", entry.get_absolute_url())
+        title = "Your desk, to hand in this path" if editable else "Your desk"
+        return Loan(editable, title, entry.get_absolute_url(), terms_of(entry), entry.rules.temperature)
 
     def allow_draw(self, tree: Any, draw: Any, drafts: int) -> None:
         entry = locked(get_object_or_404(Entry, tree=tree).pk)
@@ -44,6 +45,12 @@ class Lender:
 @keepers.offer
 def lender(project: Project) -> list[Keeper]:
     return [Lender()]
+
+
+def terms_of(entry: Entry) -> str:
+    rules = entry.rules
+    aim = f"reach “{rules.phrase}” within" if rules.phrase else f"have {rules.length:,} to"
+    return f"The path must {aim} {rules.hard_cap:,} tokens, and hold at most {rules.budget:g} bits."
 
 
 def lend(entry: Entry) -> None:

@@ -4,7 +4,7 @@ A move names its number. Of two at once, or of a repeat, the second finds the en
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from datetime import timedelta
 from uuid import UUID
 
@@ -14,14 +14,14 @@ from django.utils import timezone
 from treadle.sdk.catalogue import fetch_model
 from treadle.sdk.errors import Refused
 from treadle.sdk.jobs import Job, JobKind, Lane, Run, enqueue
-from treadle.sdk.language import Draw, Piece, Stop
 from treadle.sdk.people import User
 from treadle.sdk.projects import record_usage
 from treadle_competitions import desks
 from treadle_competitions.access import PLUGIN
+from treadle_competitions.drafting import growing
 from treadle_competitions.ledgers import append, locked
 from treadle_competitions.models import Entry
-from treadle_competitions.quotes import Quote, context_of
+from treadle_competitions.quotes import Quote
 from treadle_competitions.science import rules
 from treadle_competitions.science.ledger import Declared, Settled, Written
 from treadle_competitions.science.rules import Decision, Declaration
@@ -137,7 +137,7 @@ def _grow(run: Run) -> None:
     if not (entry := _still_drawing(run.job)):
         return
     fetch_model(entry.model, run.report)
-    for drafts, whole in _growing(entry):
+    for drafts, whole in growing(entry):
         with run.saving():  # Text is stored before it is shown, so a crash cannot give a second look.
             if not _still_drawing(run.job):
                 return
@@ -151,38 +151,6 @@ def _grow(run: Run) -> None:
                     publish_board(fresh.round_id)
             else:
                 desks.show_growth(fresh)
-
-
-def _growing(entry: Entry) -> Iterator[tuple[list[list[Piece]], bool]]:
-    """The drafts each time they grow past what is stored, and whether all are whole."""
-    line, drafts, context = entry.line, entry.drafts, context_of(entry)
-    assert line.draw
-    room = min(line.draw.length, entry.rules.hard_cap - len(line.pieces))
-    unfinished = {index for index, draft in enumerate(drafts) if rules.draft_end(entry.rules, line, draft) is None}
-    while lanes := sorted(unfinished):
-        request = Draw(
-            context,
-            seeds=[entry.dice.draft(line.move, index) for index in lanes],
-            stop=Stop(max(room, *(len(drafts[index]) + 1 for index in lanes))),
-            sampler=entry.rules.sampler,
-            begun=[[piece.id for piece in drafts[index]] for index in lanes],
-        )
-        heard: dict[int, list[Piece]] = {index: [] for index in lanes}
-        with closing(entry.model.open().stream(request)) as reports:
-            for report in reports:
-                for growth in report:
-                    heard[lanes[growth.draft]] += [Piece(token.id, token.text) for token in growth.tokens]
-                grown = [index for index in unfinished if len(heard[index]) > len(drafts[index])]
-                for index in grown:
-                    end = rules.draft_end(entry.rules, line, heard[index])
-                    drafts[index] = heard[index][:end]
-                    if end is not None:
-                        unfinished.remove(index)
-                if not unfinished:
-                    break
-                if grown:
-                    yield drafts, False
-    yield drafts, True
 
 
 def _resume(job: Job) -> None:

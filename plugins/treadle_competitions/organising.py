@@ -93,6 +93,17 @@ def change_round(round_: Round, user: User, model: CatalogueModel, terms: Terms,
 
 
 @transaction.atomic
+def delete_round(round_: Round, user: User) -> None:
+    competition = Competition.objects.select_for_update(no_key=True).get(pk=round_.competition_id)
+    last = competition.rounds.last()
+    if not last or last != round_ or last.number == 1 or last.phase != Round.Phase.REGISTRATION:
+        raise Refused("Only the last of several rounds can be removed, and only before its writing opens.", 409)
+    last.delete()
+    note(competition, user, f"Removed round {round_.number}.")
+    recheck_access()
+
+
+@transaction.atomic
 def disqualify(team: Team, user: User, reason: str) -> None:
     """With no reason, the team is reinstated."""
     team.disqualified = reason

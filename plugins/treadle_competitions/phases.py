@@ -121,8 +121,10 @@ def _step(round_: Round, user: User | None) -> None:
 def _open_writing(round_: Round) -> None:
     competition, terms = round_.competition, round_.terms
     round_.phase, round_.seed = Phase.WRITING, new_seed()
-    teams = list(competition.teams.filter(members__approved=True, disqualified="").distinct())
+    teams = list(competition.teams.filter(members__approved=True).distinct())
     random.SystemRandom().shuffle(teams)
+    # A disqualified team gets an entry too, in case it is reinstated, but its side must not unbalance the others'.
+    teams.sort(key=lambda team: bool(team.disqualified))
     for team, side in zip([*teams, *[None] * terms.reference], cycle(terms.sides or [""])):
         prompt, sealed = terms.prompt.replace(SIDE, side), terms.sealed or team is None
         fields = {"round": round_, "team": team, "side": side, "sealed": sealed}

@@ -11,23 +11,24 @@ from treadle_competitions.access import PLUGIN, competition_for, public_competit
 from treadle_competitions.models import Competition, Round
 from treadle_competitions.notices import note
 
-NOTES = {
-    Round.Phase.REGISTRATION: "open for teams",
-    Round.Phase.WRITING: "teams are writing",
-    Round.Phase.CLOSING: "being judged",
-    Round.Phase.JUDGING: "being judged",
-    Round.Phase.RESULTS: "finished",
-}
+NOTES = ["open for teams", "teams are writing", "being judged", "between rounds", "finished"]
 
 
-def _phase(competition: Competition) -> Round.Phase:
-    phases = (Round.Phase(each.phase) for each in competition.rounds.all())
-    return next((phase for phase in phases if phase != Round.Phase.RESULTS), Round.Phase.RESULTS)
+def _note(competition: Competition) -> str:
+    phases = {each.phase for each in competition.rounds.all()}
+    holds = [
+        phases == {Round.Phase.REGISTRATION},
+        Round.Phase.WRITING in phases,
+        Round.Phase.CLOSING in phases or Round.Phase.JUDGING in phases,
+        Round.Phase.REGISTRATION in phases,
+        True,
+    ]
+    return NOTES[holds.index(True)]
 
 
 def _exhibit(competition: Competition) -> Exhibit:
     url = competition.get_absolute_url()
-    return Exhibit(competition.pk, competition.title, url, competition.project, NOTES[_phase(competition)])
+    return Exhibit(competition.pk, competition.title, url, competition.project, _note(competition))
 
 
 def _find(competition_id: UUID) -> Exhibit | None:
@@ -37,8 +38,7 @@ def _find(competition_id: UUID) -> Exhibit | None:
 
 def _listed() -> list[Exhibit]:
     """Those that can still be joined come first."""
-    order = list(NOTES)
-    return [_exhibit(each) for each in sorted(public_competitions(), key=lambda each: order.index(_phase(each)))]
+    return [_exhibit(each) for each in sorted(public_competitions(), key=lambda each: NOTES.index(_note(each)))]
 
 
 def _admits(user: Visitor, competition_id: UUID) -> bool:

@@ -1,15 +1,14 @@
 """Prices of typed text, and autocomplete. They are free, since they show the model and never the dice."""
 
 import math
-import re
 from dataclasses import dataclass
 
-from treadle.sdk.language import Peek, Piece, Score
+from treadle.sdk.language import Piece, Score
 from treadle_competitions.models import Entry
 from treadle_competitions.science import rules
+from treadle_curation.science import foresight
 
 SUGGESTIONS = 6
-_LAST_WORD = re.compile(r" ?\w{0,40}\Z")
 
 
 @dataclass(frozen=True)
@@ -47,14 +46,8 @@ def quote(entry: Entry, text: str) -> Quote:
 
 def suggest(entry: Entry, text: str) -> list[Suggestion]:
     """The likeliest ways to go on with the word that is being typed, or to begin the next."""
-    waiting, model = entry.line.trailing, entry.model.open()
+    waiting = entry.line.trailing
     typed = waiting + text
-    word = next(_LAST_WORD.finditer(typed))[0]
-    before = typed.removesuffix(word)
-    context = context_of(entry) + (model.ids(before) if before else [])
-    [found] = model.peek(Peek(context, top=4 * SUGGESTIONS, prefix=word.strip(), sampler=entry.rules.sampler))
-    return [
-        Suggestion(each.text, each.bits, (before + each.text).removeprefix(waiting))
-        for each in found
-        if (before + each.text).startswith(waiting) and "\ufffd" not in each.text
-    ][:SUGGESTIONS]
+    found = foresight.suggest(entry.model.open(), context_of(entry), typed, SUGGESTIONS, sampler=entry.rules.sampler)
+    completed = [(each, typed.removesuffix(each.replaces) + each.text) for each in found]
+    return [Suggestion(each.text, each.bits, whole.removeprefix(waiting)) for each, whole in completed]

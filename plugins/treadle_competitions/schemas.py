@@ -9,7 +9,7 @@ from pydantic import AwareDatetime, BaseModel, Field, StringConstraints, model_v
 from treadle_competitions.models import Ballot, Role
 from treadle_competitions.quotes import Suggestion
 from treadle_competitions.science.rules import MOST_CUTS, MOST_DRAFT_TOKENS, MOST_DRAFTS
-from treadle_competitions.terms import Terms
+from treadle_competitions.terms import HIGHEST_MARK, LOWEST_MARK, Terms
 
 MOST_TYPED = 4000
 SCHEDULE = {"starts_at", "closes_at", "results_at"}
@@ -174,7 +174,7 @@ class Path(BaseModel):
 
 class Vote(BaseModel):
     verdict: Ballot.Verdict | None = None
-    marks: list[Annotated[int, Field(ge=1, le=5)]] = Field([], max_length=8)
+    marks: list[Annotated[int, Field(ge=LOWEST_MARK, le=HIGHEST_MARK)]] = Field([], max_length=8)
 
     @model_validator(mode="before")
     @classmethod

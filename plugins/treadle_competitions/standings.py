@@ -18,9 +18,10 @@ from django.utils import timezone
 from treadle.sdk import compute
 from treadle_competitions.access import AUDIENCES, Audience, board_topic
 from treadle_competitions.ballots import Progress, judging_progress
-from treadle_competitions.models import Ballot, Competition, Entry, LedgerRecord, Round
+from treadle_competitions.models import Ballot, Entry, LedgerRecord, Round
 from treadle_competitions.science import ranking
 from treadle_competitions.science.ranking import Estimate
+from treadle_competitions.terms import HIGHEST_MARK, LOWEST_MARK
 
 Phase = Round.Phase
 REFERENCE = "The model alone"
@@ -180,36 +181,11 @@ def _marks(ballots: Sequence[Ballot]) -> dict[UUID | None, Estimate]:
     marks: dict[UUID | None, list[float]] = defaultdict(list)
     for ballot in ballots:
         marks[ballot.left_id].append(fmean(ballot.marks))
-    return dict(zip(marks, _fit(ranking.mean_marks, list(marks.values())), strict=True)) if ballots else {}
+    means = _fit(ranking.mean_marks, list(marks.values())) if ballots else []
+    return {entry: mean.within(LOWEST_MARK, HIGHEST_MARK) for entry, mean in zip(marks, means, strict=True)}
 
 
 def _fit(function: Callable[..., list[Estimate]], *arguments: Any) -> list[Estimate]:
     """Once for each set of votes, and outside the server's process."""
     key = f"competitions:fit:{hashlib.sha256(repr((function.__name__, arguments)).encode()).hexdigest()}"
     return list(cache.get_or_set(key, lambda: compute.ask(function, *arguments), 24 * 60 * 60) or [])
-
-
-@dataclass
-class Total:
-    team: str
-    points: dict[int, int]
-    """By round number."""
-    total: int = 0
-    bits: float = 0
-    rank: int = 0
-
-
-def championship(competition: Competition) -> list[Total]:
-    """In each finished round, a ranked team gets one point, and one more for each team that finishes behind it."""
-    totals = {team.pk: Total(team.name, {}) for team in competition.teams.filter(disqualified="")}
-    for round_ in competition.rounds.filter(phase=Phase.RESULTS):
-        rows = {row.team_id: row for row in standings(round_, "public").rows if row.team_id in totals}
-        for team, own in totals.items():
-            rank = rows[team].rank if team in rows else None
-            points = 1 + sum(row.rank is None or row.rank > rank for row in rows.values()) if rank else 0
-            own.points[round_.number] = points
-            own.total += points
-            own.bits += rows[team].bits if team in rows else 0
-    for team, place in ranking.ranks({team: (own.total, own.bits) for team, own in totals.items()}).items():
-        totals[team].rank = place
-    return sorted(totals.values(), key=lambda own: own.rank)

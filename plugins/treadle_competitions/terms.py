@@ -9,6 +9,15 @@ from treadle.sdk.errors import Refused
 from treadle_competitions.science.rules import MOST_ENTRY_TOKENS, Allowed, Rules
 
 SIDE = "{side}"
+LOWEST_MARK, HIGHEST_MARK = 1, 5
+MOVES = {"draw": "Draw drafts", "pass": "Declare a pass", "trim": "Trim a draft", "write": "Write text"}
+DECIDERS = {
+    "pairs": "Judges compare pairs, blind",
+    "rubric": "Judges mark against a rubric, blind",
+    "scorer": "An automatic judge",
+    "phrase": "Golf: the fewest bits to reach a phrase",
+    "threshold": "Golf: the fewest bits to reach a score",
+}
 
 
 def _lines(value: Any) -> Any:

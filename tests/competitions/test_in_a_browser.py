@@ -18,8 +18,7 @@ def sign_up(browse, link, name, team=None):
     if name == "ann":
         inspect(page, "join")
     page.get_by_role("button", name="Create account and join").click()
-    expect(page.get_by_role("heading", name="Your competitions")).to_be_visible()
-    page.get_by_role("link", name="River cup").click()
+    expect(page.get_by_role("heading", name="River cup", exact=True)).to_be_visible()
     return page
 
 

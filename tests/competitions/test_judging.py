@@ -91,6 +91,7 @@ def test_a_rubric_decides_and_the_audience_is_shown_beside_it(contest_with, outs
     contest.end("judging")
     rows = contest.rows()
     assert [(team, row["score"]["value"]) for team, row in rows.items()] == [("Ann", 3), ("Bob", 2.75), ("Cy", 2.5)]
+    assert (rows["Ann"]["score"]["low"], rows["Ann"]["score"]["high"]) == (1, 5)
     assert rows["Cy"]["audience_score"]["value"] > rows["Ann"]["audience_score"]["value"]
 
 

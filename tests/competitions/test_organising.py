@@ -137,6 +137,39 @@ def test_approval(contest_with, outsider, stranger):
     assert outsider.post(f"{contest.path}/seats", {"team": "Uninvited"})["approved"] is False
     contest.end("registration")
     assert list(contest.rows(stranger)) == ["Ann"]
+    assert [total["team"] for total in stranger.get(f"{contest.path}/championship")] == ["Ann"]
+
+
+def test_a_link_takes_the_place_of_a_request_that_waits(contest_with, outsider):
+    contest = contest_with(public=True)
+    outsider.post(f"{contest.path}/seats", {"team": "Otters"})
+    assert "Withdraw your request" in outsider.page(contest.url)
+    assert outsider.client.post(contest.link(), {"team": "Otters"}).url == contest.url
+    assert [(team["name"], team["members"]) for team in outsider.get(f"{contest.path}/overview")["teams"]] == [
+        ("Otters", ["otto"])
+    ]
+
+
+def test_a_new_round_starts_as_the_last_and_can_be_removed_until_it_opens(contest, desk):
+    organiser, first = contest.organiser, contest.round
+    assert "It was a dark night" in organiser.page(f"/competitions/organise/{contest.id}/new-round/")
+    second, third = (f"competitions/rounds/{organiser.post(f'{contest.path}/rounds', {})['id']}" for _ in range(2))
+    desk.person.delete(third, status=403)
+    organiser.delete(second, status=409)
+    organiser.delete(third)
+    organiser.post(f"{second}/advance", {"phase": "registration"})
+    for begun in first, second:
+        organiser.delete(begun, status=409)
+    assert len(organiser.get(f"{contest.path}/overview")["rounds"]) == 2
+
+
+def test_a_team_reinstated_after_writing_opened_can_write(contest):
+    ann = contest.admit("ann")
+    contest.organiser.put(f"{contest.team('Ann')}/disqualification", {"reason": "A mistake"})
+    contest.end("registration")
+    contest.desk(ann).write("x", status=409)
+    contest.organiser.delete(f"{contest.team('Ann')}/disqualification")
+    contest.desk(ann).write("x")
 
 
 def test_a_viewer_watches_and_an_archive_is_read_only(contest, desk, viewer, project):

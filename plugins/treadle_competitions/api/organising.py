@@ -101,6 +101,12 @@ def change_round(request: Request, round_id: UUID, body: schemas.RoundChange) ->
     return describe_round(changed, round_.competition)
 
 
+@router.delete("/rounds/{uuid:round_id}")
+def delete_round(request: Request, round_id: UUID) -> None:
+    """The last of several, before its writing opens."""
+    organising.delete_round(round_for(request.user, round_id, "organise"), request.user)
+
+
 @router.post("/rounds/{uuid:round_id}/advance", response=schemas.RoundOut)
 def advance(request: Request, round_id: UUID, body: schemas.Advance) -> Any:
     round_ = round_for(request.user, round_id, "organise")

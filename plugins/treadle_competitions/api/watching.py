@@ -8,9 +8,10 @@ from treadle.sdk.downloads import csv_download, download
 from treadle.sdk.people import ANYONE, Request
 from treadle_competitions import schemas
 from treadle_competitions.access import audience_of, competition_for, public_competitions, round_for
+from treadle_competitions.championship import Total, championship
 from treadle_competitions.descriptions import describe, describe_round, listed
 from treadle_competitions.ledgers import Replay, ledger_of, replays_of
-from treadle_competitions.standings import Row, Standings, Total, championship, standings
+from treadle_competitions.standings import Row, Standings, standings
 
 router = Router(auth=ANYONE)
 

@@ -25,6 +25,12 @@ class Estimate:
     low: float | None = None
     high: float | None = None
 
+    def within(self, least: float, most: float) -> "Estimate":
+        """With its interval cut to the values that are possible."""
+        if self.low is None or self.high is None:
+            return self
+        return Estimate(self.value, max(least, self.low), min(most, self.high))
+
 
 def bradley_terry(entries: int, comparisons: Sequence[Comparison]) -> list[Estimate]:
     """Strengths in log-odds against the average entry, with intervals from the curvature at the fit."""

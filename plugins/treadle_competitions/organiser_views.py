@@ -1,0 +1,79 @@
+"""The organiser's pages."""
+
+from typing import Any
+from uuid import UUID
+
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from treadle.sdk.catalogue import offered_models
+from treadle.sdk.people import Request
+from treadle.sdk.projects import Project, project_for
+from treadle.sdk.projects import Role as ProjectRole
+from treadle.sdk.registries import scorers
+from treadle_competitions.access import PLUGIN, competition_for, round_for
+from treadle_competitions.ballots import judging_progress
+from treadle_competitions.ledgers import NEEDS_LOCAL_MODEL
+from treadle_competitions.models import Role, Round
+from treadle_competitions.terms import DECIDERS, MOVES, TEMPLATES
+from treadle_competitions.views import page_of
+from treadle_competitions.votes import raw_votes
+
+
+def organise(request: Request, competition_id: UUID) -> HttpResponse:
+    competition = competition_for(request.user, competition_id, "organise")
+    context = {
+        "rounds": [
+            (each, judging_progress(each) if each.phase == Round.Phase.JUDGING and each.terms.has_judges else None)
+            for each in competition.rounds.all()
+        ],
+        "seats": competition.participants.select_related("user", "team").order_by("approved", "role", "team__name"),
+        "roles": Role.choices,
+        "started": competition.started,
+        "log": competition.notices.select_related("user").order_by("-id")[:100],
+    }
+    return page_of(request, "organise", competition, context)
+
+
+def new(request: Request, project_id: UUID) -> HttpResponse:
+    project = project_for(request.user, project_id, ProjectRole.EDITOR, PLUGIN)
+    context = {"project": project, "call": f"POST competitions/projects/{project.pk}/competitions"}
+    return render(request, "competitions/rules.html", context | _rules_form(request, project))
+
+
+def new_round(request: Request, competition_id: UUID) -> HttpResponse:
+    competition = competition_for(request.user, competition_id, "organise")
+    last = competition.rounds.last()
+    form = _rules_form(request, competition.project, None if "template" in request.GET else last)
+    context = {"call": f"POST competitions/{competition.pk}/rounds", "last": last} | form
+    return page_of(request, "rules", competition, context)
+
+
+def rules(request: Request, round_id: UUID) -> HttpResponse:
+    round_ = round_for(request.user, round_id, "organise")
+    form = _rules_form(request, round_.competition.project, round_)
+    context = {"round": round_, "call": f"PATCH competitions/rounds/{round_.pk}"} | form
+    return page_of(request, "rules", round_.competition, context)
+
+
+def votes(request: Request, round_id: UUID) -> HttpResponse:
+    round_ = round_for(request.user, round_id, "organise")
+    page = Paginator(raw_votes(round_), 100).get_page(request.GET.get("page"))
+    return page_of(request, "votes", round_.competition, {"round": round_, "votes": page})
+
+
+def _rules_form(request: Request, project: Project, like: Round | None = None) -> dict[str, Any]:
+    chosen = request.GET.get("template", "")
+    chosen = chosen if chosen in TEMPLATES else "story"
+    return {
+        "templates": TEMPLATES,
+        "chosen": "" if like else chosen,
+        "terms": like.terms if like else TEMPLATES[chosen].terms,
+        "chosen_model": like and like.model,
+        "models": offered_models(),
+        "scorers": scorers.available(project),
+        "moves": MOVES,
+        "deciders": DECIDERS,
+        "needs_local_model": NEEDS_LOCAL_MODEL,
+    }
