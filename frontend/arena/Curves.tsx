@@ -25,6 +25,7 @@ function figure(data: Figure["data"], x: string, y: string): Figure {
 const isReal = (results: Results, imitator: number) => !results.agents.find(({ id }) => id === imitator)?.control;
 
 export function ByTurn({ results }: { results: Results }) {
+  const several = results.plan.turns > 1;
   const chart = useMemo(() => {
     const pairs = results.pairs.filter((pair) => pair.standing.trials && isReal(results, pair.imitator));
     return figure(
@@ -36,8 +37,12 @@ export function ByTurn({ results }: { results: Results }) {
   return (
     <section class="card stack">
       <h2>Accuracy by turns</h2>
-      <Chart figure={chart} description="Each judge’s accuracy after each number of turns" />
-      <p class="hint">A side copy of the judge gives a verdict after each turn. The bars are 95% Wilson intervals.</p>
+      {several && <Chart figure={chart} description="Each judge’s accuracy after each number of turns" />}
+      <p class="hint">
+        {several
+          ? "A side copy of the judge gives a verdict after each turn. The bars are 95% Wilson intervals."
+          : "These trials have one turn. Set up a tournament with more to see whether longer talks help the judges."}
+      </p>
     </section>
   );
 }

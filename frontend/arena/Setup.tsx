@@ -17,7 +17,7 @@ function bodyOf(form: HTMLFormElement) {
   const data = new FormData(form);
   const { rounds, trials, ...numbers } = numbersOf(form);
   const loop = data.has("revises") ? { rounds, trials, revises: data.get("revises") } : null;
-  const plan = { ...numbers, self_querying: data.has("self_querying"), loop };
+  const plan = { ...numbers, self_querying: data.has("self_querying"), play_all: data.has("play_all"), loop };
   return { title: data.get("title"), agents: data.getAll("agents"), judge: data.get("judge") || null, plan };
 }
 
@@ -49,7 +49,7 @@ export function Setup({ project }: { project: string }) {
     };
   }, [agents, loop, edits]);
 
-  if (!agents) return <>{problem}</>;
+  if (!agents) return problem || <p class="quiet">Finding the agents…</p>;
   if (!agents.length) {
     return (
       <div class="empty">
@@ -116,6 +116,11 @@ export function Setup({ project }: { project: string }) {
       </label>
       <h2>When to stop</h2>
       <CapFields caps={{ max_trials: 200 }} />
+      {!loop && (
+        <label class="choice">
+          <input type="checkbox" name="play_all" /> Go on past a pair’s decision, so that its rates are unbiased
+        </label>
+      )}
       <div class="field">
         <label for="title">Title</label>
         <input id="title" name="title" maxLength={100} placeholder="Optional" />

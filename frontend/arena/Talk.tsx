@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { Fragment } from "preact";
+import { bits } from "../shared/format";
 import type { Line } from "./types";
 
 const SPEAKERS: Record<string, string> = {
@@ -41,8 +42,10 @@ export function Talk({ lines, names, children }: Props) {
 
 function Remarks({ line }: { line: Line }) {
   const read = { self: "the real one", imitator: "an imitator", none: "unreadable" }[line.guess ?? "none"];
+  const [excess] = line.surprise ?? [];
   const remarks = [
     ["glance", "verdict"].includes(line.kind) && read,
+    excess && `${bits(Math.abs(excess))} ${excess > 0 ? "more" : "less"} surprising than the judge expected`,
     line.retries?.length && `retried after: ${line.retries.join(", ").replaceAll("_", " ")}`,
     line.note,
   ].filter(Boolean);

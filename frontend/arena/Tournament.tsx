@@ -110,7 +110,7 @@ export function Tournament({ id, project, editable }: { id: string; project: str
       <Newest results={results} />
       <div class="results">
         <Probes results={results} editable={editable} />
-        {plan.turns > 1 && <ByTurn results={results} />}
+        <ByTurn results={results} />
       </div>
       {pair && <PairDialog results={results} pair={pair} onClose={() => setOpened(null)} />}
     </>

@@ -7,6 +7,8 @@ export interface Line {
   kind: string;
   text: string;
   guess?: Arm | null;
+  /** A likelihood judge's bits above those that it expected, and their variance. */
+  surprise?: [number, number] | null;
   cut?: boolean;
   retries?: string[];
   note?: string;

@@ -10,9 +10,10 @@ from treadle.sdk.people import User
 from treadle.sdk.projects import Project
 from treadle_arena import lobby, roster
 from treadle_arena.models import Game, Version
-from treadle_arena.science.players import Spec
 
 GAME_COST = 5
+REPLY_TOKENS = 24
+THRESHOLD = 1.5
 
 
 class Solo(BaseModel):
@@ -21,13 +22,10 @@ class Solo(BaseModel):
 
 
 def agent_at(project: Project, user: User, mood: str = "", temperature: float | None = None) -> Version:
-    """The default model, so that nothing more is fetched or loaded. It is enrolled unless the project has it."""
+    """The default model, so that nothing more is fetched or loaded."""
     model = find_model().name
-    name, source = f"{mood} {model[:40]}".strip(), f"model:{model}"
-    for agent in roster.agents_in(project):
-        if (agent.latest.spec.name, agent.latest.spec.source) == (name, source):
-            return roster.current(project, user, agent.pk)
-    return roster.enrol(project, user, Spec(name=name, source=source, judging="likelihood", temperature=temperature))
+    settings = {"name": f"{mood} {model[:40]}", "temperature": temperature, "max_tokens": REPLY_TOKENS}
+    return roster.likelihood_judge(project, user, model, threshold=THRESHOLD, **settings)
 
 
 def _start(visit: Visit, text: str) -> str:

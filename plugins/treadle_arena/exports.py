@@ -2,7 +2,9 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 from typing import Any, Literal
 
 from django.http import HttpResponse
@@ -28,8 +30,10 @@ def export(tournament: Tournament, form: Format) -> HttpResponse:
     return download("".join(lines), title, "jsonl", "application/jsonl")
 
 
-def _ended(pairs: Iterable[Pair]) -> Iterator[tuple[Pair, Trial]]:
-    return ((pair, trial) for pair in pairs for trial in pair.trials.exclude(guess="", failure="").iterator())
+def _ended(pairs: list[Pair], **having: str) -> Iterator[tuple[Pair, Trial]]:
+    by_id = {pair.pk: pair for pair in pairs}
+    trials = Trial.objects.filter(pair__in=pairs, **having).exclude(guess="", failure="")
+    return ((by_id[trial.pair_id], trial) for trial in trials.order_by("pair__number", "number").iterator())
 
 
 def _correct(trial: Trial) -> bool | None:
@@ -77,9 +81,9 @@ def _rows(ledger: Ledger) -> Iterator[list[object]]:
 
 def _pairs(ledger: Ledger) -> Iterator[dict[str, Any]]:
     """An imitation that fooled the judge beside one that was caught, after the same opening if possible."""
-    for pair in ledger.rounds:
+    for pair, judged in groupby(_ended(ledger.rounds, arm="imitator", failure=""), itemgetter(0)):
         openings: dict[str, dict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
-        for trial in pair.trials.filter(arm="imitator").exclude(guess="").iterator():
+        for _, trial in judged:
             first, *rest = [{"role": each.role, "content": each.text} for each in conversation(trial.lines)]
             openings[first["content"]][trial.guess].append(rest[:-1] if rest[-1]["role"] == "user" else rest)
         who = {"imitator": str(pair.imitator), "target": str(pair.target)}

@@ -102,6 +102,7 @@ def say(game: Game, user: User, text: str) -> None:
     with locked(game.pk) as game:
         seat = seat_of(game, user)
         _require(game, may_say(game, seat))
+        game.remarks.create(author=user, text=text)
         if seat == "judge":
             for arm in ARMS:
                 game.add(arm, Line(kind="question", text=text))

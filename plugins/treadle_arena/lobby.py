@@ -1,6 +1,8 @@
 """Opening games and filling their seats. None begins until both of its arms can be served."""
 
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from functools import partial
 from itertools import count, takewhile
 from typing import Literal
 
@@ -16,7 +18,7 @@ from treadle.sdk.projects import Project, project_topic
 from treadle_arena import games, models, roster
 from treadle_arena.access import game_topic
 from treadle_arena.models import Game, Version
-from treadle_arena.science.batches import play_out
+from treadle_arena.science.batches import BATCH, launch, play_out
 from treadle_arena.science.experiment import flip
 from treadle_arena.science.players import derive
 from treadle_arena.sources import find_source
@@ -120,7 +122,8 @@ def _prepare(run: Run) -> None:
     if game.mode == Game.Mode.IMITATE:
         # The coin stays fair and no person writes in vain: trials that it gives to the self arm are played first.
         seeds = takewhile(lambda seed: flip(seed) == "self", (derive(bytes(game.seed), f"self/{n}") for n in count()))
-        self_trials = [play_out(cast, seed) for seed in seeds]
+        with ThreadPoolExecutor(BATCH) as pool:
+            self_trials = [call.result() for call in launch(pool, [partial(play_out, cast, seed) for seed in seeds])]
     with run.saving(), games.locked(game.pk) as fresh:
         fresh.ready, fresh.self_trials = True, [[result.guess, result.failure] for result in self_trials]
         _begin_if_ready(fresh)

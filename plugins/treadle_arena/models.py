@@ -197,3 +197,12 @@ class Game(ProjectItem):
 
     def add(self, arm: Arm, line: Line) -> None:
         self.talks.setdefault(arm, []).append(line.model_dump())
+
+
+class Remark(models.Model):
+    """What a person wrote in a game, apart from its arms and from everyone else's words, so that they can export it."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="remarks")
+    author = models.ForeignKey(User, models.CASCADE, related_name="+")
+    text = models.TextField()
+    created_at = models.DateTimeField(auto_now_add=True)

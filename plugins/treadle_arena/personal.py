@@ -1,7 +1,7 @@
-"""A game's lines stay out of an export, since they are stored with the arm that its judge must not see."""
+"""A game's arm and talks stay out of an export, since its judge could make one in the middle of it."""
 
 from treadle.sdk.personal import PersonalData, Rows, personal_data
-from treadle_arena.models import Game, PromptSet, Tournament, Version
+from treadle_arena.models import Game, PromptSet, Remark, Tournament, Version
 
 personal = personal_data.offer(
     PersonalData(
@@ -11,6 +11,7 @@ personal = personal_data.offer(
             Rows(Tournament, "created_by", ["project", "title"]),
             Rows(Game, "judge", ["project", "mode", "guess"]),
             Rows(Game, "witness", ["project", "mode"]),
+            Rows(Remark, "author", ["game", "text"]),
         ]
     )
 )

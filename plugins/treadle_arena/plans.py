@@ -25,6 +25,13 @@ class Plan(Rules, Caps, frozen=True, extra="forbid"):
     epsilon: float = Field(default=0.1, ge=0.01, le=0.45)
     alpha: float = Field(default=0.05, ge=1e-6, le=0.25, description="Divided among the ordered pairs.")
     concurrency: int | None = Field(default=None, ge=1, le=64, description="Trials at once: 48, or 8 with an endpoint.")
+    play_all: bool = Field(default=False, description="Go on past a pair's decision, so that its rates are unbiased.")
     loop: Loop | None = Field(
         default=None, description="For a closed loop, in which the first agent imitates the second."
     )
+
+    def fixed_trials(self, control: bool) -> int | None:
+        """The trials that a pair gets whatever they show. None if it stops at its decision, as the control's do."""
+        if control:
+            return None
+        return self.loop.trials if self.loop else self.max_trials if self.play_all else None

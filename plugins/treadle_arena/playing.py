@@ -94,6 +94,7 @@ def play_trials(run: Run, ledger: Ledger, troupe: Troupe, trials: list[Trial]) -
             wave.save({playing.pop(future): future for future in wait(playing, SAVE_SECONDS).done})
             if (typing := dict(wave.typing)) != shown:
                 tournament_topic.publish(tournament.pk, "typing", shown := typing)
-    record_usage(run.job.user, "arena", "trials", project=tournament.project, tokens=wave.tokens, amount=len(trials))
+    ended = sum(bool(trial.guess or trial.failure) for trial in trials)
+    record_usage(run.job.user, "arena", "trials", project=tournament.project, tokens=wave.tokens, amount=ended)
     if wave.trouble:
         raise wave.trouble[0]

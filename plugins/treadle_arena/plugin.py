@@ -18,6 +18,7 @@ plugin = Plugin(
     offers=(
         "treadle_arena.personal:personal",
         "treadle_arena.demo:demo",
+        "treadle_arena.panels:dashboard",
         "treadle_arena.public:tournament",
         "treadle_arena.samples:sample",
     ),

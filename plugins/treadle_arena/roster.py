@@ -1,5 +1,6 @@
 """A project's agents and prompts. Any change to either is a new version."""
 
+from typing import Any
 from uuid import UUID
 
 from django.db import transaction
@@ -15,6 +16,7 @@ from treadle_arena.science.prompts import Prompts
 from treadle_arena.sources import find_source
 
 READY_MADE = ("SmolLM2-135M-Instruct", "gpt2", "distilgpt2")
+READY_MADE_THRESHOLD = 2
 MOST_AGENTS = 200
 
 
@@ -63,14 +65,17 @@ def control_of(project: Project) -> Version:
 
 
 @transaction.atomic
+def likelihood_judge(project: Project, user: User | None, model: str, **settings: Any) -> Version:
+    """A local model as an agent, enrolled unless the project has the same already."""
+    fields = {"name": model, "source": f"model:{model}", "judging": "likelihood", "threshold": READY_MADE_THRESHOLD}
+    spec = _checked(project, Spec.model_validate(fields | settings))
+    known = (agent.latest for agent in agents_in(project) if agent.latest.spec == spec)
+    return next(known, None) or enrol(project, user, spec)
+
+
+@transaction.atomic
 def ready_made(project: Project, user: User | None) -> list[Version]:
-    """The three small stock models as likelihood judges, enrolled unless the project has them."""
-    known = {agent.latest.spec: agent.latest for agent in agents_in(project)}
-    specs = [
-        _checked(project, Spec(name=name, source=f"model:{name}", judging="likelihood", threshold=2))
-        for name in READY_MADE
-    ]
-    return [known.get(spec) or enrol(project, user, spec) for spec in specs]
+    return [likelihood_judge(project, user, model) for model in READY_MADE]
 
 
 def prompts_of(project: Project) -> PromptSet:

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
+from http import HTTPStatus
 
 from django.db import connection
 
@@ -120,5 +121,6 @@ def _call(source: Source, ask: Ask, user: User | None) -> Line:
     try:
         answer = source.offered.reply(Call(ask.messages, ask.seed, ask.max_tokens, user))
     except Refused as refusal:
-        raise Failure("refusal", refusal.message) from refusal
+        away = refusal.status == HTTPStatus.SERVICE_UNAVAILABLE
+        raise Failure("unavailable" if away else "refusal", refusal.message) from refusal
     return Line(kind=ask.kind, text=storable(answer.text), tokens=answer.tokens, cost=answer.cost, note=answer.note)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import permutations
 
 from django.db import transaction
+from django.db.models import RestrictedError
 
 from treadle.sdk.errors import Refused
 from treadle.sdk.jobs import cancel, enqueue
@@ -116,7 +117,10 @@ def delete(tournament: Tournament, user: User) -> None:
     for job in filter(None, [tournament.job, tournament.probe_job]):
         cancel(job)
     log_activity(tournament.project, user, f"deleted the tournament {tournament.title}")
-    tournament.delete()
+    try:
+        tournament.delete()
+    except RestrictedError:
+        raise Refused("This tournament is the data of a study, or of other work. Delete that instead.", 409) from None
     recheck_access()
 
 

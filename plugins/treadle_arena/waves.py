@@ -45,8 +45,7 @@ def _wave(run: Run) -> Again | None:
     standings = ledger.standings(plan.epsilon)
     decided = sum(standing.verdict != "undecided" for standing in standings.values())
     summary = f"{decided} of {len(standings)} pairs are decided."
-    progress = sum(max(0, each.progress, min(1, each.trials / plan.max_trials)) for each in standings.values())
-    run.report(progress / len(standings), summary if any(ledger.launched.values()) else "Loading the models…")
+    run.report(_progress(ledger, standings), summary if any(ledger.launched.values()) else "Loading the models…")
 
     unfinished = Trial.objects.filter(pair__in=ledger.pairs, guess="", failure="")
     if not unfinished.exists():
@@ -69,14 +68,20 @@ def _wave(run: Run) -> Again | None:
     return Again()
 
 
+def _progress(ledger: Ledger, standings: dict[int, Standing]) -> float:
+    plan, done = ledger.tournament.plan, 0.0
+    for pair in ledger.pairs:
+        standing, fixed = standings[pair.pk], plan.fixed_trials(pair.is_control)
+        done += min(1, standing.trials / fixed if fixed else max(standing.progress, standing.trials / plan.max_trials))
+    return done / (len(ledger.pairs) + (plan.loop.rounds - len(ledger.rounds) if plan.loop else 0))
+
+
 def _wanted(ledger: Ledger, standings: dict[int, Standing]) -> dict[int, int]:
-    """How many more trials each pair may have. A loop's round gets all of its own, so that its rate is unbiased."""
+    """How many more trials each pair may have."""
     plan, wanted = ledger.tournament.plan, {}
     for pair in ledger.pairs:
-        if plan.loop and not pair.is_control:
-            most = plan.loop.trials
-        else:
-            most = plan.max_trials if standings[pair.pk].verdict == "undecided" else 0
+        undecided = standings[pair.pk].verdict == "undecided"
+        most = plan.fixed_trials(pair.is_control) or (plan.max_trials if undecided else 0)
         if (more := most - len(ledger.launched[pair.pk])) > 0:
             wanted[pair.pk] = more
     return wanted

@@ -53,5 +53,6 @@ class Arena:
 @pytest.fixture
 def arena(owner, project, monkeypatch):
     arena = Arena(owner, project)
-    monkeypatch.setattr(registry, "declared", lambda what: [(plugin, agents.offer(lambda project: arena.offered))])
+    offers = [*registry.declared("offers"), (plugin, agents.offer(lambda project: arena.offered))]
+    monkeypatch.setattr(registry, "declared", lambda what: offers)
     return arena

@@ -144,3 +144,16 @@ def test_alone_one_can_judge_between_two_models_and_both_are_called(arena, owner
     run_jobs()
     assert owner.get(path)["lines"][1] == {"kind": "reply", "text": heard}
     assert [len(script.calls) for script in arena.offered] == [1, 1]
+
+
+def test_an_export_in_mid_game_has_ones_own_words_and_not_the_arm(arena, owner, editor, bot, monkeypatch):
+    rig(monkeypatch, "imitator")
+    path = begin(arena, editor, bot)
+    owner.post(f"{path}/messages", {"text": "Who are you?"})
+    editor.post(f"{path}/messages", {"text": "Just me"})
+    run_jobs()
+    for person, words in (owner, "Who are you?"), (editor, "Just me"):
+        tables = person.get("me/export")["tables"]
+        assert [row["text"] for row in tables["treadle_arena.remark by author"]] == [words]
+        games = json.dumps([rows for name, rows in tables.items() if name.startswith("treadle_arena.game")])
+        assert "twins" in games and "imitator" not in games and "I am Bot" not in games

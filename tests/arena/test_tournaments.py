@@ -54,6 +54,12 @@ def test_a_blind_judge_ranks_nobody_above_it(arena):
     assert own["accepted"] < own["trials"] / 3
 
 
+def test_it_can_go_on_past_a_decision_for_all_but_the_control(arena):
+    claims = arena.play(arena.enrol(Script("Ann"), Script("Bob")), max_trials=20, play_all=True)["claims"]
+    assert {(each["verdict"], each["trials"]) for each in (claims["Ann>=Bob"], claims["Bob>=Ann"])} == {("refuted", 20)}
+    assert claims["control>=Ann"]["trials"] == 16
+
+
 def test_it_stops_at_its_caps_and_goes_on_when_they_are_raised(arena, owner):
     entrants = arena.enrol(Script("Ann"), Script("Bob"))
     results = arena.play(entrants, max_trials=3, max_tokens=1300)

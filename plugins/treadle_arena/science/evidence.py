@@ -9,6 +9,7 @@ from typing import Literal
 Decision = Literal["supported", "refuted", "undecided"]
 Outcome = bool | None
 """Whether the verdict was right, or None for a failed trial."""
+_EDGE = 1e-9
 
 
 @lru_cache(2**16)
@@ -50,8 +51,8 @@ def interval(outcomes: Iterable[Outcome], alpha: float) -> tuple[float, float]:
     """The rates that were never ruled out, at level 1 - 2 alpha. It stops narrowing before it would be empty."""
     low, high = 0.0, 1.0
     for trials, right, failed in _counts(outcomes):
-        lower = max(low, 1 - _upper(trials - right, trials, alpha))
-        upper = min(high, _upper(right + failed, trials, alpha))
+        lower = 1 - _upper(trials - right, trials, alpha, 1 - low)
+        upper = _upper(right + failed, trials, alpha, high)
         if lower > upper:
             break
         low, high = lower, upper
@@ -59,16 +60,16 @@ def interval(outcomes: Iterable[Outcome], alpha: float) -> tuple[float, float]:
 
 
 @lru_cache(2**16)
-def _upper(right: int, trials: int, alpha: float) -> float:
-    """The least p0 that is supported. The evidence for rises with p0, and is at most 1 at the observed rate."""
-    low, high = right / trials, 1.0
-    while high - low > 1e-6:
-        middle = (low + high) / 2
-        if log_evidence_for.__wrapped__(right, trials, middle) >= -math.log(alpha):
-            high = middle
-        else:
-            low = middle
-    return high
+def _upper(right: int, trials: int, alpha: float, known: float) -> float:
+    """The least p0 that is supported, if that is under `known`. The evidence for rises with p0."""
+    from scipy.optimize import brentq
+
+    def surplus(p0: float) -> float:
+        return log_evidence_for.__wrapped__(right, trials, p0) + math.log(alpha)
+
+    # At the observed rate the evidence is at most 1, so that brackets the root.
+    observed, top = max(right / trials, _EDGE), min(known, 1 - _EDGE)
+    return float(brentq(surplus, observed, top, xtol=_EDGE)) if observed < top and surplus(top) > 0 else known
 
 
 def _counts(outcomes: Iterable[Outcome]) -> Iterator[tuple[int, int, int]]:
