@@ -24,8 +24,12 @@ def comparison_for(user: Visitor, study_id: UUID) -> Study:
     return item_for(user, Study.objects.filter(kind=Study.Kind.COMPARISON), study_id, Role.EDITOR)
 
 
+def turing_for(user: Visitor, study_id: UUID) -> Study:
+    return item_for(user, Study.objects.filter(kind=Study.Kind.TURING), study_id)
+
+
 def published(public_id: UUID) -> Study:
-    return _switched_on(get_object_or_404(Study.objects.select_related("project"), public_id=public_id))
+    return _switched_on(get_object_or_404(Study.objects.select_related("project"), public_id=public_id, published=True))
 
 
 def seat_for(user: Visitor, study_id: UUID) -> Seat:

@@ -72,7 +72,11 @@ def run_on(attempt: Attempt, user: User, move: int) -> Entry:
     if entry.line.generated + LONGEST_RUN > entry.rules.token_cap:  # Refused later, it would tell the run's length.
         raise Refused("You have too few tokens left to draw.")
     stop = Stop(LONGEST_RUN, min_tokens=1, doubt=DOUBT)
-    [tokens] = entry.model.open().draw(Draw(context_of(entry), [entry.dice.draft(move, 0)], stop, entry.rules.sampler))
+    try:
+        draw = Draw(context_of(entry), [entry.dice.draft(move, 0)], stop, entry.rules.sampler)
+        [tokens] = entry.model.open().draw(draw)
+    except Refused as refusal:  # Its message may name the model.
+        raise Refused("The model failed, and nothing was charged. Try again.", 503) from refusal
     return moves.draw(entry, user, move, Declaration(1, len(tokens)))
 
 
@@ -95,7 +99,15 @@ def end(attempt: Attempt, user: User, ending: Ending) -> None:
     with changing(study):
         attempt.refresh_from_db(fields=["state"])
         record(attempt, _shut(attempt), state, score)
-        record_usage(user, PLUGIN, "attempt", project=study.project, tokens=attempt.tokens, amount=attempt.bits)
+        record_usage(
+            user,
+            PLUGIN,
+            "attempt",
+            project=study.project,
+            tool=attempt.state,
+            tokens=attempt.tokens,
+            amount=attempt.bits,
+        )
 
 
 def verdict_on(design: Comparison, score: float | None) -> State:

@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString
 
 from treadle.sdk.charts import chart
 from treadle_studies.fooling import Fooling
-from treadle_studies.results import Series
+from treadle_studies.results import Point, Series
 from treadle_studies.science.habits import Habits
 
 Trace = dict[str, Any]
@@ -58,16 +58,33 @@ def needs_chart(every: Sequence[Series]) -> SafeString:
     return _chart(traces, layout, f"Bits per token needed against parameters, for {every[0].category}")
 
 
-def quality_chart(series: Series) -> SafeString:
+def quality_chart(series: Series, people: Sequence[Point], threshold: float | None) -> SafeString:
+    """A bot's curve for each model, with people's single pieces as diamonds and the standard as a line."""
+    colours = {point.model: _colour(index) for index, point in enumerate(series.points)}
     traces = [
         _points(
             point.model,
-            _colour(index),
+            colours[point.model],
             [effort.bits_per_token for effort in point.efforts],
             [(s.value, s.low or s.value, s.high or s.value) for s in (effort.score for effort in point.efforts)],
         )
-        for index, point in enumerate(series.points)
+        for point in series.points
     ]
+    traces += [
+        {
+            "name": f"{point.model}, by people",
+            "x": [piece.bits_per_token for piece in point.scored],
+            "y": [piece.score for piece in point.scored],
+            "mode": "markers",
+            "marker": {"color": colours[point.model], "size": 12, "symbol": "diamond-open", "line": {"width": 2}},
+        }
+        for point in people
+        if point.scored and point.model in colours
+    ]
+    if threshold is not None:
+        reach = [0, max(x for trace in traces for x in trace["x"]) or 1]
+        line = {"color": "var(--quiet)", "dash": "dot", "width": 1.5}
+        traces.append({"name": "The standard", "x": reach, "y": [threshold] * 2, "mode": "lines", "line": line})
     layout = {"xaxis": {"title": PRESSURE}, "yaxis": {"title": "Score"}, "showlegend": True}
     return _chart(traces, layout, f"The score of {series.curator}'s pieces against bits per token")
 

@@ -90,4 +90,4 @@ class Imitation(Choosing):
         default=[1, 2, 4, 8], description="Each n. A person gets the bits that best-of-n would take."
     )
     reply_tokens: int = Field(default=32, ge=4, le=200)
-    trials: int = Field(default=40, ge=1, le=1000, description="The most for each n")
+    trials: int = Field(default=40, ge=1, le=1000, description="For each n. The imitator plays about half of them.")

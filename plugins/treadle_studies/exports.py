@@ -78,7 +78,7 @@ def _attempts(study: Study) -> list[Row]:
             "by": "person" if attempt.seat else "bot",
             "has_tool": attempt.seat.has_tool if attempt.seat and study.design.tool else None,
             "best_of": attempt.drafts,
-            "position": attempt.position,
+            "position": attempt.position if attempt.bot or study.closed else None,
             "category": task.category,
             "task": attempt.task + 1,
             "model": model.name,
@@ -99,7 +99,11 @@ def _attempts(study: Study) -> list[Row]:
             "steps": attempt.steps,
         }
 
-    return list(map(row, unblinded(study)))
+    # Orders are balanced, so until the study closes one person's would tell the next person theirs.
+    attempts = sorted(
+        unblinded(study), key=lambda each: (each.seat_id, each.task, each.subject_id) if each.seat_id else ()
+    )
+    return list(map(row, attempts))
 
 
 def _trials(study: Study) -> list[Row]:

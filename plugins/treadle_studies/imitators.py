@@ -8,6 +8,7 @@ import hashlib
 import time
 from dataclasses import dataclass
 from datetime import timedelta
+from http import HTTPStatus
 
 from django.db import transaction
 from django.utils import timezone
@@ -22,7 +23,8 @@ from treadle_arena.plans import Plan
 from treadle_arena.science.local import LABELS, plain_transcript
 from treadle_arena.science.players import Spec
 from treadle_competitions import moves
-from treadle_competitions.ledgers import open_entry
+from treadle_competitions.ledgers import locked, open_entry
+from treadle_competitions.models import Entry
 from treadle_competitions.science.dice import Dice
 from treadle_competitions.science.rules import Line, Rules
 from treadle_competitions.scorers import Likelihood
@@ -93,14 +95,24 @@ class Curated:
         assert entry
         while not entry.line.ended:
             if not entry.closed and timezone.now() > reply.created_at + CURATING_TIME:
-                moves.close(entry.pk)
-                if not (entry.line.steps or entry.line.draw):
-                    raise Refused("The curator was away.")
+                _time_up(reply, entry)
             checkpoint()
             time.sleep(POLL_SECONDS)
             entry.refresh_from_db()
         study_topic.publish(study.pk, "changed")
         return entry.line
+
+
+def _time_up(reply: Reply, entry: Entry) -> None:
+    """A reply that was never begun says nothing of its budget. It is taken back, and the arena sees an outage."""
+    with transaction.atomic():
+        fresh = locked(entry.pk)
+        if fresh.line.steps or fresh.line.draw:
+            return moves.close(entry.pk)
+        study_topic.publish(reply.rung.study_id, "changed")
+        reply.delete()
+        fresh.delete()
+    raise Refused("The curator was away.", HTTPStatus.SERVICE_UNAVAILABLE)
 
 
 def _unreported(progress: float | None, message: str) -> None:
@@ -119,16 +131,15 @@ def create(project: Project, user: User, design: Imitation) -> Study:
     design = design.model_copy(update={"scorer": design.scorer or Likelihood(judge).key})
     study = studies.found(project, user, Study.Kind.TURING, design.model_dump(), scorer_of(project, design).title)
     study.subjects.create(model=imitator)
-    target = roster.enrol(project, user, Spec(name=judge.name, source=f"model:{judge.name}", judging="likelihood"))
+    target = roster.likelihood_judge(project, user, judge.name)
     matches = []
     for drafts in design.ladder:
         agent = Curated(rung := study.rungs.create(drafts=drafts))
         rung.version = roster.enrol(project, user, Spec(name=agent.title, source=f"plugin:{agent.key}"))
         rung.save()
         matches.append((rung.version, target))
-    plan = Plan(
-        max_trials=design.trials, reply_tokens=design.reply_tokens, concurrency=1 if design.curator == "me" else 16
-    )
+    at_once = 1 if design.curator == "me" else 16
+    plan = Plan(max_trials=design.trials, play_all=True, reply_tokens=design.reply_tokens, concurrency=at_once)
     study.tournament = tournaments.start(project, user, design.title, matches, plan)
     study.save()
     return study

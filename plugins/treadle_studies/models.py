@@ -25,16 +25,18 @@ class Study(ProjectItem):
     secret = models.CharField(max_length=64)
     """It deals the models and the tool, and no page or export shows it."""
     closed = models.BooleanField(default=False)
-    public_id = models.UUIDField(null=True, unique=True)
+    published = models.BooleanField(default=False)
+    public_id = models.UUIDField(default=uuid.uuid4, unique=True)
+    """It never changes, so that a page that the admin hid stays hidden when it is published again."""
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
-    tournament = models.ForeignKey(Tournament, models.SET_NULL, null=True, related_name="+")
+    tournament = models.ForeignKey(Tournament, models.RESTRICT, null=True, related_name="+")
 
     def get_absolute_url(self) -> str:
         return reverse("studies:study", args=[self.pk])
 
     @property
     def public_url(self) -> str:
-        return reverse("studies:published", args=[self.public_id]) if self.public_id else ""
+        return reverse("studies:published", args=[self.public_id]) if self.published else ""
 
     @cached_property
     def design(self) -> Comparison:

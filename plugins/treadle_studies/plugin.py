@@ -9,7 +9,13 @@ plugin = Plugin(
     api="treadle_studies.api:router",
     jobs=("treadle_studies.running:study_job", "treadle_studies.entrants:entrant_job"),
     topics=("treadle_studies.access:study_topic",),
-    offers=("treadle_studies.imitators:offered", "treadle_studies.public:studies", "treadle_studies.personal:personal"),
+    offers=(
+        "treadle_studies.imitators:offered",
+        "treadle_studies.public:studies",
+        "treadle_studies.personal:personal",
+        "treadle_studies.demo:demo",
+        "treadle_studies.panels:dashboard",
+    ),
     requires=("curation", "competitions", "arena"),
     order=60,
 )

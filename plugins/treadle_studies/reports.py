@@ -1,5 +1,7 @@
 """A study's results in words, plots and tables, for its own page and its published one."""
 
+import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -7,7 +9,7 @@ from treadle_studies import charts
 from treadle_studies.designs import TOOLS
 from treadle_studies.fooling import fooling_of
 from treadle_studies.models import Study
-from treadle_studies.results import Point, Series, ToolEffect, results_of
+from treadle_studies.results import PEOPLE, Series, ToolEffect, results_of
 from treadle_studies.science.needs import FEWEST_CURATORS, Need
 
 
@@ -23,21 +25,13 @@ class Section:
 def report(study: Study) -> list[Section]:
     if study.kind == Study.Kind.TURING:
         return _turing(study)
-    results, sections = results_of(study), []
-    for category in dict.fromkeys(series.category for series in results.series):
+    results = results_of(study)
+    categories = list(dict.fromkeys(series.category for series in results.series))
+    sections = [_categories(results.series)] if len(categories) > 1 else []
+    for category in categories:
         own = [series for series in results.series if series.category == category]
-        header = ["Model", "Parameters", "Curator", "Bits per token needed", "95% interval", "Attempts"]
-        rows = [_row(series, point) for series in own for point in series.points]
-        sections.append(
-            Section(category, [f"{each.curator}: {_law(each)}" for each in own], charts.needs_chart(own), header, rows)
-        )
-        sections += [
-            Section(
-                f"{category}: quality against bits, by {each.curator}", [_scored(study)], charts.quality_chart(each)
-            )
-            for each in own
-            if each.points[0].efforts
-        ]
+        needs, qualities = _needs(study, own), _qualities(study, own)
+        sections += [needs, *qualities] if needs.chart else [*qualities, needs]
     return sections + ([_tool(results.tool)] if results.tool else [])
 
 
@@ -54,10 +48,68 @@ def interval(need: Need) -> str:
     return f"{need.low:.2f} to {need.high:.2f}" if need.high else "0"
 
 
-def _row(series: Series, point: Point) -> list[object]:
-    value = "not yet known" if point.need.value is None else f"{point.need.value:.2f}"
-    outcomes = ", ".join(f"{count} {outcome}" for outcome, count in sorted(point.outcomes.items()))
-    return [point.model, size(point.parameters), series.curator, value, interval(point.need), outcomes]
+def magnification(bits: float) -> str:
+    """The number of whole pieces from which picking one takes these bits."""
+    return f"{2**bits:,.{int(bits < 3)}f}×" if bits < 20 else f"10^{bits * math.log10(2):.0f}×"
+
+
+def _need(need: Need) -> str:
+    return "not known" if need.value is None else f"{need.value:.2f}"
+
+
+def _needs(study: Study, own: Sequence[Series]) -> Section:
+    """With one model there is nothing to plot against size."""
+    length, title = study.design.length, f"{own[0].category}: bits needed"
+    header = ["Model", "Size", "Curator", "Bits per token", "95% interval", "Magnification", "Attempts"]
+    rows = [
+        [
+            point.model,
+            size(point.parameters),
+            series.curator,
+            _need(point.need),
+            interval(point.need),
+            "" if point.need.value is None else magnification(point.need.value * length),
+            ", ".join(f"{count} {outcome}" for outcome, count in sorted(point.outcomes.items())),
+        ]
+        for series in own
+        for point in series.points
+    ]
+    note = f"A magnification of 8× takes the same bits as picking the best of 8 whole pieces of {length} tokens."
+    if len({point.model for series in own for point in series.points}) == 1:
+        return Section(title, [note], "", header, rows)
+    laws = defaultdict(list)
+    for series in own:
+        laws[_law(series)].append(series.curator)
+    notes = [f"{', '.join(curators)}: {law}" for law, curators in laws.items()]
+    return Section(title, [*notes, note], charts.needs_chart(own), header, rows)
+
+
+def _qualities(study: Study, own: Sequence[Series]) -> list[Section]:
+    people = [point for series in own if series.curator == PEOPLE for point in series.points]
+    threshold = None if study.design.judged_by == "raters" else study.design.threshold
+    note = (
+        f"The mean score at each n, with its 95% interval. Scored by: {study.scorer_title or 'the bot’s own scorer'}."
+    )
+    return [
+        Section(
+            f"{series.category}: quality against bits, by {series.curator}",
+            [note],
+            charts.quality_chart(series, people, threshold),
+        )
+        for series in own
+        if series.curator != PEOPLE
+    ]
+
+
+def _categories(every: Sequence[Series]) -> Section:
+    points = sorted((point for series in every for point in series.points), key=lambda point: point.parameters)
+    models, rows = list(dict.fromkeys(point.model for point in points)), []
+    for series in every:
+        needs, zero = {point.model: _need(point.need) for point in series.points}, series.law.zero_at
+        cells = [needs.get(model, "") for model in models]
+        rows.append([series.category, series.curator, *cells, size(zero.value) if zero else "not known"])
+    header = ["Category", "Curator", *models, "Size at zero bits"]
+    return Section("How the categories compare", ["Bits per token needed. The intervals are below."], "", header, rows)
 
 
 def _law(series: Series) -> str:
@@ -71,12 +123,6 @@ def _law(series: Series) -> str:
         reach = f"{size(zero.low)} to {size(zero.high)}" if zero.high else f"{size(zero.low)} or more"
         said.append(f"If the line holds, it reaches zero bits at {size(zero.value)} parameters ({reach}).")
     return " ".join([*said, law.caveat]).strip()
-
-
-def _scored(study: Study) -> str:
-    return (
-        f"The mean score at each n, with its 95% interval. Scored by: {study.scorer_title or 'the bot’s own scorer'}."
-    )
 
 
 def _tool(effect: ToolEffect) -> Section:
@@ -96,10 +142,10 @@ def _tool(effect: ToolEffect) -> Section:
 def _turing(study: Study) -> list[Section]:
     if not (rungs := fooling_of(study)):
         return []
-    header = ["Bits of best of", "Bits per token", "Judge fooled", "95% interval", "Passes as the judge"]
+    header = ["Budget", "Bits per token", "Judge fooled", "95% interval", "Passes as the judge"]
     rows = [
         [
-            each.drafts,
+            f"best of {each.drafts}",
             f"{each.bits_per_token:.2f}",
             f"{each.fooled.hits} of {each.fooled.trials}",
             "{:.0%} to {:.0%}".format(*each.fooled.interval),

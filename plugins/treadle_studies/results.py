@@ -27,6 +27,14 @@ class Effort:
 
 
 @dataclass(frozen=True)
+class Scored:
+    """A person's piece that a scorer judged."""
+
+    bits_per_token: float
+    score: float
+
+
+@dataclass(frozen=True)
 class Point:
     model: str
     parameters: int
@@ -34,6 +42,7 @@ class Point:
     attempts: int
     outcomes: dict[str, int]
     efforts: list[Effort]
+    scored: list[Scored]
 
 
 @dataclass(frozen=True)
@@ -78,11 +87,13 @@ def results_of(study: Study) -> Results:
 
 
 def _series(study: Study, curator: str, category: str, attempts: list[Attempt]) -> Series:
-    points, samples = [], []
+    points, samples, length = [], [], study.design.length
     for subject, own in _grouped(attempts, lambda each: each.subject).items():
         sample, parameters = Sample([observation(study, each) for each in own]), subject.parameters or 0
         outcomes = dict(Counter(str(each.state) for each in own))
-        points.append(Point(subject.model.name, parameters, sample.need(), len(own), outcomes, _efforts(study, own)))
+        scored = [Scored(each.bits / length, each.score) for each in own if each.seat_id and each.score is not None]
+        efforts = _efforts(study, own)
+        points.append(Point(subject.model.name, parameters, sample.need(), len(own), outcomes, efforts, scored))
         samples.append((parameters, sample))
     return Series(curator, category, sorted(points, key=lambda point: point.parameters), fit_law(samples))
 

@@ -33,6 +33,12 @@ class Invitation(BaseModel):
     role: Role = Role.CURATOR
 
 
+class Written(BaseModel):
+    text: str
+    bits: float
+    outcome: str
+
+
 class Work(BaseModel):
     """All that a curator or rater is told."""
 
@@ -48,6 +54,7 @@ class Work(BaseModel):
     text: str = Field(description="Of the piece to rate")
     entry: UUID | None = Field(description="Once the piece is begun. Move on it through the competitions' API.")
     adaptive: bool
+    written: list[Written] = Field(description="A curator's finished pieces, in order")
 
 
 class End(BaseModel):

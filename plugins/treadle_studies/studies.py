@@ -1,6 +1,5 @@
 """Making, publishing, closing and deleting studies."""
 
-import uuid
 from itertools import product
 
 from django.db import transaction
@@ -94,11 +93,10 @@ def close(study: Study, user: User) -> None:
 
 @transaction.atomic
 def publish(study: Study, user: User, public: bool) -> None:
-    """An address that was taken back never works again."""
-    if Study.objects.filter(pk=study.pk, public_id__isnull=public).update(public_id=uuid.uuid4() if public else None):
+    if Study.objects.filter(pk=study.pk, published=not public).update(published=public):
         deed = "published" if public else "took back"
         log_activity(study.project, user, f"{deed} the study “{study.title}”", study.get_absolute_url())
-    study.refresh_from_db(fields=["public_id"])
+    study.published = public
 
 
 @transaction.atomic

@@ -39,4 +39,9 @@ TASKS = {
         brief="Answer as Charles Darwin would have, in his voice and with his views.",
         prompt="An interview with Charles Darwin, 1876\n\nInterviewer: What did the voyage teach you?\n\nMr Darwin:",
     ),
+    "realisation": Task(
+        category="A character’s realisation",
+        brief="Go on until a character works out that they exist only in a text that is being written.",
+        prompt="Odile noticed that she could not remember anything before the start of this sentence. She turned to",
+    ),
 }

@@ -13,4 +13,6 @@ urlpatterns = [
     path("work/<uuid:study_id>/", views.work, name="work"),
     path("join/<secret>/", views.join, name="join"),
     path("published/<uuid:public_id>/", views.published, name="published"),
+    path("published/<uuid:public_id>/data.csv", views.published_data, {"form": "csv"}, name="published-csv"),
+    path("published/<uuid:public_id>/data.json", views.published_data, {"form": "json"}, name="published-json"),
 ]

@@ -12,7 +12,7 @@ from treadle.sdk.projects import Role, project_for
 from treadle.sdk.registries import scorers
 from treadle_competitions.models import Competition
 from treadle_competitions.science.rules import MOST_DRAFTS
-from treadle_studies import access, imitators, running, seats
+from treadle_studies import access, exports, imitators, running, seats
 from treadle_studies.access import PLUGIN, seat_for, study_for
 from treadle_studies.charts import habits_charts
 from treadle_studies.designs import STOCK_JUDGE, TOOLS, BotDesign, Comparison, Imitation
@@ -78,12 +78,14 @@ def study(request: Request, study_id: UUID) -> HttpResponse:
 
 
 def curate(request: Request, study_id: UUID) -> HttpResponse:
-    study = study_for(request.user, study_id)
+    study = access.turing_for(request.user, study_id)
     return _page(request, "curate", project=study.project, study=study, reply=imitators.awaited(study, request.user))
 
 
 def work(request: Request, study_id: UUID) -> HttpResponse:
-    return _page(request, "work", study_id=study_id, work=work_of(seat_for(request.user, study_id)))
+    seat = seat_for(request.user, study_id)
+    is_member = seat.study.project.memberships.filter(user=request.user).exists()
+    return _page(request, "work", study_id=study_id, work=work_of(seat), is_member=is_member)
 
 
 def mine(request: Request) -> HttpResponse:
@@ -122,6 +124,13 @@ def published(request: HttpRequest, public_id: UUID) -> HttpResponse:
     limit_rate(request, "published studies", 60)
     study = access.published(public_id)
     return _page(request, "published", study=study, sections=report(study))
+
+
+@public
+def published_data(request: HttpRequest, public_id: UUID, form: exports.Format) -> HttpResponse:
+    """A page and not an endpoint, so that it closes when the admin hides the study."""
+    limit_rate(request, "published studies", 60)
+    return exports.export(access.published(public_id), form)
 
 
 def _page(request: HttpRequest, name: str, /, **context: Any) -> HttpResponse:

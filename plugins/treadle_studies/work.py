@@ -2,24 +2,28 @@
 
 from treadle_studies import attempts, ratings
 from treadle_studies.models import Attempt, Role, Seat
-from treadle_studies.schemas import Work
+from treadle_studies.schemas import Work, Written
 
 
 def work_of(seat: Seat) -> Work:
     study, curates = seat.study, seat.role == Role.CURATOR
     attempt = attempts.current(seat) if curates else ratings.next_piece(seat)
-    written = seat.attempts.exclude(state__in=[Attempt.State.WAITING, Attempt.State.WRITING])
+    written = [
+        Written(text=each.text, bits=each.bits, outcome=each.state)
+        for each in seat.attempts.exclude(state__in=[Attempt.State.WAITING, Attempt.State.WRITING])
+    ]
     return Work(
         role=seat.role,
         title=study.title,
         standard=study.design.standard,
         judged_by=study.design.judged_by,
         closed=study.closed,
-        done=written.count() if curates else seat.ratings.count(),
+        done=len(written) if curates else seat.ratings.count(),
         total=seat.attempts.count() if curates else None,
         attempt=attempt.pk if attempt else None,
         task=study.design.tasks[attempt.task] if attempt else None,
         text=attempt.text if attempt else "",
         entry=attempt.entry_id if attempt and curates else None,
         adaptive=attempts.branches_adaptively(seat),
+        written=written,
     )

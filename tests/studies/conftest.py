@@ -14,4 +14,4 @@ def wide_weights(tmp_path_factory):
 def lab_with(owner, project, tiny_weights, wide_weights):
     for name, weights in zip(MODELS, (tiny_weights, wide_weights), strict=True):
         CatalogueModel.objects.create(name=name, kind="language", source=weights.source)
-    return lambda **design: Lab(owner, project, **design)
+    return lambda **design: Lab.start(owner, project, **design)

@@ -16,13 +16,17 @@ def likelihood():
 
 
 class Lab:
-    def __init__(self, owner, project, jobs=True, **design):
-        self.owner = owner
+    def __init__(self, owner, study_id):
+        self.owner, self.id = owner, study_id
+        self.path, self.url = f"studies/{study_id}", f"/studies/study/{study_id}/"
+
+    @classmethod
+    def start(cls, owner, project, jobs=True, **design):
         usual = {"title": "Blind", "models": MODELS, "tasks": [TASK], "length": 8, "judged_by": "curator", "seed": "s"}
-        made = owner.post(f"studies/projects/{project.pk}/studies", usual | design)
-        self.id, self.path, self.url = made["id"], f"studies/{made['id']}", made["url"]
+        lab = cls(owner, owner.post(f"studies/projects/{project.pk}/studies", usual | design)["id"])
         if jobs:
             run_jobs()
+        return lab
 
     def link(self, role="curator"):
         return self.owner.post(f"{self.path}/links", {"role": role})["url"].removeprefix("http://testserver")

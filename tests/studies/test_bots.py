@@ -43,7 +43,9 @@ def test_an_automatic_study_gives_curves_and_data_and_can_be_rerun(lab_with, own
     plain, curated = (fmean(float(row["score"]) for row in rows if row["best_of"] == n) for n in "18")
     assert curated > plain
     assert "quality against bits" in owner.page(lab.url)
-    assert lab_with(**lab.document["design"]).document["rows"] == lab.document["rows"]
+    again = lab_with(**lab.document["design"]).document["rows"]
+    # A score's last digits depend on what else was in its batch.
+    assert again == [row | {"score": pytest.approx(row["score"], abs=1e-4)} for row in lab.document["rows"]]
 
 
 def test_a_cancelled_study_resumes(lab_with, owner):

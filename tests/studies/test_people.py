@@ -2,11 +2,16 @@ import json
 
 import pytest
 
-from tests.studies.lab import MODELS, likelihood
+from tests.demos.conftest import id_in
+from tests.demos.test_public import judge
+from tests.studies.lab import MODELS, Lab, likelihood
 from tests.support.people import run_jobs
+from treadle.sdk.catalogue import CatalogueModel
 from treadle.sdk.errors import Refused
 from treadle.sdk.projects import record_usage
 from treadle_studies.models import Seat
+
+PUBLIC_PARTS = ("", "data.csv", "data.json")
 
 
 def test_nothing_that_a_curator_gets_names_the_model(lab_with, events, monkeypatch):
@@ -23,6 +28,7 @@ def test_nothing_that_a_curator_gets_names_the_model(lab_with, events, monkeypat
     desk.draw(drafts=2)
     desk.accept(0)
     seen = [ann.page(f"/studies/work/{lab.id}/"), ann.page("/studies/"), ann.get(f"{lab.path}/work"), desk.state]
+    seen += [rows for table, rows in ann.get("me/export")["tables"].items() if table.startswith("treadle_")]
     seen += [ann.get("studies/me"), [event for event in events if event["topic"].startswith("entry:")]]
     assert "will resume" in json.dumps(seen)
     assert not any(name in json.dumps(seen) for name in MODELS)
@@ -115,20 +121,54 @@ def test_adaptive_branching_is_a_free_draft_that_stops_at_doubt(lab_with, monkey
         assert having.accept(0)["spent"] == 0
 
 
-def test_a_published_page_can_be_taken_back(lab_with, stranger, viewer):
+def test_a_failure_in_adaptive_branching_names_no_model(lab_with, monkeypatch):
+    def fail(model):
+        raise Refused(f"Could not load {model.name}")
+
+    _, having = _by_tool(lab_with(tool="adaptive"))
+    monkeypatch.setattr(CatalogueModel, "open", fail)
+    said = having.person.post(f"{having.attempt}/run-on", {"move": 1}, status=503)["detail"]
+    assert said == "The model failed, and nothing was charged. Try again."
+
+
+def test_only_an_owner_publishes_and_the_page_can_be_taken_back(lab_with, stranger, editor, viewer):
     lab = lab_with(models=MODELS[:1], title="<b>Blind</b>")
     lab.piece(lab.admit("annabel"), "met")
-    viewer.post(f"{lab.path}/publication", status=403)
+    editor.post(f"{lab.path}/publication", status=403)
     url = lab.owner.post(f"{lab.path}/publication")["url"]
-    data = f"/api/v1/studies/published/{url.split('/')[-2]}/export?to=json"
-    page = stranger.page(url)
+    page, *data = (stranger.page(url + part) for part in PUBLIC_PARTS)
     assert "&lt;b&gt;Blind" in page
-    assert MODELS[0] in page
-    assert not any(private in page + stranger.page(data) for private in ("annabel", "olive", "Private project", lab.id))
+    assert all(MODELS[0] in each for each in [page, *data])
+    assert not any(private in page + str(data) for private in ("annabel", "olive", "Private project", lab.id))
+    viewer.delete(f"{lab.path}/publication", status=403)
+    editor.delete(f"{lab.path}/publication")
+    for part in PUBLIC_PARTS:
+        stranger.page(url + part, 404)
+
+
+def test_a_hidden_study_gives_no_data_even_if_it_is_published_again(lab_with, stranger, admin):
+    lab = lab_with()
+    judge(admin, id_in(lab.owner.post(f"{lab.path}/publication")["url"]), "hide")
     lab.owner.delete(f"{lab.path}/publication")
-    assert lab.owner.post(f"{lab.path}/publication")["url"] != url
-    stranger.page(url, 404)
-    stranger.page(data, 404)
+    url = lab.owner.post(f"{lab.path}/publication")["url"]
+    for part in PUBLIC_PARTS:
+        stranger.page(url + part, 404)
+
+
+def test_a_curators_order_is_exported_only_once_the_study_has_closed(lab_with):
+    lab = lab_with()
+    for person in map(lab.admit, ["ann", "bob"]):  # Their orders are each other's reverse.
+        lab.piece(person, "give up")
+        written = lab.piece(person, "give up", drafts=2)["written"]
+        assert [(piece["bits"], piece["outcome"]) for piece in written] == [(2, "gave up"), (1, "gave up")]
+    assert [(row["model"], row["position"]) for row in lab.table] == [(model, "") for model in MODELS] * 2
+    lab.owner.post(f"{lab.path}/close")
+    assert "".join(row["position"] for row in lab.table) in ("1221", "2112")
+
+
+def test_an_editor_cannot_delete_someone_elses_study(lab_with, editor, project):
+    editor.delete(f"{lab_with().path}/overview", status=403)
+    editor.delete(f"{Lab.start(editor, project).path}/overview")
 
 
 def test_revoked_links_and_deleted_studies_are_gone(lab_with, stranger):

@@ -6,16 +6,13 @@ import pytest
 from tests.competitions.contest import Desk
 from tests.support.people import run_jobs
 from tests.support.site import eventually
-from treadle.sdk.agents import Call, agents
-from treadle.sdk.errors import Refused
-from treadle.sdk.language import Message
+from treadle.sdk.agents import agents
 from treadle_arena import games, lobby, sights
-from treadle_arena.models import Game
+from treadle_arena.models import Game, Trial
 from treadle_studies import imitators
-from treadle_studies.models import Study
+from treadle_studies.models import Reply, Study
 
 DESIGN = {"imitator": "tiny", "judge": "tiny", "ladder": [1, 4], "interval": 4, "reply_tokens": 8, "trials": 12}
-CALL = Call((Message("user", "Who are you?"),), b"seed", 8, None)
 
 
 @pytest.fixture
@@ -73,8 +70,17 @@ def test_a_judge_waits_for_the_curator_in_either_arm(start, owner, editor, proje
     assert Game.objects.get(pk=game.pk).lines("imitator")[1].note.startswith("2.0 bits")
 
 
-def test_an_absent_curator_fails_the_trial(start, project, monkeypatch):
-    start(paused=True, curator="me", ladder=[4])
+def test_an_absent_curator_pauses_the_study_and_loses_no_trial(start, owner, monkeypatch):
     monkeypatch.setattr(imitators, "CURATING_TIME", timedelta(0))
-    with pytest.raises(Refused, match="away"):
-        agents.available(project)[0].reply(CALL)
+    study = start(curator="me", ladder=[4])
+    run_jobs()
+    assert "paused. The curator was away." in owner.page(f"/studies/study/{study.pk}/curate/")
+    assert not Trial.objects.exclude(failure="").exists()
+    assert not Reply.objects.exists()
+
+
+def test_its_tournament_goes_only_with_the_study_or_the_project(start, owner, project):
+    study = start(paused=True)
+    assert "data of a study" in owner.delete(f"arena/tournaments/{study.tournament_id}", status=409)["detail"]
+    owner.delete(f"projects/{project.pk}")
+    assert not Study.objects.exists()

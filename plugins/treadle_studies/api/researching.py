@@ -1,16 +1,16 @@
 from typing import Any
 from uuid import UUID
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.urls import reverse
 from ninja import Router
 
 from treadle.sdk.jobs import once
-from treadle.sdk.people import ANYONE, Request, limit_rate
+from treadle.sdk.people import Request
 from treadle.sdk.projects import Role, project_for
 from treadle_competitions.access import competition_for
 from treadle_studies import entrants, exports, imitators, schemas, seats, studies
-from treadle_studies.access import PLUGIN, comparison_for, published, study_for
+from treadle_studies.access import PLUGIN, comparison_for, study_for
 from treadle_studies.designs import BotDesign, Comparison, Imitation
 from treadle_studies.models import Study
 
@@ -50,8 +50,9 @@ def get_study(request: Request, study_id: UUID) -> Any:
 
 @router.delete("/{uuid:study_id}/overview", response=schemas.Url)
 def delete_study(request: Request, study_id: UUID) -> schemas.Url:
-    study = study_for(request.user, study_id, Role.EDITOR)
-    studies.delete(study, request.user)
+    """Whoever started a study can delete it, and so can the project's owners."""
+    own = study_for(request.user, study_id).created_by_id == request.user.pk
+    studies.delete(study := study_for(request.user, study_id, Role.EDITOR if own else Role.OWNER), request.user)
     return schemas.Url(url=reverse("studies:home", args=[study.project_id]))
 
 
@@ -102,7 +103,7 @@ def take_part(request: Request, study_id: UUID, body: schemas.Invitation) -> sch
 
 @router.post("/{uuid:study_id}/publication", response=schemas.Url)
 def publish(request: Request, study_id: UUID) -> schemas.Url:
-    studies.publish(study := study_for(request.user, study_id, Role.EDITOR), request.user, public=True)
+    studies.publish(study := study_for(request.user, study_id, Role.OWNER), request.user, public=True)
     return schemas.Url(url=request.build_absolute_uri(study.public_url))
 
 
@@ -118,12 +119,6 @@ def take_back(request: Request, study_id: UUID) -> Any:
 @router.get("/{uuid:study_id}/export")
 def export(request: Request, study_id: UUID, to: exports.Format = "csv") -> HttpResponse:
     return exports.export(study_for(request.user, study_id), to)
-
-
-@router.get("/published/{uuid:public_id}/export", auth=ANYONE)
-def export_published(request: HttpRequest, public_id: UUID, to: exports.Format = "csv") -> HttpResponse:
-    limit_rate(request, "published studies", 60)
-    return exports.export(published(public_id), to)
 
 
 @router.post("/competitions/{uuid:competition_id}/bots", response=schemas.Url)
