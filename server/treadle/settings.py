@@ -101,6 +101,7 @@ DATABASES: dict[str, Any] = {
     "default": {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": DATA_DIR / "treadle.sqlite3",
+        "CONN_MAX_AGE": None,  # A new connection would first parse the whole schema.
         "OPTIONS": {
             # Deferred transactions that read and then write fail at once under contention.
             "transaction_mode": "IMMEDIATE",

@@ -5,13 +5,13 @@ import logging
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import timedelta
 from typing import Any
 
 from celery.worker import state
 from django.contrib.sessions.models import Session
-from django.db import connection
+from django.db import close_old_connections, connection
 from django.utils import timezone
 
 from treadle.accounts.models import Invitation
@@ -37,7 +37,8 @@ _closing = threading.Event()
 def turn(lane: str) -> None:
     if _closing.is_set() or not _room[lane].acquire(blocking=False):
         return
-    with closing(connection):
+    with ExitStack() as after:
+        after.callback(close_old_connections)
         try:
             if job := queue.claim(lane):
                 runs.Run(job).perform()
