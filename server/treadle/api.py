@@ -10,7 +10,8 @@ from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.parser import Parser
 
 from treadle.accounts import api as accounts
-from treadle.accounts.authentication import SIGNED_IN, PerPersonThrottle
+from treadle.accounts.authentication import SIGNED_IN
+from treadle.accounts.limits import PerPersonThrottle
 from treadle.admin import api as admin
 from treadle.demos import api as demos
 from treadle.errors import Refused
@@ -19,6 +20,7 @@ from treadle.jobs import api as jobs
 from treadle.plugins.discovery import installed, resolve
 from treadle.projects import api as projects
 from treadle.shell.openapi import Api
+from treadle.shell.views import refusal_page
 from treadle.text import checked
 
 
@@ -70,7 +72,7 @@ def _problem(message: str, status: int) -> HttpResponse:
 
 @api.exception_handler(Refused)
 def _refused(request: HttpRequest, error: Any) -> HttpResponse:
-    return _problem(error.message, error.status)
+    return refusal_page(request, error)
 
 
 @api.exception_handler(OverflowError)

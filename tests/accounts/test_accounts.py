@@ -91,7 +91,7 @@ def test_a_session_needs_its_csrf_token_and_an_api_token_does_not(owner):
 
 
 def test_the_api_limits_each_person_separately(owner, outsider, monkeypatch):
-    monkeypatch.setattr("treadle.accounts.authentication.CALLS_PER_MINUTE", 2)
+    monkeypatch.setattr("treadle.accounts.limits.CALLS_PER_MINUTE", 2)
     owner.get("me"), owner.get("me")
-    assert "Wait a little" in owner.get("me", status=429)["detail"]
+    assert "Come back in a minute" in owner.get("me", status=429)["detail"]
     outsider.get("me")

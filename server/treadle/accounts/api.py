@@ -5,9 +5,10 @@ from django.http import HttpResponse
 from ninja import Field, Router, Schema
 from pydantic import SecretStr
 
-from treadle.accounts.authentication import Request, limit_rate
+from treadle.accounts.authentication import Request
 from treadle.accounts.exporting import export
 from treadle.accounts.leaving import delete_account
+from treadle.accounts.limits import limit_rate
 from treadle.accounts.models import User
 from treadle.errors import Refused
 from treadle.sdk.downloads import download

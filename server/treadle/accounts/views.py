@@ -10,8 +10,9 @@ from django.views.decorators.http import require_POST
 
 from treadle.accounts import invitations
 from treadle.accounts.audit import audit
-from treadle.accounts.authentication import Request, limit_rate, public
+from treadle.accounts.authentication import Request, public
 from treadle.accounts.forms import TokenForm, joining_form, sign_in
+from treadle.accounts.limits import limit_rate
 from treadle.accounts.models import Policy, User
 from treadle.errors import Refused
 from treadle.jobs.quotas import quotas_of

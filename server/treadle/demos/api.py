@@ -1,11 +1,12 @@
 from typing import Any
 from uuid import UUID
 
-from django.http import Http404, HttpRequest, JsonResponse
+from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Field, Router, Schema
 
-from treadle.accounts.authentication import ANYONE, Request, limit_rate
+from treadle.accounts.authentication import ANYONE, Request
+from treadle.accounts.limits import limit_rate
 from treadle.accounts.models import User
 from treadle.demos import exhibits, guests, publishing, quotas
 from treadle.demos.models import Publication
@@ -65,8 +66,5 @@ def ask_page(request: HttpRequest, publication_id: UUID, body: Question) -> Any:
         raise Http404
     limit_rate(request, "questions", 60)
     if not isinstance(request.user, User) or request.user.is_guest:
-        try:
-            quotas.spend(request, guests.guest_of(request), QUESTION_COST)
-        except quotas.Busy as busy:
-            return busy.stamp(JsonResponse({"detail": busy.message}, status=busy.status))
+        quotas.spend(request, guests.guest_of(request), QUESTION_COST)
     return found.kind.answer(found.publication.item, request.user, body.text)

@@ -14,7 +14,7 @@ from treadle.demos import guests, quotas
 from treadle.demos.offers import Allow, demos
 from treadle.demos.visits import require_demos
 from treadle.errors import Refused
-from treadle.shell.views import problem
+from treadle.shell.views import refusal_page
 
 LARGEST_BODY = 10_000
 ALWAYS = {
@@ -44,11 +44,8 @@ class GuestGate(MiddlewareMixin):
             if request.method not in ("GET", "HEAD") and call not in ALWAYS:
                 _admit(request, guest, call)
         except Refused as refusal:
-            return self.process_exception(request, refusal) or problem(request, refusal.message, refusal.status)
+            return refusal_page(request, refusal)
         return None
-
-    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        return error.stamp(problem(request, error.message, error.status)) if isinstance(error, quotas.Busy) else None
 
 
 def starred(route: str) -> str:

@@ -10,7 +10,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
 
-from treadle.accounts.authentication import Request, limit_rate, public
+from treadle.accounts.authentication import Request, public
+from treadle.accounts.limits import limit_rate
 from treadle.demos import publishing
 from treadle.demos.models import Hidden, Publication
 from treadle.projects.access import project_for

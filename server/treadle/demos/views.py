@@ -9,7 +9,8 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from treadle.accounts.authentication import Request, limit_rate, public
+from treadle.accounts.authentication import Request, public
+from treadle.accounts.limits import limit_rate
 from treadle.demos import exhibits, guests, quotas, visits
 from treadle.demos.models import Policy, Report
 from treadle.demos.offers import demos

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.deprecation import MiddlewareMixin
 
 from treadle.errors import Refused
-from treadle.shell.views import problem
+from treadle.shell.views import refusal_page
 
 
 class SignInRequired(LoginRequiredMiddleware):
@@ -22,4 +22,4 @@ class SignInRequired(LoginRequiredMiddleware):
 
 class ShowRefusals(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        return problem(request, error.message, error.status) if isinstance(error, Refused) else None
+        return refusal_page(request, error) if isinstance(error, Refused) else None

@@ -10,6 +10,7 @@ from django.template.loader import render_to_string
 
 from treadle.accounts.authentication import public
 from treadle.demos.front import front_page
+from treadle.errors import Refused
 from treadle.shell import outages
 
 
@@ -31,6 +32,13 @@ def problem(request: HttpRequest, message: str, status: int) -> HttpResponse:
         return JsonResponse({"detail": message}, status=status)
     context = {"title": HTTPStatus(status).phrase.capitalize(), "message": message}
     return render(request, "shell/problem.html", context, status=status)
+
+
+def refusal_page(request: HttpRequest, refusal: Refused) -> HttpResponse:
+    response = problem(request, refusal.message, refusal.status)
+    for name, value in refusal.headers.items():
+        response[name] = value
+    return response
 
 
 def bad_request(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:

@@ -1,0 +1,39 @@
+"""Limits on how often a person, or a stranger's address, may do something."""
+
+import ipaddress
+import time
+from contextlib import suppress
+
+from django.core.cache import cache
+from django.http import HttpRequest
+from django.utils.crypto import salted_hmac
+from ninja.throttling import BaseThrottle
+
+from treadle.errors import TooSoon
+
+CALLS_PER_MINUTE = 3000
+
+
+def address_of(request: HttpRequest) -> str:
+    """Hashed, so that none is stored. One IPv6 customer has a whole /64."""
+    address = request.META.get("REMOTE_ADDR", "")
+    with suppress(ValueError):
+        parsed = ipaddress.IPv6Address(address)
+        address = str(parsed.ipv4_mapped or ipaddress.IPv6Network((parsed, 64), strict=False))
+    return f"address:{salted_hmac('treadle.addresses', address, algorithm='sha256').hexdigest()[:32]}"
+
+
+def limit_rate(request: HttpRequest, what: str, most: int, seconds: int = 60) -> None:
+    """Refuse more than `most` of `what` in `seconds`, per person or, for strangers, per address."""
+    now, key = time.time(), f"rate:{what.replace(' ', '-')}:{request.user.pk or address_of(request)}"
+    began = cache.get_or_set(key, now, seconds) or now
+    # The count outlives its window. On Redis, one that expired just as it was raised would never expire again.
+    count = f"{key}:{began}"
+    if not cache.add(count, 1, 2 * seconds) and cache.incr(count) > most:
+        raise TooSoon(f"That is more than {most:,} {what} in {seconds:,} seconds.", began + seconds - now)
+
+
+class PerPersonThrottle(BaseThrottle):
+    def allow_request(self, request: HttpRequest) -> bool:
+        limit_rate(request, "API calls", CALLS_PER_MINUTE)
+        return True
