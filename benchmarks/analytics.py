@@ -8,7 +8,7 @@ from argparse import ArgumentParser, Namespace
 
 from benchmarks.figures import Figure
 from benchmarks.support.install import Caller, fresh_install
-from benchmarks.support.landing import landing_kb
+from benchmarks.visitor import landing_kb
 
 BOARDS = ["people", "use", "demos", "tokens", "health", "plugin-curation"]
 ZONES = ["UTC", "Asia/Kathmandu", "America/St_Johns"]
@@ -24,8 +24,7 @@ def measure(options: Namespace) -> list[Figure]:
         fill = [sys.executable, "-m", "benchmarks.support.events", str(options.events)]
         subprocess.run(fill, env=admin.server.env | {"DJANGO_SETTINGS_MODULE": "treadle.settings"}, check=True)
         admin.server.start()
-        while any(job["state"] in ("queued", "running") for job in admin.call("GET", "admin/jobs")):
-            time.sleep(0.5)  # The default model is loading.
+        admin.wait_for_jobs()
         rows = admin.call("GET", "admin/dashboards/use?days=400")["panels"][1]["rows"]
         assert sum(times for _, times, _ in rows) > 0.95 * options.events
         year = {board: _time(admin, board, 366) for board in BOARDS}

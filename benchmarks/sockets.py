@@ -91,8 +91,7 @@ def measure(options: Namespace) -> list[Figure]:
     with fresh_install() as admin:
         project = admin.call("POST", "projects", name="Benchmark")["id"]
         tree = admin.call("POST", f"curation/projects/{project}/trees")["id"]
-        while any(job["state"] in ("queued", "running") for job in admin.call("GET", "admin/jobs")):
-            time.sleep(0.5)  # The default model is loading.
+        admin.wait_for_jobs()
         server, token = (
             psutil.Process(admin.server.process.pid),
             {"Authorization": admin.client.headers["Authorization"]},

@@ -2,9 +2,11 @@
 
 import json
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +28,14 @@ class Caller:
         response = self.client.request(method, path, json=body if method != "GET" else None)
         assert response.is_success, f"{method} {path}: {response.text}"
         return response.json()
+
+    def wait_for_jobs(self) -> None:
+        """As the admin, until none is due. On a new install the default model is loading."""
+        while any(
+            job["state"] in ("queued", "running") and datetime.fromisoformat(job["due_at"]) <= datetime.now(UTC)
+            for job in self.call("GET", "admin/jobs")
+        ):
+            time.sleep(0.5)
 
     def invite(self, project: str, name: str) -> "Caller":
         link = self.call("POST", f"projects/{project}/invitations", role="editor")["url"]

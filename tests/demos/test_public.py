@@ -1,4 +1,9 @@
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
+
 import pytest
+from playwright.sync_api import expect
 
 from tests.coiner.conftest import add_word
 from tests.competitions.contest import Contest
@@ -53,6 +58,23 @@ def test_only_the_embed_can_be_framed(stranger, lexicon):
         headers = stranger.client.get(path).headers
         assert ("frame-ancestors *" in headers["Content-Security-Policy"]) == framed
         assert ("X-Frame-Options" in headers) != framed
+
+
+def test_an_embedded_classifier_answers_inside_another_sites_page(owner, project, site, new_page, tmp_path):
+    classifier = upload(owner, f"quotes/projects/{project.pk}/classifiers", as_csv(ROWS))["id"]
+    train_only()
+    url = site + publish(owner, project, "quotes.classifier", classifier)["url"]
+    (tmp_path / "index.html").write_text(f'<iframe src="{url}embed/" width="720" height="560"></iframe>')
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as blog:
+        Thread(target=blog.serve_forever, daemon=True).start()
+        (tmp_path / "favicon.ico").touch()
+        page = new_page()
+        page.goto(f"http://localhost:{blog.server_port}/")  # Another site than 127.0.0.1, so cookies are withheld.
+        frame = page.frame_locator("iframe")
+        frame.get_by_role("textbox").fill("Raise the anchor")
+        frame.get_by_role("textbox").press("Enter")
+        expect(frame.get_by_role("heading", name="Sailor")).to_be_visible()
+        blog.shutdown()
 
 
 def test_a_classifier_answers_strangers_without_giving_its_quotes_away(owner, project, stranger, admin):

@@ -6,9 +6,11 @@ import sys
 
 import pytest
 from django.core.management import call_command
+from playwright.sync_api import expect
 
+from tests.support.browser import inspect
+from tests.support.people import PASSWORD
 from tests.support.server import TREADLE, Server
-from tests.support.site import eventually
 from treadle.errors import Refused
 
 
@@ -40,15 +42,24 @@ def test_its_own_tests_pass_and_its_migration_is_whole(package, built, tmp_path)
     assert run.returncode == 0, run.stdout
 
 
-def test_it_appears_once_installed_and_removing_it_loses_nothing(built, tmp_path, tiny_weights):
+def test_it_appears_once_installed_and_removing_it_loses_nothing(built, tmp_path, tiny_weights, new_page):
     with Server(tmp_path, {"PYTHONPATH": str(built)}) as server:
         api = server.join(server.admin_link(), "ada")
         tiny = api.post("models", json={"source": tiny_weights.source}).json()["id"]
         api.post(f"models/{tiny}/default")
         project = api.post("projects", json={"name": "Trial"}).json()
         assert "word_weigher" in project["plugins"]
-        job = api.post(f"word_weigher/projects/{project['id']}/passages", json={"text": "a b a"}).json()["id"]
-        assert eventually(lambda: api.get(f"jobs/{job}").json()["result"]) > 0
+        page = new_page()
+        page.goto(server.url + project["url"])
+        page.get_by_label("Username").fill("ada")
+        page.get_by_label("Password").fill(PASSWORD)
+        page.get_by_role("button", name="Sign in").click()
+        page.get_by_label("Project").get_by_role("link", name="Word weigher").click()
+        page.get_by_label("Text").fill("a b a")
+        page.get_by_role("button", name="Score").click()
+        expect(page.locator("t-chart .point")).to_have_count(5)
+        inspect(page, "starter-plugin")
+        page.close()
         assert api.get("admin/dashboards/plugin-word_weigher").json()["panels"][0]["rows"][-1][1] == 1
         [passage] = api.get("me/export").json()["tables"][table := "treadle_word_weigher.passage by created_by"]
         assert "".join(text for text, _ in passage["tokens"]) == "a b a"

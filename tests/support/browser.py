@@ -1,23 +1,31 @@
 """Chromium, through Playwright. A console error or a serious accessibility fault fails the test."""
 
 import os
-import shutil
+import time
 from pathlib import Path
 
 import pytest
 from django.conf import settings
 from playwright.sync_api import expect, sync_playwright
 
+from tests.support.programs import find_chromium
 from tests.support.site import PATIENCE
 
 AXE = Path(__file__).parents[2] / "frontend/node_modules/axe-core/axe.min.js"
-BROWSERS = ["chromium", "chromium-browser", "google-chrome"]
+PHONE = {"width": 390, "height": 800}
+SETTLING_SECONDS = 10
+FAULTS = """async () => {
+    const { violations } = await axe.run({ resultTypes: ["violations"] });
+    const serious = violations.filter((fault) => ["serious", "critical"].includes(fault.impact));
+    const faults = serious.map((fault) => [fault.id, fault.nodes.slice(0, 3).map((node) => node.html.slice(0, 150))]);
+    const { scrollWidth, clientWidth } = document.documentElement;
+    return scrollWidth > clientWidth ? [...faults, ["the page scrolls sideways", scrollWidth]] : faults;
+}"""
 
 
 @pytest.fixture(scope="session")
 def chromium():
-    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, BROWSERS)), None)
-    if not path:
+    if not (path := find_chromium()):
         pytest.skip("Browser tests need Chromium on the PATH, or its path in CHROMIUM.")
     expect.set_options(timeout=PATIENCE * 1000)
     with sync_playwright() as playwright:
@@ -66,15 +74,15 @@ def browse(site, new_page):
 
 
 def inspect(page, name):
-    """Check a page as it stands. With SCREENSHOTS=FOLDER, also save it wide and light, and narrow and dark."""
+    """Check a page as it stands, dark on a phone and light as it was. SCREENSHOTS=FOLDER also saves both."""
     page.evaluate(AXE.read_text() + "; undefined")
-    faults = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
-    serious = [fault for fault in faults if fault["impact"] in ("serious", "critical")]
-    assert [(fault["id"], [node["html"][:150] for node in fault["nodes"][:3]]) for fault in serious] == []
-    if folder := os.environ.get("SCREENSHOTS"):
-        size = page.viewport_size
-        for suffix, viewport, scheme in (("narrow", {"width": 390, "height": 800}, "dark"), ("wide", size, "light")):
-            page.set_viewport_size(viewport)
-            page.emulate_media(color_scheme=scheme)
+    for look, viewport, scheme in (("narrow", PHONE, "dark"), ("wide", page.viewport_size, "light")):
+        page.set_viewport_size(viewport)
+        page.emulate_media(color_scheme=scheme)
+        if folder := os.environ.get("SCREENSHOTS"):
             page.wait_for_timeout(700)
-            page.screenshot(path=f"{folder}/{name}-{suffix}.png", full_page=True)
+            page.screenshot(path=f"{folder}/{name}-{look}.png", full_page=True)
+        deadline = time.monotonic() + SETTLING_SECONDS  # Charts and colours take a moment to follow.
+        while (faults := page.evaluate(FAULTS)) and time.monotonic() < deadline:
+            page.wait_for_timeout(200)
+        assert faults == [], f"{name}, {look}"

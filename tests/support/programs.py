@@ -17,6 +17,11 @@ def free_port() -> int:
         return int(listener.getsockname()[1])
 
 
+def find_chromium() -> str | None:
+    found = map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])
+    return os.environ.get("CHROMIUM") or next(filter(None, found), None)
+
+
 def find_llama_server() -> str | None:
     return os.environ.get("LLAMA_SERVER") or shutil.which("llama-server")
 

@@ -1,0 +1,85 @@
+"""A visitor with no account tries four demos in Chromium, on the real models, and never stops to read."""
+
+import sys
+import time
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from playwright.sync_api import Page, Request, expect, sync_playwright
+
+from benchmarks.figures import Figure
+from benchmarks.support.install import fresh_install
+from tests.support.programs import find_chromium
+from treadle.inference import stock
+
+PATIENCE_MS = 300_000
+
+
+@contextmanager
+def _new_page(url: str) -> Iterator[Page]:
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=find_chromium()).new_page(base_url=url)
+
+
+def landing_kb(url: str) -> float:
+    """Thousands of bytes that Chromium receives with an empty cache: headers and compressed bodies, fonts included."""
+    with _new_page(url) as page:
+        finished: list[Request] = []
+        page.on("requestfinished", lambda request: finished.append(request))
+        page.goto("/", wait_until="networkidle")
+        sizes = [request.sizes() for request in finished]
+    return sum(each["responseHeadersSize"] + each["responseBodySize"] for each in sizes) / 1000
+
+
+def _weave(page: Page) -> None:
+    page.get_by_role("button", name="Start weaving").click()
+    for pick in range(1, 4):
+        expect(page.locator(".draft[data-state=done]")).to_have_count(4)
+        page.keyboard.press("1")
+        expect(page.locator("[data-field=Selection]")).to_have_text(str(2 * pick))
+        if pick < 3:
+            page.keyboard.press("Space")
+
+
+def _play(page: Page) -> None:
+    page.get_by_role("button", name="Play a round").click()
+    page.get_by_label("Your message").fill("I think so, though it depends on the weather.")
+    page.get_by_role("button", name="Send").click()
+    expect(page.get_by_role("link", name="Play again")).to_be_visible()
+
+
+def _coin(page: Page) -> None:
+    page.get_by_label("A meaning").fill("the smell of a house that you used to live in")
+    page.get_by_role("button", name="Coin words").click()
+    expect(page.get_by_role("button", name="Keep", exact=True).first).to_be_visible()
+
+
+def _classify(page: Page) -> None:
+    page.get_by_role("button", name="Who said it?").click()
+    expect(page.get_by_text("Nearest real quotes")).to_be_visible()
+
+
+def _visit(url: str) -> float:
+    with _new_page(url) as page:
+        page.set_default_timeout(PATIENCE_MS)
+        began = time.perf_counter()
+        for demo in _weave, _play, _coin, _classify:
+            page.goto("/")
+            demo(page)
+            print(f"{demo.__name__[1:]}: done at {time.perf_counter() - began:.1f} s", file=sys.stderr)
+        return time.perf_counter() - began
+
+
+def measure(options: Namespace) -> list[Figure]:
+    expect.set_options(timeout=PATIENCE_MS)
+    stock.ENCODERS[0].fetch()
+    with fresh_install() as admin:
+        admin.wait_for_jobs()
+        first = _visit(admin.server.url)
+        admin.wait_for_jobs()
+        later = _visit(admin.server.url)
+    return [
+        Figure("first_visit_s", first, "the install's first visitor, while the demos get ready", at_most=60),
+        Figure("visit_s", later, "a later one", at_most=60),
+    ]
