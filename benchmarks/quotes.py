@@ -19,9 +19,9 @@ from treadle.sdk.language import named
 from treadle_quotes.science import work
 from treadle_quotes.science.corpus import unit
 from treadle_quotes.science.figures import calibration_error
-from treadle_quotes.science.learning import finished
 from treadle_quotes.science.model import Model
 from treadle_quotes.science.records import Guess, Method
+from treadle_quotes.science.steps import finished
 
 BASELINES = {"othello_speakers": 48.1, "shakespeare_plays": 65.4, "banking77": 94.2, "clinc150": 96.1}
 """The best test accuracy among KNN, logistic regression and SVMs on MiniLM, n-grams or both."""

@@ -2,6 +2,7 @@
 import { useState } from "preact/hooks";
 import { Dialog } from "../shared/Dialog";
 import { type Props, pathOf } from "./calls";
+import { LabelTools } from "./LabelTools";
 import { QuoteList } from "./QuoteList";
 import { Upload } from "./Upload";
 
@@ -9,7 +10,7 @@ export function Data({ state }: Props) {
   const [search, setSearch] = useState("");
   const [shown, setShown] = useState("");
   const [adding, setAdding] = useState(false);
-  const filter = { search, ...Object.fromEntries(new URLSearchParams(shown)) };
+  const filter: Record<string, string> = { search, ...Object.fromEntries(new URLSearchParams(shown)) };
   const option = (title: string, wanted: Record<string, string>) => {
     const value = String(new URLSearchParams(wanted));
     return (
@@ -28,7 +29,7 @@ export function Data({ state }: Props) {
           aria-label="Search the quotes"
           onInput={(event) => setSearch(event.currentTarget.value)}
         />
-        <select aria-label="Show" onChange={(event) => setShown(event.currentTarget.value)}>
+        <select aria-label="Show" value={shown} onChange={(event) => setShown(event.currentTarget.value)}>
           {option("All quotes", {})}
           {option("Probably mislabelled", { suspect: "true" })}
           {option("Without a label", { label: "" })}
@@ -45,6 +46,14 @@ export function Data({ state }: Props) {
       </div>
       {"suspect" in filter && (
         <p class="hint">A model that never saw these quotes is sure that they have another label.</p>
+      )}
+      {filter.label !== undefined && (
+        <LabelTools
+          key={`tools ${shown}`}
+          state={state}
+          label={filter.label}
+          onDone={(label) => setShown(label ? String(new URLSearchParams({ label })) : "")}
+        />
       )}
       <QuoteList key={shown} state={state} filter={filter} none="No quote matches." />
       {adding && (

@@ -1,10 +1,10 @@
 /** How good the classifier is, and how it was chosen. */
 import { useMemo } from "preact/hooks";
 import { Chart } from "../shared/Chart";
-import { number } from "../shared/format";
+import { count, number } from "../shared/format";
 import { Term } from "../shared/Term";
 import { Confusion } from "./Confusion";
-import { counted, Problem, type Props, pathOf, percent, useLoaded } from "./calls";
+import { Awaited, type Props, pathOf, percent, useLoaded } from "./calls";
 import type { Comparison, Recipe, Report, Share } from "./types";
 
 const METHODS = [
@@ -21,7 +21,7 @@ export function Figures({ state }: Props) {
     `${state.report_of} ${state.comparison_of}`,
   );
   const recipe = state.versions.find((version) => version.number === state.in_use)?.recipe;
-  if (!figures) return <Problem error={error} />;
+  if (!figures) return <Awaited error={error} />;
   const { report, comparison } = figures;
   if (!report)
     return (
@@ -79,7 +79,7 @@ function Compared({ comparison: { accuracy, sample } }: { comparison: Comparison
         </tbody>
       </table>
       <p class="hint">
-        Each had the same sample of {counted(sample, "quote")}, of which {number(accuracy.auto.of)} were held out.
+        Each had the same sample of {count(sample, "quote")}, of which {number(accuracy.auto.of)} were held out.
       </p>
     </>
   );
@@ -101,7 +101,7 @@ function Candidates({ recipe }: { recipe: Recipe }) {
           ))}
         </tbody>
       </table>
-      <p class="hint">On {counted(recipe.validated, "validation quote")}. The best probabilities win.</p>
+      <p class="hint">On {count(recipe.validated, "validation quote")}. The best probabilities win.</p>
     </>
   );
 }

@@ -1,6 +1,6 @@
 /** Beat the classifier: both guess the labels of quotes that it did not learn from. */
 import { useState } from "preact/hooks";
-import { Problem, type Props, pathOf, useLoaded } from "./calls";
+import { Awaited, type Props, pathOf, useLoaded } from "./calls";
 import { useKeys } from "./keys";
 
 interface Round {
@@ -26,7 +26,7 @@ function Rounds({ state, onAgain }: Props & { onAgain(): void }) {
   const next = () => picked !== undefined && (over ? onAgain() : setAt(at + 1));
   useKeys({ ...Object.fromEntries(round?.choices.map((label, key) => [key + 1, () => pick(label)]) ?? []), n: next });
 
-  if (!rounds) return <Problem error={error} />;
+  if (!rounds) return <Awaited error={error} />;
   if (!round)
     return (
       <div class="empty">

@@ -1,11 +1,12 @@
 /** A classifier's page: its heading, its jobs and its tabs. */
 import { useEffect, useState } from "preact/hooks";
 import { api } from "../shared/api";
+import { count } from "../shared/format";
 import { type Job, JobStatus, useJob } from "../shared/Job";
 import { refreshOn } from "../shared/live";
 import { Ask } from "./Ask";
 import { Batches } from "./Batches";
-import { counted, Problem, type Props, pathOf, percent, useAction } from "./calls";
+import { Problem, type Props, pathOf, percent, useAction } from "./calls";
 import { Data } from "./Data";
 import { Figures } from "./Figures";
 import { Game } from "./Game";
@@ -69,11 +70,11 @@ function Heading({ state, me }: Props & { me: string }) {
   const { error, act } = useAction();
   const stopped = [state.training, state.studying].some((job) => job?.state === "failed" || job?.state === "cancelled");
   const facts = [
-    counted(
+    count(
       state.labels.reduce((sum, [, rows]) => sum + rows, state.unlabelled),
       "quote",
     ),
-    counted(state.labels.length, "label"),
+    count(state.labels.length, "label"),
     version && `version ${version.number}${state.pinned ? ", pinned" : ""}`,
     version?.accuracy != null && `${percent(version.accuracy)} right on held-out quotes`,
     others.length > 0 && `also here: ${others.join(", ")}`,

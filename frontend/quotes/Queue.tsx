@@ -1,7 +1,8 @@
 /** Labelling by keyboard, the most informative quote first. Teammates are dealt different ones. */
 import { useEffect, useRef, useState } from "preact/hooks";
 import { ApiError, api } from "../shared/api";
-import { counted, Problem, type Props, pathOf, percent, useAction } from "./calls";
+import { count } from "../shared/format";
+import { Problem, type Props, pathOf, percent, useAction } from "./calls";
 import { useKeys } from "./keys";
 import type { Odds } from "./types";
 
@@ -80,7 +81,7 @@ function Labelling({ state }: Props) {
   return (
     <div class="column stack">
       <p class="quiet">
-        {counted(state.unlabelled, "quote")} to label, those that would teach it most first. It learns as you go.
+        {count(state.unlabelled, "quote")} to label, those that would teach it most first. It learns as you go.
       </p>
       {quote && (
         <>

@@ -2,7 +2,7 @@
 import { useState } from "preact/hooks";
 import { api } from "../shared/api";
 import { excerpt, number } from "../shared/format";
-import { Problem, type Props, pathOf, percent, useAction, useLoaded } from "./calls";
+import { Awaited, Problem, type Props, pathOf, percent, useAction, useLoaded } from "./calls";
 import type { Quote } from "./types";
 
 const PAGE = 50;
@@ -23,7 +23,7 @@ export function QuoteList({ state, filter, none }: Props & { filter: Record<stri
       if (filter.suspect) setSettled((ids) => [...ids, quote.id]);
     });
 
-  if (!found) return <Problem error={unloaded} />;
+  if (!found) return <Awaited error={unloaded} />;
   if (!found.total) return <p class="quiet">{none}</p>;
   const turn = (title: string, to: number) => (
     <button type="button" disabled={to < 0 || to >= found.total} onClick={() => setPage({ query, offset: to })}>

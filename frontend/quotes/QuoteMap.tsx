@@ -2,35 +2,44 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { api } from "../shared/api";
 import { Chart, type Figure } from "../shared/Chart";
-import { excerpt } from "../shared/format";
+import { count, excerpt, number } from "../shared/format";
 import { Term } from "../shared/Term";
-import { counted, Problem, type Props, pathOf, useAction, useLoaded } from "./calls";
+import { type Props, pathOf, useLoaded } from "./calls";
+import { Selected } from "./Selected";
 import type { Answer, Point, State } from "./types";
+
+type Colouring = "label" | "guess";
 
 const COLOURED = 7;
 const wrapped = (text: string): string =>
   excerpt(text, 240)
     .replace(/(.{1,56})(\s|$)/gu, "$1\n")
     .trim();
+const hover = ({ label, guess, text }: Point): string =>
+  `${label || "No label"}${guess && guess !== label ? `, taken for ${guess}` : ""}:\n${wrapped(text)}`;
 
 export function QuoteMap({ state, answer }: Props & { answer: Answer | null }) {
-  const [points, error] = useLoaded<Point[]>(pathOf(state.id, "map"), `${state.places_of} ${state.revision}`);
+  const [points, error] = useLoaded<Point[]>(
+    pathOf(state.id, "map"),
+    `${state.places_of} ${state.report_of} ${state.revision}`,
+  );
   // A quote that was asked about before this map was drawn needs placing on it.
   const place = usePlace(state, answer);
   const [search, setSearch] = useState("");
-  const [selected, setSelected] = useState<number[]>([]);
+  const [by, setBy] = useState<Colouring>("label");
+  const [selected, setSelected] = useState(new Set<number>());
   const found = useMemo(() => {
     const wanted = search.trim().toLowerCase();
     return wanted
       ? (points ?? []).filter(({ text, label }) => `${label} ${text}`.toLowerCase().includes(wanted))
       : null;
   }, [points, search]);
-  const figure = useMemo(() => figureOf(state, points ?? [], found, place), [points, found, place]);
+  const figure = useMemo(() => figureOf(state, points ?? [], by, found, place), [points, by, found, place]);
 
   if (!points?.length)
     return (
       <div class="empty">
-        <p>{error || "The map is drawn after training."}</p>
+        <p>{error || (state.places_of ? "Opening the map…" : "The map is drawn after training.")}</p>
       </div>
     );
   const total = state.labels.reduce((sum, [, rows]) => sum + rows, state.unlabelled);
@@ -45,9 +54,17 @@ export function QuoteMap({ state, answer }: Props & { answer: Answer | null }) {
           value={search}
           onInput={(event) => setSearch(event.currentTarget.value)}
         />
+        <select aria-label="Colour" onChange={(event) => setBy(event.currentTarget.value as Colouring)}>
+          <option value="label">Colour by label</option>
+          <option value="guess">Colour by guess</option>
+        </select>
         {found && (
-          <button type="button" disabled={!found.length} onClick={() => setSelected(found.map(({ id }) => id))}>
-            Select {counted(found.length, "quote")}
+          <button
+            type="button"
+            disabled={!found.length}
+            onClick={() => setSelected(new Set(found.map(({ id }) => id)))}
+          >
+            Select {count(found.length, "quote")}
           </button>
         )}
       </div>
@@ -55,19 +72,22 @@ export function QuoteMap({ state, answer }: Props & { answer: Answer | null }) {
         figure={figure}
         description="The quotes as points, near those that are like them and coloured by label"
         onSelect={(event) =>
-          setSelected((event?.points ?? []).flatMap((point: { customdata?: number }) => point.customdata ?? []))
+          setSelected(new Set((event?.points ?? []).map((point: { customdata?: number }) => point.customdata)))
         }
       />
-      {selected.length > 0 && <Selected state={state} quotes={selected} onDone={() => setSelected([])} />}
+      <Selected
+        state={state}
+        points={points.filter(({ id }) => selected.has(id))}
+        onDone={() => setSelected(new Set())}
+      />
       <p class="hint">
-        {points.length < total
-          ? `${counted(points.length, "quote")} of the ${total.toLocaleString("en")}`
-          : "Every quote"}
-        , laid out by{" "}
+        {points.length < total ? `${count(points.length, "quote")} of the ${number(total)}` : "Every quote"}, laid out
+        by{" "}
         <Term means="Like quotes end up close together. Long distances and the sizes of clusters mean little.">
           PCA and t-SNE
         </Term>
         . Draw round some to relabel or export them.{place && " The star is your line."}
+        {by === "guess" && " Each guess is by a model that never saw that quote."}
       </p>
     </section>
   );
@@ -85,7 +105,13 @@ function usePlace(state: State, answer: Answer | null): [number, number] | null 
   return placed && placed.answer === answer ? placed.place : (answer?.place ?? null);
 }
 
-function figureOf(state: State, points: Point[], found: Point[] | null, place: [number, number] | null): Figure {
+function figureOf(
+  state: State,
+  points: Point[],
+  by: Colouring,
+  found: Point[] | null,
+  place: [number, number] | null,
+): Figure {
   const named = state.labels.slice(0, state.labels.length > COLOURED + 1 ? COLOURED : undefined).map(([name]) => name);
   const lit = found && new Set(found);
   const trace = (name: string, members: Point[], color: string, symbol = "circle") => ({
@@ -95,22 +121,22 @@ function figureOf(state: State, points: Point[], found: Point[] | null, place: [
     x: members.map(({ x }) => x),
     y: members.map(({ y }) => y),
     customdata: members.map(({ id }) => id),
-    text: members.map(({ label, text }) => `${label || "No label"}:\n${wrapped(text)}`),
+    text: members.map(hover),
     hoverinfo: "text",
     marker: { color, symbol, size: 6, opacity: lit ? members.map((point) => (lit.has(point) ? 1 : 0.06)) : 0.75 },
   });
-  const others = points.filter(({ label }) => label && !named.includes(label));
-  const blank = points.filter(({ label }) => !label);
+  const others = points.filter((point) => point[by] && !named.includes(point[by]));
+  const blank = points.filter((point) => !point[by]);
   const data: Figure["data"] = [
     ...named.map((name, at) =>
       trace(
         name,
-        points.filter(({ label }) => label === name),
+        points.filter((point) => point[by] === name),
         `var(--series-${at + 1})`,
       ),
     ),
     trace("Other labels", others, "var(--series-8)"),
-    trace("No label", blank, "var(--quiet)", "circle-open"),
+    trace(`No ${by}`, blank, "var(--quiet)", "circle-open"),
   ].filter(({ x }) => x.length);
   if (place) {
     const marker = { symbol: "star", size: 22, color: "var(--ink)", line: { color: "var(--raised)", width: 1.5 } };
@@ -130,33 +156,4 @@ function figureOf(state: State, points: Point[], found: Point[] | null, place: [
     data,
     layout: { height: 540, dragmode: "lasso", xaxis: axis, yaxis: axis, legend, uirevision: state.places_of },
   };
-}
-
-function Selected({ state, quotes, onDone }: Props & { quotes: number[]; onDone(): void }) {
-  const { busy, error, submit } = useAction();
-  const relabel = async (fields: FormData) => {
-    await api("PUT", pathOf(state.id, "labels"), { quotes, label: fields.get("label") });
-    onDone();
-  };
-  return (
-    <div class="row">
-      <strong>{counted(quotes.length, "quote")}</strong>
-      {state.editable && (
-        <form class="row" aria-busy={busy} onSubmit={submit(relabel)}>
-          <input name="label" list="labels" required placeholder="New label" aria-label="New label" />
-          <button type="submit">Relabel</button>
-        </form>
-      )}
-      <form method="post" action={`/quotes/classifiers/${state.id}/export/`}>
-        <input
-          type="hidden"
-          name="csrfmiddlewaretoken"
-          value={document.querySelector<HTMLMetaElement>("meta[name=csrf-token]")?.content}
-        />
-        <input type="hidden" name="quotes" value={quotes.join(" ")} />
-        <button type="submit">Export</button>
-      </form>
-      <Problem error={error} />
-    </div>
-  );
 }

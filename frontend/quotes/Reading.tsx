@@ -1,6 +1,5 @@
 /** How a table is read: its columns, its labels and whatever is odd about it. */
-import { excerpt, number } from "../shared/format";
-import { counted } from "./calls";
+import { count, excerpt, number } from "../shared/format";
 import type { Preview } from "./types";
 
 export interface Choices {
@@ -108,7 +107,7 @@ export function Reading({ preview, choices, onChange }: Props) {
         <ul class="notes" aria-label="Worth knowing">
           {notes.map((note) => (
             <li key={note.kind}>
-              {counted(note.count, "row")} {note.message}
+              {count(note.count, "row")} {note.message}
               {note.examples.length > 0 && <span class="quiet">: {note.examples.join(" · ")}</span>}
             </li>
           ))}

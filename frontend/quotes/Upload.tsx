@@ -1,7 +1,8 @@
 /** Choosing a table, and seeing how it will be read before anything is stored. */
 import { useEffect, useState } from "preact/hooks";
 import { api, messageOf } from "../shared/api";
-import { counted, Problem, useAction } from "./calls";
+import { count } from "../shared/format";
+import { Problem, useAction } from "./calls";
 import { type Choices, Reading } from "./Reading";
 import type { Preview } from "./types";
 
@@ -73,7 +74,7 @@ export function Upload({ base, action, verb, onDone }: Props) {
             disabled={busy || reading || Boolean(unread || preview.problem)}
             onClick={() => act(store)}
           >
-            {verb} {counted(preview.rows, "quote")}
+            {verb} {count(preview.rows, "quote")}
           </button>
           <button type="button" class="plain" onClick={() => choose(null)}>
             Choose another file

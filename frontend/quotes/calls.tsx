@@ -11,7 +11,6 @@ export interface Props {
 export const pathOf = (id: string, rest = ""): string => `quotes/classifiers/${id}${rest && `/${rest}`}`;
 export const percent = (share: number | null, digits = 0): string =>
   share === null ? "–" : `${number(100 * share, digits)}%`;
-export const counted = (count: number, noun: string): string => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 /** Loads again when `stamp` changes, and keeps the earlier answer meanwhile. */
 export function useLoaded<T>(path: string, stamp: unknown): [T | null, string] {
@@ -52,6 +51,11 @@ export function useAction() {
     if (!busy) act(() => action(fields));
   };
   return { busy, error, act, submit };
+}
+
+/** In place of what `useLoaded` has not given yet. */
+export function Awaited({ error }: { error: string }) {
+  return error ? <Problem error={error} /> : <p class="quiet">Opening…</p>;
 }
 
 export function Problem({ error }: { error: string }) {

@@ -38,6 +38,7 @@ export interface State {
   id: string;
   title: string;
   editable: boolean;
+  removable: boolean;
   method: Method;
   revision: number;
   labels: [string, number][];
@@ -122,6 +123,7 @@ export interface Point {
   id: number;
   text: string;
   label: string;
+  guess: string;
   x: number;
   y: number;
 }

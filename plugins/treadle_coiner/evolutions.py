@@ -50,8 +50,7 @@ def delete_evolution(evolution: Evolution) -> None:
 def _guessability(word: Word) -> float:
     """The share of right guesses, in which the model counts as one player."""
     by_model = 1 / LINEUP if word.guessability is None else word.guessability
-    by_people = list(word.guesses.filter(counts=True).values_list("right", flat=True))
-    return (by_model + sum(by_people)) / (1 + len(by_people))
+    return (by_model + word.guessed_right) / (1 + word.guessed)
 
 
 def _evolve(run: Run) -> None:

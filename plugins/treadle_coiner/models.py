@@ -1,3 +1,5 @@
+from base64 import b64decode, b64encode
+
 from django.db import models
 from django.urls import reverse
 
@@ -6,13 +8,15 @@ from treadle.sdk.jobs import Job
 from treadle.sdk.people import User
 from treadle.sdk.projects import ProjectItem
 
+JPEG_URL = "data:image/jpeg;base64,"
+
 
 class Search(ProjectItem):
     """One attempt to find words for a meaning."""
 
     terms = models.JSONField(default=list)
-    picture = models.BinaryField(default=b"")
-    """A small JPEG. Here it is deleted with its project."""
+    picture = models.TextField(blank=True)
+    """A small JPEG, as a data URL. Here it goes with its project, and into its owner's export."""
     definition = models.TextField(blank=True)
     """Blank for a picture, until the words nearest to it are known."""
     controls = models.JSONField()
@@ -27,6 +31,14 @@ class Search(ProjectItem):
 
     cards: list["Word"]
     """Its words with their tallies, set for the API."""
+
+    @property
+    def jpeg(self) -> bytes:
+        return b64decode(self.picture.removeprefix(JPEG_URL))
+
+    @jpeg.setter
+    def jpeg(self, content: bytes) -> None:
+        self.picture = JPEG_URL + b64encode(content).decode() if content else ""
 
     def get_absolute_url(self) -> str:
         return reverse("coiner:search", args=[self.pk])
@@ -50,6 +62,10 @@ class Word(ProjectItem):
     guessability = models.FloatField(null=True)
     guesser = models.CharField(max_length=100, blank=True)
     kept = models.BooleanField(default=False)
+
+    guessed: int
+    guessed_right: int
+    """By people. `lexicon.tallied` sets both."""
 
     class Meta:
         constraints = [

@@ -1,11 +1,12 @@
 from treadle.sdk.personal import PersonalData, Rows, in_own_projects, personal_data
-from treadle_coiner.models import Guess, Search, Vote, Word
+from treadle_coiner.models import Evolution, Guess, Search, Vote, Word
 
 personal = personal_data.offer(
     PersonalData(
         [
-            Rows(Search, "created_by", ["project", "terms", "definition"]),
+            Rows(Search, "created_by", ["project", "terms", "picture", "definition", "controls"]),
             Rows(Word, "created_by", ["project", "word", "part", "definition", "ipa", "usage"], in_own_projects),
+            Rows(Evolution, "created_by", ["project", "words", "game"]),
             Rows(Vote, "user", ["word", "value"]),
             Rows(Guess, "user", ["word", "right"]),
         ]

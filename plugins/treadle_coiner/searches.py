@@ -36,12 +36,12 @@ def start_search(
         project=project,
         created_by=user,
         terms=[asdict(term) for term in meaning.terms],
-        picture=meaning.image,
         definition=definition or str(meaning),
         controls=asdict(controls),
         space=space,
         writer=writer,
     )
+    search.jpeg = meaning.image
     search.job = enqueue(search_job, {}, user=user, project=project, topic=search_topic.name(search.pk))
     search.save()
     return search
@@ -52,7 +52,7 @@ def searches_in(project: Project) -> QuerySet[Search]:
 
 
 def meaning_of(search: Search) -> Meaning:
-    return Meaning(tuple(Term(**term) for term in search.terms), bytes(search.picture))
+    return Meaning(tuple(Term(**term) for term in search.terms), search.jpeg)
 
 
 @transaction.atomic

@@ -8,7 +8,7 @@ from treadle.sdk.errors import Refused
 from treadle.sdk.people import Visitor
 from treadle.sdk.projects import record_usage
 from treadle_quotes.methods import WORK
-from treadle_quotes.models import Classifier, Study, Version
+from treadle_quotes.models import Classifier, Version
 from treadle_quotes.science.records import Answer, Guess, Odds
 
 AT_ONCE = 25
@@ -19,8 +19,7 @@ def ask(classifier: Classifier, user: Visitor, text: str) -> Answer:
     """The answer quotes the classifier's data, as `nearest`."""
     if not text.strip():
         raise Refused("Type a quote first.")
-    places = Study.objects.filter(classifier=classifier).values_list("places", flat=True).first()
-    answer: Answer = _call("answer", ready(classifier), text, bytes(places or b""))
+    answer: Answer = _call("answer", ready(classifier), text, classifier.places())
     record_usage(user, "quotes", "ask", project=classifier.project, amount=1)
     return answer
 

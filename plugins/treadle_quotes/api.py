@@ -11,7 +11,7 @@ from treadle.sdk.jobs import once
 from treadle.sdk.people import Request
 from treadle.sdk.projects import Role, project_for
 from treadle_quotes import answering, batches, classifiers, labelling, schemas, seeing, training
-from treadle_quotes.access import classifier_for
+from treadle_quotes.access import classifier_for, removable_for
 from treadle_quotes.methods import model_for
 from treadle_quotes.models import Classifier, Study
 from treadle_quotes.science.intake import Preview, preview, take_in
@@ -71,7 +71,7 @@ def create_example(request: Request, project_id: UUID, body: schemas.Example) ->
 @router.get(ONE, response=schemas.State)
 def get_classifier(request: Request, classifier_id: UUID) -> Any:
     """It can answer once `in_use` is set. The topic `classifier:ID` tells of each change."""
-    return seeing.state(classifier_for(request.user, classifier_id))
+    return seeing.state(classifier_for(request.user, classifier_id), request.user)
 
 
 @router.patch(ONE)
@@ -82,8 +82,7 @@ def rename_classifier(request: Request, classifier_id: UUID, body: schemas.Title
 @router.delete(ONE)
 def delete_classifier(request: Request, classifier_id: UUID) -> None:
     """Whoever made a classifier can delete it, and so can the project's owners."""
-    mine = _editable(request, classifier_id).created_by_id == request.user.pk
-    classifiers.delete(classifier_for(request.user, classifier_id, Role.EDITOR if mine else Role.OWNER), request.user)
+    classifiers.delete(removable_for(request.user, classifier_id), request.user)
 
 
 @router.post(f"{ONE}/ask", response=Answer)
@@ -143,6 +142,18 @@ def relabel(request: Request, classifier_id: UUID, body: schemas.Relabelling) ->
     return {
         "label": labelling.relabel(_editable(request, classifier_id), request.user, body.quotes, body.label, body.was)
     }
+
+
+@router.post(f"{ONE}/labels/rename")
+def rename_label(request: Request, classifier_id: UUID, body: schemas.Renaming) -> Any:
+    """Renaming it to another of the labels merges the two."""
+    return {"label": labelling.rename_label(_editable(request, classifier_id), request.user, body.label, body.to)}
+
+
+@router.post(f"{ONE}/labels/remove")
+def remove_label(request: Request, classifier_id: UUID, body: schemas.Label) -> Any:
+    """Delete all the quotes with a label. It takes the classifier's maker or an owner."""
+    return {"removed": classifiers.remove_quotes(removable_for(request.user, classifier_id), request.user, body.label)}
 
 
 @router.post(f"{ONE}/queue", response=labelling.Dealt | None)

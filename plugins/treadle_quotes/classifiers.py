@@ -71,6 +71,20 @@ def add_quotes(classifier: Classifier, user: User, intake: Intake) -> int:
     return len(intake.texts)
 
 
+def remove_quotes(classifier: Classifier, user: User, label: str) -> int:
+    """All those with one label. Versions that were kept still hold them."""
+    with changing(classifier.pk) as now:
+        counts = labels_of(now)
+        if not (count := counts.pop(label, 0)):
+            raise Refused(f"No quote has the label “{label}”.", 404)
+        if not counts:
+            raise Refused("That would leave no quotes. Delete the classifier instead.", 409)
+        now.quotes.filter(label=label).only("pk").delete()
+        follow(now, user, afresh=True)
+        log_activity(now.project, user, f"removed {count:,} of the quotes in “{now.title}”", now.get_absolute_url())
+    return count
+
+
 def rename(classifier: Classifier, title: str) -> None:
     with changing(classifier.pk) as now:
         now.title = title

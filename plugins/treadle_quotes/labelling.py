@@ -1,6 +1,6 @@
 """Labelling quotes, and the queue that teammates share."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -37,8 +37,7 @@ def relabel(classifier: Classifier, user: User, ids: Sequence[int], label: str, 
     """Returns the label as it is spelt here. With `was`, someone else's newer label is not overwritten."""
     with changing(classifier.pk) as now:
         known = labels_of(now)
-        if label not in known:
-            label = next((each for each in known if folded(each) == folded(label)), label.strip())
+        label = _spelt(label, known)
         if problem := label_problem({*known, label}):
             raise Refused(problem)
         quotes = now.quotes.filter(pk__in=ids)
@@ -52,6 +51,23 @@ def relabel(classifier: Classifier, user: User, ids: Sequence[int], label: str, 
             follow(now, user)
         record_usage(user, "quotes", "label", project=now.project, amount=len(ids))
     return label
+
+
+def rename_label(classifier: Classifier, user: User, label: str, to: str) -> str:
+    """Renaming it to another of the labels merges the two. Returns the label as it is spelt here."""
+    with changing(classifier.pk) as now:
+        others = labels_of(now)
+        if not (label and others.pop(label, 0)):
+            raise Refused(f"No quote has the label “{label}”.", 404)
+        to = _spelt(to, others)
+        count = now.quotes.filter(label=label).update(label=to)
+        follow(now, user, afresh=True)
+        record_usage(user, "quotes", "label", project=now.project, amount=count)
+    return to
+
+
+def _spelt(label: str, known: Collection[str]) -> str:
+    return label if label in known else next((each for each in known if folded(each) == folded(label)), label.strip())
 
 
 def deal(classifier: Classifier, user: User, skip: Sequence[int]) -> Dealt | None:

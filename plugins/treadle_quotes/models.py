@@ -35,6 +35,10 @@ class Classifier(ProjectItem):
         versions = self.versions.defer("queue")
         return (versions.filter(number=self.pinned) if self.pinned else versions).first()
 
+    def places(self) -> bytes:
+        """The latest map, packed."""
+        return bytes(Study.objects.filter(classifier=self).values_list("places", flat=True).first() or b"")
+
 
 class Quote(models.Model):
     """Its text never changes."""
@@ -58,11 +62,13 @@ class Claim(models.Model):
 
 
 class Shard(models.Model):
-    """The vectors of the quotes after the previous shard's, up to `last`, so that no quote is embedded twice."""
+    """The vectors of some quotes, in the order of their `ids`."""
 
     classifier = models.ForeignKey(Classifier, models.CASCADE, related_name="shards")
     space = models.TextField()
+    ids = models.JSONField()
     last = models.BigIntegerField()
+    """The greatest of the ids."""
     vectors = models.BinaryField()
 
 
@@ -98,10 +104,10 @@ class Study(models.Model):
 
 
 class Verdict(models.Model):
-    """What a model that never saw a quote made of it. Only held-out and suspect quotes have one."""
+    """What a model that never saw a quote made of it. Only held-out, suspect and mapped quotes have one."""
 
     quote = models.OneToOneField(Quote, models.CASCADE, primary_key=True, related_name="verdict")
-    label = models.CharField(max_length=LONGEST_LABEL)
+    label = models.CharField(max_length=LONGEST_LABEL, blank=True)
     """The quote's label at the time."""
     guess = models.CharField(max_length=LONGEST_LABEL)
     confidence = models.FloatField()

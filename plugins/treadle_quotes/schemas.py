@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from uuid import UUID
 
 from ninja import Field, Schema
-from pydantic import AfterValidator
+from pydantic import AfterValidator, StringConstraints
 
 from treadle.sdk.jobs import JobOut
 from treadle.sdk.text import checked
@@ -46,7 +46,7 @@ class Example(Schema):
 
 
 class Title(Schema):
-    title: str = Field(min_length=1, max_length=100)
+    title: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
 
 
 class MethodChoice(Schema):
@@ -72,6 +72,14 @@ class Relabelling(Schema):
     quotes: list[QuoteId] = Field(max_length=MOST_SELECTED)
     label: str = Field(max_length=LONGEST_LABEL, description="Blank takes the label away")
     was: str | None = Field(None, description="The label that you saw, so that nobody else's is overwritten")
+
+
+class Label(Schema):
+    label: str = Field(max_length=LONGEST_LABEL, description="Blank for the unlabelled")
+
+
+class Renaming(Label):
+    to: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=LONGEST_LABEL)]
 
 
 class Skipped(Schema):
@@ -114,6 +122,7 @@ class State(Schema):
     title: str
     url: str
     editable: bool
+    removable: bool = Field(description="Whether you may delete it or its quotes")
     method: MethodChoice
     revision: int
     labels: list[tuple[str, int]]
@@ -153,6 +162,7 @@ class Point(Schema):
     id: int
     text: str
     label: str
+    guess: str = Field(description="By a model that never saw the quote. Blank until the figures are in.")
     x: float
     y: float
 

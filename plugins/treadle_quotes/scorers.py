@@ -4,10 +4,13 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from django.db.models import OuterRef, Subquery
+from django.db.models.functions import Coalesce
+
 from treadle.sdk.projects import Project
 from treadle.sdk.registries import Scorer, scorers
 from treadle_quotes.answering import sounds_like
-from treadle_quotes.models import Classifier
+from treadle_quotes.models import Classifier, Version
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,7 @@ class SoundsLike:
 
 @scorers.offer
 def offered(project: Project) -> Iterator[Scorer]:
-    for classifier in Classifier.objects.filter(project=project).order_by("created_at"):
-        if version := classifier.in_use():
-            yield from (SoundsLike(classifier, label) for label in version.labels)
+    in_use = Version.objects.filter(classifier=OuterRef("pk"), number=Coalesce(OuterRef("pinned"), "number"))
+    classifiers = Classifier.objects.filter(project=project).annotate(learnt=Subquery(in_use.values("labels")[:1]))
+    for classifier in classifiers.order_by("created_at"):
+        yield from (SoundsLike(classifier, label) for label in classifier.learnt or ())

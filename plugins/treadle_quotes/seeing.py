@@ -4,12 +4,14 @@ import random
 from typing import Any
 
 from django.db.models import F, QuerySet
+from django.db.models.functions import Left
 from django.http import HttpResponse
 
 from treadle.sdk.downloads import csv_download
 from treadle.sdk.jobs import describe
 from treadle.sdk.live import present
-from treadle_quotes.access import classifier_topic
+from treadle.sdk.people import User
+from treadle_quotes.access import classifier_topic, may_remove
 from treadle_quotes.labelling import labels_of
 from treadle_quotes.methods import method_of
 from treadle_quotes.models import Classifier, Quote, Study, Verdict
@@ -21,7 +23,7 @@ CHOICES = 4
 HOVER = 300
 
 
-def state(classifier: Classifier) -> dict[str, Any]:
+def state(classifier: Classifier, user: User) -> dict[str, Any]:
     labels, in_use = labels_of(classifier), classifier.in_use()
     study = Study.objects.filter(classifier=classifier).values("places_of", "report_of", "comparison_of").first()
     return {
@@ -29,6 +31,7 @@ def state(classifier: Classifier) -> dict[str, Any]:
         "title": classifier.title,
         "url": classifier.get_absolute_url(),
         "editable": classifier.project.editable,
+        "removable": may_remove(user, classifier),
         "method": {
             "name": method_of(classifier).name,
             "model": classifier.model.name,
@@ -70,13 +73,12 @@ def export(classifier: Classifier, only: list[int] | None = None) -> HttpRespons
 
 
 def points(classifier: Classifier) -> list[dict[str, Any]]:
-    places = unpacked(
-        bytes(Study.objects.filter(classifier=classifier).values_list("places", flat=True).first() or b"")
-    )
-    where = {quote: (round(x, 2), round(y, 2)) for quote, x, y in places.tolist()}
+    places = unpacked(classifier.places()).tolist()
+    where = {quote: {"x": round(x, 2), "y": round(y, 2)} for quote, x, y in places}
+    quotes = classifier.quotes.filter(pk__in=where).values_list("pk", Left("text", HOVER), "label", "verdict__guess")
     return [
-        {"id": quote, "text": text[:HOVER], "label": label, "x": where[quote][0], "y": where[quote][1]}
-        for quote, text, label in classifier.quotes.filter(pk__in=where).values_list("pk", "text", "label")
+        {"id": quote, "text": text, "label": label, "guess": guess or "", **where[quote]}
+        for quote, text, label, guess in quotes
     ]
 
 

@@ -48,12 +48,12 @@ def _study(run: Run) -> Again | None:
 def _measure(run: Run, version: Version) -> None:
     run.report(None, "Measuring on held-out quotes")
     report, judged = compute.run(f"{WORK}:measure", contents(version))
-    verdicts = [Verdict(**vars(each)) for each in judged]
     with run.saving(), changing(version.classifier_id) as classifier:
         Study.objects.filter(classifier=classifier).update(report=report and asdict(report), report_of=version.number)
         Version.objects.filter(pk=version.pk).update(accuracy=report and report.accuracy.value)
         Verdict.objects.filter(quote__classifier=classifier).delete()
-        Verdict.objects.bulk_create(verdicts, 2000)
+        remaining = set(classifier.quotes.values_list("pk", flat=True))
+        Verdict.objects.bulk_create((Verdict(**vars(each)) for each in judged if each.quote_id in remaining), 2000)
 
 
 def _draw(run: Run, version: Version) -> None:

@@ -1,9 +1,6 @@
 """The job that keeps a classifier's newest version up to date with its quotes."""
 
-from collections.abc import Generator
-from contextlib import closing
 from dataclasses import asdict
-from typing import Any
 from uuid import uuid4
 
 from django.core.files.base import ContentFile
@@ -18,12 +15,12 @@ from treadle.sdk.projects import record_usage
 from treadle_quotes.answering import warm
 from treadle_quotes.changes import changing, current, under_way
 from treadle_quotes.methods import WORK, method_of
-from treadle_quotes.models import Classifier, Shard, Version
-from treadle_quotes.science.records import Method, Recipe, Step, Trained
+from treadle_quotes.models import Classifier, Version
+from treadle_quotes.science.records import Method, Recipe, Trained
+from treadle_quotes.science.steps import finished
+from treadle_quotes.shards import embed_slice, embedded
 from treadle_quotes.studying import start_study
 
-SHARD = {"auto": 1000, "essay": 200}
-SHARDS_PER_SLICE = 20
 QUIET_SECONDS = 20
 """While people label, the figures and the map wait this long."""
 
@@ -43,13 +40,11 @@ def _train(run: Run) -> Again | None:
     classifier = current(run.arguments["classifier"])
     method, newest = method_of(classifier), classifier.versions.defer("queue").first()
     fetch_model(classifier.model, run.report)
-    if not (last := _embed(run, classifier, method)):
+    if not embed_slice(run, classifier, method):
         return Again()
-    quotes = list(classifier.quotes.filter(pk__lte=last).order_by("pk").values_list("pk", "text", "label"))
-    shards = classifier.shards.filter(space=method.space).order_by("last").values_list("vectors", flat=True)
     earlier = Recipe(**newest.recipe) if newest and not classifier.afresh else None
     run.report(None, "Training")
-    trained = _reporting(run, compute.stream(f"{WORK}:train", method, quotes, b"".join(shards), earlier))
+    trained = finished(compute.stream(f"{WORK}:train", method, *embedded(classifier, method), earlier), run.report)
     version = _version(classifier, method, trained)
     try:
         with run.saving(), changing(classifier.pk) as now:
@@ -62,34 +57,6 @@ def _train(run: Run) -> Again | None:
         raise
     warm(now)
     return Again() if behind else None
-
-
-def _embed(run: Run, classifier: Classifier, method: Method) -> int | None:
-    """Embed a slice of the new quotes. Once none is left, return the last quote's id."""
-    last: int = classifier.shards.filter(space=method.space).aggregate(last=Max("last", default=0))["last"]
-    total = classifier.quotes.count()
-    for _ in range(SHARDS_PER_SLICE):
-        new = classifier.quotes.filter(pk__gt=last).order_by("pk")
-        if not (quotes := list(new.values_list("pk", "text")[: SHARD[method.name]])):
-            return last
-        done = max(0, total - new.count())
-        run.report(done / total, f"Reading the quotes: {done:,} of {total:,}")
-        vectors = compute.run(f"{WORK}:embed", method, [text for _, text in quotes])
-        with run.saving(), changing(classifier.pk) as now:
-            if now.shards.filter(space=method.space, last__gt=last).exists():
-                return None  # A cancelled job got there first.
-            last = quotes[-1][0]
-            Shard.objects.create(classifier=now, space=method.space, last=last, vectors=vectors)
-    return None
-
-
-def _reporting(run: Run, steps: Generator[Step, None, Any]) -> Any:
-    with closing(steps):
-        while True:
-            try:
-                run.report(*next(steps))
-            except StopIteration as end:
-                return end.value
 
 
 def _version(classifier: Classifier, method: Method, trained: Trained) -> Version:

@@ -1,9 +1,11 @@
 import csv
 import io
 import json
+from urllib.request import urlopen
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from PIL import Image
 
 from tests.coiner.conftest import DECOYS, add_word, picture
 from tests.support.people import run_jobs
@@ -40,6 +42,14 @@ def test_a_picture_becomes_cards_that_outlive_their_search(owner, base, clip, ev
     owner.put(f"coiner/words/{kept['id']}/kept", {"kept": True})
     owner.delete(f"coiner/searches/{search['id']}")
     assert [word.word for word in Word.objects.all()] == [kept["word"]]
+
+
+def test_a_persons_export_holds_their_pictures_and_nobody_elses(owner, editor, base, clip):
+    upload(owner, base, picture("blue"))
+    upload(editor, base, picture("red"))
+    [search] = owner.get("me/export")["tables"]["treadle_coiner.search by created_by"]
+    with urlopen(search["picture"]) as file:
+        assert Image.open(file).getpixel((0, 0)) == pytest.approx((0, 0, 255), abs=3)
 
 
 def test_bad_requests_say_what_to_do(owner, viewer, base):

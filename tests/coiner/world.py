@@ -1,12 +1,12 @@
 from tests.coiner.conftest import add_word
 from tests.support.world import SECRET, World
-from treadle_coiner.models import Gap, Search
+from treadle_coiner.models import JPEG_URL, Gap, Search
 
 
 def populate(project, owner):
     base = f"coiner/projects/{project.pk}"
     search = owner.post(f"{base}/searches", {"meaning": SECRET})["id"]
-    Search.objects.update(picture=SECRET.encode())
+    Search.objects.update(picture=JPEG_URL + SECRET)
     words = [add_word(project, owner, word, definition=SECRET).pk for word in ("hushment", "secrance")]
     survey = owner.post(f"{base}/surveys", {})["id"]
     gap = Gap.objects.create(

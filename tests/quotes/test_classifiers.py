@@ -1,10 +1,11 @@
 import pytest
 from django.core.files.storage import default_storage
 
-from tests.quotes.conftest import ROWS, as_csv, table_at, train_only, upload
+from tests.quotes.conftest import ROWS, TOPICS, as_csv, table_at, train_only, upload
 from treadle.sdk import compute
 from treadle.sdk.registries import scorers
 from treadle_quotes.models import Version
+from treadle_quotes.scorers import offered
 
 UNLABELLED = [("Pass the salt and pepper", ""), ("Hoist the flag on deck", ""), ("What a day", "")]
 
@@ -49,7 +50,7 @@ def test_teammates_are_dealt_different_quotes_and_overwrite_nothing(make, owner,
     owner.put(f"{make(ROWS[:1])}/labels", change | {"label": "Sailor"}, status=404)
 
 
-def test_the_model_follows_and_embeds_only_new_texts(make, owner, monkeypatch):
+def test_the_model_follows_and_embeds_only_new_texts(make, owner, project, monkeypatch):
     path, embedded, run = make(), [], compute.run
     monkeypatch.setattr(compute, "run", lambda name, *args: embedded.extend(args[1]) or run(name, *args))
     assert upload(owner, f"{path}/quotes", "text\nThe violin is out of tune") == {"added": 1}
@@ -59,8 +60,10 @@ def test_the_model_follows_and_embeds_only_new_texts(make, owner, monkeypatch):
     train_only()
     assert embedded == [quote["text"]]
     assert owner.post(f"{path}/ask", {"text": quote["text"]})["label"] == "Fiddler"
+    assert "Fiddler" in {each.label for each in offered.find(project)}
     owner.put(f"{path}/pin", {"version": 1})
     assert owner.post(f"{path}/ask", {"text": quote["text"]})["label"] != "Fiddler"
+    assert {each.label for each in offered.find(project)} == set(TOPICS)
     owner.delete(f"{path}/versions/1", status=409)
     owner.post(f"{path}/versions")
     train_only()
@@ -83,6 +86,26 @@ def test_a_label_given_during_training_is_not_missed(make, owner, monkeypatch):
     owner.put(f"{path}/labels", {"quotes": [first], "label": "Early"})
     train_only()
     assert {"Early", "Late"} < set(Version.objects.first().labels)
+
+
+def test_a_label_is_renamed_merged_and_removed(make, owner, editor, viewer):
+    path = make()
+    rename, remove = f"{path}/labels/rename", f"{path}/labels/remove"
+    viewer.post(rename, {"label": "Cook", "to": "Chef"}, status=403)
+    editor.post(rename, {"label": "Nobody", "to": "Chef"}, status=404)
+    editor.post(rename, {"label": "Cook", "to": " "}, status=422)
+    assert editor.post(rename, {"label": "Cook", "to": "COOK"}) == {"label": "COOK"}
+    editor.post(remove, {"label": "COOK"}, status=403)
+    editor.delete(path, status=403)
+    assert [person.get(path)["removable"] for person in (owner, editor)] == [True, False]
+    assert owner.post(remove, {"label": "COOK"}) == {"removed": 20}
+    train_only()
+    # The quotes that follow the removed ones have kept their own vectors.
+    [nearest, *_] = owner.post(f"{path}/ask", {"text": ROWS[-1][0]})["nearest"]
+    assert (nearest["text"], nearest["label"]) == ROWS[-1] and Version.objects.first().rows == 40
+    assert editor.post(rename, {"label": ROWS[-1][1], "to": "sailor"}) == {"label": "Sailor"}
+    assert owner.get(path)["labels"] == [["Sailor", 40]]
+    owner.post(remove, {"label": "Sailor"}, status=409)
 
 
 def test_one_label_waits_for_a_second(make, owner):

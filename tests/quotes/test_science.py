@@ -10,9 +10,10 @@ from sklearn.neighbors import KNeighborsClassifier
 from treadle_quotes.science import answers, figures, grams, meaning, places, saving
 from treadle_quotes.science.choosing import choose
 from treadle_quotes.science.corpus import HELD_OUT, corpus_of, unit
-from treadle_quotes.science.learning import finished, learn, most_informative
+from treadle_quotes.science.learning import learn, most_informative
 from treadle_quotes.science.model import probabilities
 from treadle_quotes.science.records import Method
+from treadle_quotes.science.steps import finished
 
 AUTO, ESSAY = Method("auto", "none"), Method("essay", "none")
 
@@ -92,6 +93,15 @@ def test_a_wrong_label_is_suspected():
     report, judged = figures.measure(finished(learn(corpus, AUTO)))
     assert [(each.quote_id, each.guess) for each in judged if each.suspect] == [(30, "L0")]
     assert report.accuracy.of == sum(count for _, _, count in report.confusion) == 60
+
+
+def test_mapped_quotes_are_guessed_by_a_model_that_never_saw_them():
+    corpus = clusters(noise=0.1)
+    corpus.truth[:3] = -1
+    noise = replace(corpus, vectors=unit(np.random.default_rng(0).normal(size=(300, 300))))
+    told, untold = (figures.measure(finished(learn(each, AUTO)))[1] for each in (corpus, noise))
+    assert sorted((each.quote_id, each.guess) for each in told) == [(row, f"L{row % 3}") for row in range(300)]
+    assert np.mean([each.guess == each.label for each in untold]) < 0.45
 
 
 def test_the_queue_starts_between_two_labels():

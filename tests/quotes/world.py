@@ -9,9 +9,10 @@ from tests.support.world import SECRET, World
 from treadle.sdk.language import named
 from treadle_quotes.models import Batch, Version
 from treadle_quotes.science.corpus import corpus_of, unit
-from treadle_quotes.science.learning import finished, learn
+from treadle_quotes.science.learning import learn
 from treadle_quotes.science.records import Method
 from treadle_quotes.science.saving import dumps
+from treadle_quotes.science.steps import finished
 
 LABELS = [SECRET, "Other"]
 

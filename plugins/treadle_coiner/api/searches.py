@@ -61,9 +61,9 @@ def get_search(request: Request, search_id: UUID) -> Search:
 
 @router.get("/searches/{uuid:search_id}/picture")
 def get_picture(request: Request, search_id: UUID) -> HttpResponse:
-    if not (picture := item_for(request.user, Search, search_id).picture):
+    if not (picture := item_for(request.user, Search, search_id).jpeg):
         raise Http404
-    return HttpResponse(bytes(picture), content_type="image/jpeg")
+    return HttpResponse(picture, content_type="image/jpeg")
 
 
 @router.post("/searches/{uuid:search_id}/again", response=schemas.SearchOut)

@@ -58,7 +58,7 @@ class Migration(migrations.Migration):
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("terms", models.JSONField(default=list)),
-                ("picture", models.BinaryField(default=b"")),
+                ("picture", models.TextField(blank=True)),
                 ("definition", models.TextField(blank=True)),
                 ("controls", models.JSONField()),
                 ("leaders", models.JSONField(default=list)),

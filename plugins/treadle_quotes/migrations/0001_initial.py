@@ -97,7 +97,7 @@ class Migration(migrations.Migration):
                         to="treadle_quotes.quote",
                     ),
                 ),
-                ("label", models.CharField(max_length=200)),
+                ("label", models.CharField(blank=True, max_length=200)),
                 ("guess", models.CharField(max_length=200)),
                 ("confidence", models.FloatField()),
                 ("rivals", models.JSONField()),
@@ -165,6 +165,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("space", models.TextField()),
+                ("ids", models.JSONField()),
                 ("last", models.BigIntegerField()),
                 ("vectors", models.BinaryField()),
                 (

@@ -8,7 +8,7 @@ from scipy.special import logsumexp
 
 from treadle_quotes.science import grams
 from treadle_quotes.science.intake import READ, folded
-from treadle_quotes.science.meaning import Floats, nearest, sizes_of
+from treadle_quotes.science.meaning import Floats, Ints, nearest, sizes_of
 from treadle_quotes.science.model import Model, Scores, logits, probabilities
 from treadle_quotes.science.places import place
 from treadle_quotes.science.records import Answer, Guess, Neighbour, Odds, Word
@@ -54,10 +54,16 @@ def sounds_like(model: Model, embed: Embed, texts: list[str], label: str) -> lis
 
 def answer(model: Model, embed: Embed, text: str, places: bytes = b"") -> Answer:
     corpus, rows = model.corpus, model.members.rows
-    similarities = corpus.vectors @ embed([text])[0]
+    # One call of the encoder reads the text and its variants, each with one word taken out.
+    words = _worth_trying(model, text[:READ])
+    variants = [text[:READ], *(_without(text[:READ], word) for word in words)]
+    vectors = embed(variants)
+    similarities = corpus.vectors @ vectors[0]
     scores = model.members.score(similarities[None], sizes_of([text]), grams.grams_of([text]))
     [best], [odds] = guesses(model, [text], scores), probabilities(scores, model.recipe.weights)
     close = rows[nearest(similarities[rows], NEIGHBOURHOOD)]
+    falls = _falls(model, variants, vectors, int(odds.argmax()), close)
+    mattered = [Word(word, float(fall)) for word, fall in zip(words, falls, strict=True) if abs(fall) > SLIGHT]
     return Answer(
         **vars(best),
         odds=_best(model, odds),
@@ -67,7 +73,7 @@ def answer(model: Model, embed: Embed, text: str, places: bytes = b"") -> Answer
             )
             for row in close[:NEAREST]
         ],
-        words=_words(model, embed, text[:READ], int(odds.argmax()), close),
+        words=sorted(mattered, key=lambda word: -word.weight),
         place=place(places, corpus.ids, similarities),
     )
 
@@ -76,34 +82,29 @@ def _best(model: Model, odds: Floats) -> list[Odds]:
     return [Odds(model.corpus.labels[at], float(odds[at])) for at in np.argsort(-odds, kind="stable")[:LABELS_SHOWN]]
 
 
-def _words(model: Model, embed: Embed, text: str, label: int, close: np.ndarray) -> list[Word]:
-    """Take out each word in turn, and see how far the label's log-odds fall."""
+def _worth_trying(model: Model, text: str) -> list[str]:
+    """The words whose wording says most about any label, else the longest."""
     words = list({folded(word): word for word in grams.WORD.findall(text)}.values())
-    if len(words) > WORDS_TRIED:
-        words = [words[at] for at in np.argsort(-_promise(model, words, label), kind="stable")[:WORDS_TRIED]]
-    texts = [text, *(_without(text, word) for word in words)]
+    if len(words) <= WORDS_TRIED:
+        return words
+    promise = np.array([len(word) / 1000 for word in words])
+    if model.members.wording:
+        promise += np.ptp(grams.score(grams.grams_of(words)["words"], model.members.wording["words"]), axis=1)
+    return [words[at] for at in np.argsort(-promise, kind="stable")[:WORDS_TRIED]]
+
+
+def _falls(model: Model, variants: list[str], vectors: Floats, label: int, close: Ints) -> Floats:
+    """How far the label's log-odds fall from the first variant to each of the others."""
     # Small changes leave the neighbourhood alone, so the rest of a large corpus need not be read again.
-    members, vectors = model.members, embed(texts)
-    rows = close[np.argsort(model.corpus.truth[close], kind="stable")]
+    members, rows = model.members, close[np.argsort(model.corpus.truth[close], kind="stable")]
     needed = np.union1d(rows, members.landmarks)
-    similarities = np.zeros((len(texts), len(model.corpus.ids)), np.float32)
+    similarities = np.zeros((len(variants), len(model.corpus.ids)), np.float32)
     similarities[:, needed] = vectors @ model.corpus.vectors[needed].T
-    scores = replace(members, rows=rows).score(similarities, sizes_of([text] * len(texts)), grams.grams_of(texts))
-    scores["prior"] = members.prior
-    values = logits(scores, model.recipe.weights)
+    sizes = sizes_of(variants[:1] * len(variants))
+    scores = replace(members, rows=rows).score(similarities, sizes, grams.grams_of(variants))
+    values = logits(scores | {"prior": members.prior}, model.recipe.weights)
     odds = values[:, label] - logsumexp(np.delete(values, label, 1), axis=1)
-    found = [
-        Word(word, float(fall)) for word, fall in zip(words, odds[0] - odds[1:], strict=True) if abs(fall) > SLIGHT
-    ]
-    return sorted(found, key=lambda word: -word.weight)
-
-
-def _promise(model: Model, words: list[str], label: int) -> np.ndarray:
-    """Which words are worth trying: those whose wording says most about the label, else the longest."""
-    if not model.members.wording:
-        return np.array([len(word) for word in words])
-    alone = grams.score(grams.grams_of(words)["words"], model.members.wording["words"])
-    return np.asarray(np.abs(alone[:, label] - alone.mean(1)))
+    return np.asarray(odds[0] - odds[1:])
 
 
 def _without(text: str, word: str) -> str:

@@ -11,7 +11,8 @@ from treadle_quotes.science import meaning
 from treadle_quotes.science.corpus import HELD_OUT, PARTS, Corpus, sample
 from treadle_quotes.science.meaning import Ints
 from treadle_quotes.science.model import Scores, chunks, fit, joined, logits
-from treadle_quotes.science.records import Method, Recipe, Step
+from treadle_quotes.science.records import Method, Recipe
+from treadle_quotes.science.steps import Step
 
 ENOUGH = 2500
 """Folds are run until they have validated this many rows."""

@@ -14,6 +14,7 @@ from treadle_quotes.science.meaning import Floats, Ints, sizes_of
 PARTS = 10
 HELD_OUT = (4, 9)
 """The parts that choose nothing."""
+MAPPED = 4000
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,10 @@ class Corpus:
         for turn, text in enumerate(dealt):
             parts[copies[text]] = turn % PARTS
         return parts
+
+    @property
+    def mapped(self) -> Ints:
+        return sample(np.arange(len(self.ids)), MAPPED)
 
     def split(self, parts: Sequence[int]) -> tuple[Ints, Ints]:
         """The labelled rows outside these parts, and those in them."""

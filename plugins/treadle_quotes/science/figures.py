@@ -1,6 +1,7 @@
 """How good a model is, on rows that chose nothing."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -9,10 +10,10 @@ from scipy.stats import binomtest
 from treadle_quotes.science.answers import Embed
 from treadle_quotes.science.choosing import choose
 from treadle_quotes.science.corpus import HELD_OUT, PARTS, Corpus, sample
-from treadle_quotes.science.learning import finished
-from treadle_quotes.science.meaning import nearest
+from treadle_quotes.science.meaning import Ints, nearest
 from treadle_quotes.science.model import Model, fit, probabilities
 from treadle_quotes.science.records import Comparison, Judged, LabelFigures, Method, Report, Share
+from treadle_quotes.science.steps import finished
 
 COMPARED = 1500
 MOST_SUSPECTS = 200
@@ -35,32 +36,41 @@ def calibration_error(confidence: np.ndarray, right: np.ndarray) -> float:
 
 
 def measure(model: Model) -> tuple[Report | None, list[Judged]]:
-    """Judges every labelled row by a model that never saw it. The report uses only the held-out rows."""
+    """The report on the held-out rows, and what was made of those, the suspect and the mapped ones."""
     corpus = model.corpus
     # The model's own recipe may come from an earlier version, whose split was another.
-    recipe, judged = finished(choose(corpus, model.method)), list[Judged]()
+    recipe, mapped = finished(choose(corpus, model.method)), corpus.mapped
+    judged = list(_judge(model, mapped[corpus.truth[mapped] < 0], held_out=False))
     for parts in ((first, first + PARTS // 2) for first in range(PARTS // 2)):
         learn, check = corpus.split(parts)
-        if not (len(learn) and len(check)):
-            continue
-        members, seen = fit(corpus, learn, recipe.k), set(corpus.truth[learn].tolist())
-        for rows in np.array_split(check, len(check) // AT_ONCE + 1):
-            every = probabilities(members.score_rows(rows), recipe.weights)
-            judged += [
-                Judged(
-                    quote_id=int(corpus.ids[row]),
-                    label=corpus.labels[truth],
-                    guess=corpus.labels[best[0]],
-                    confidence=float(odds[best[0]]),
-                    rivals=[corpus.labels[at] for at in best],
-                    held_out=parts == HELD_OUT,
-                    suspect=bool(truth in seen and odds[truth] < SUSPECT_BELOW and odds[best[0]] >= SURE),
-                )
-                for row, truth, odds, best in zip(rows, corpus.truth[rows], every, nearest(every, RIVALS), strict=True)
-            ]
+        if len(learn) and len(check):
+            judged += _judge(Model(model.method, recipe, fit(corpus, learn, recipe.k)), check, parts == HELD_OUT)
     suspects = sorted((each for each in judged if each.suspect), key=lambda each: -each.confidence)[:MOST_SUSPECTS]
+    listed, shown = {each.quote_id for each in suspects}, set(corpus.ids[mapped].tolist())
+    kept = [
+        replace(each, suspect=each.quote_id in listed)
+        for each in judged
+        if each.held_out or each.quote_id in listed or each.quote_id in shown
+    ]
     held_out = [each for each in judged if each.held_out]
-    return _report(corpus, held_out) if held_out else None, held_out + [each for each in suspects if not each.held_out]
+    return _report(corpus, held_out) if held_out else None, kept
+
+
+def _judge(model: Model, unseen: Ints, held_out: bool) -> Iterator[Judged]:
+    corpus = model.corpus
+    learnt = set(corpus.truth[model.members.rows].tolist())
+    for rows in (unseen[at : at + AT_ONCE] for at in range(0, len(unseen), AT_ONCE)):
+        every = probabilities(model.members.score_rows(rows), model.recipe.weights)
+        for row, truth, odds, best in zip(rows, corpus.truth[rows], every, nearest(every, RIVALS), strict=True):
+            yield Judged(
+                quote_id=int(corpus.ids[row]),
+                label=corpus.labels[truth] if truth >= 0 else "",
+                guess=corpus.labels[best[0]],
+                confidence=float(odds[best[0]]),
+                rivals=[corpus.labels[at] for at in best],
+                held_out=held_out,
+                suspect=bool(truth in learnt and odds[truth] < SUSPECT_BELOW and odds[best[0]] >= SURE),
+            )
 
 
 def _report(corpus: Corpus, judged: list[Judged]) -> Report:

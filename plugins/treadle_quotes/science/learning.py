@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Generator
-from typing import Any, TypeVar
 
 import numpy as np
 
@@ -10,9 +9,8 @@ from treadle.sdk.errors import Refused
 from treadle_quotes.science.choosing import choose
 from treadle_quotes.science.corpus import Corpus, sample
 from treadle_quotes.science.model import Model, fit, probabilities
-from treadle_quotes.science.records import Method, Recipe, Step
-
-T = TypeVar("T")
+from treadle_quotes.science.records import Method, Recipe
+from treadle_quotes.science.steps import Step
 
 SETTLED = 300
 DRIFT = 0.1
@@ -36,14 +34,6 @@ def learn(corpus: Corpus, method: Method, earlier: Recipe | None = None) -> Gene
         recipe = yield from choose(corpus, method)
     yield 0.9, "Learning from all the labelled quotes"
     return Model(method, recipe, fit(corpus, corpus.labelled, recipe.k))
-
-
-def finished(steps: Generator[Any, None, T]) -> T:
-    while True:
-        try:
-            next(steps)
-        except StopIteration as end:
-            return end.value  # type: ignore[no-any-return]
 
 
 def most_informative(model: Model) -> list[int]:

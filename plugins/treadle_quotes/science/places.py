@@ -3,7 +3,6 @@
 import numpy as np
 from numpy.typing import NDArray
 
-MAPPED = 4000
 PLACE = np.dtype([("id", "<i8"), ("x", "<f4"), ("y", "<f4")])
 ANCHORS = 5
 

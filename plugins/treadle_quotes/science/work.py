@@ -9,14 +9,15 @@ import numpy as np
 from treadle.sdk.encoders import open_encoder
 from treadle.sdk.errors import Refused
 from treadle_quotes.science import answers, figures
-from treadle_quotes.science.corpus import corpus_of, sample, unit
+from treadle_quotes.science.corpus import corpus_of, unit
 from treadle_quotes.science.intake import READ, texts_in
-from treadle_quotes.science.learning import finished, learn, most_informative
+from treadle_quotes.science.learning import learn, most_informative
 from treadle_quotes.science.meaning import Floats
 from treadle_quotes.science.model import Model
-from treadle_quotes.science.places import MAPPED, lay_out
-from treadle_quotes.science.records import Comparison, Guess, Judged, Method, Recipe, Report, Step, Trained
+from treadle_quotes.science.places import lay_out
+from treadle_quotes.science.records import Comparison, Guess, Judged, Method, Recipe, Report, Trained
 from treadle_quotes.science.saving import dumps, loads
+from treadle_quotes.science.steps import Step, finished
 
 AT_ONCE = 2000
 LOADED_MODELS = 8
@@ -90,8 +91,7 @@ def measure(file: bytes) -> tuple[Report | None, list[Judged]]:
 
 def draw(file: bytes) -> bytes:
     corpus = loads(file).corpus
-    rows = sample(np.arange(len(corpus.ids)), MAPPED)
-    return lay_out(corpus.ids[rows], corpus.vectors[rows])
+    return lay_out(corpus.ids[corpus.mapped], corpus.vectors[corpus.mapped])
 
 
 def compare(file: bytes, other: Method) -> Comparison | None:

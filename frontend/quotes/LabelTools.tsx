@@ -1,0 +1,39 @@
+/** Renaming, merging or removing all the quotes with one label. */
+import { api } from "../shared/api";
+import { count } from "../shared/format";
+import { Problem, type Props, pathOf, useAction } from "./calls";
+
+/** `label` is blank for the unlabelled. `onDone` is given the label that they have now, if they remain. */
+export function LabelTools({ state, label, onDone }: Props & { label: string; onDone(label?: string): void }) {
+  const { busy, error, act, submit } = useAction();
+  const rows = label ? state.labels.find(([name]) => name === label)?.[1] : state.unlabelled;
+  if (!state.editable || !rows) return null;
+  const quotes = count(rows, "quote");
+  const rename = async (fields: FormData) => {
+    const to = String(fields.get("to")).trim();
+    const other = state.labels.find(([name]) => name !== label && name.toLowerCase() === to.toLowerCase());
+    if (other && !confirm(`Merge “${label}” into “${other[0]}”? They cannot be told apart afterwards.`)) return;
+    onDone((await api<{ label: string }>("POST", pathOf(state.id, "labels/rename"), { label, to })).label);
+  };
+  const remove = async () => {
+    if (!confirm(`Delete ${quotes} ${label ? `labelled “${label}”` : "without a label"} for good?`)) return;
+    await api("POST", pathOf(state.id, "labels/remove"), { label });
+    onDone();
+  };
+  return (
+    <form class="row spaced" aria-busy={busy} onSubmit={submit(rename)}>
+      {label && (
+        <>
+          <input name="to" list="labels" required placeholder="Another name" aria-label={`Another name for ${label}`} />
+          <button type="submit">Rename or merge</button>
+        </>
+      )}
+      {state.removable && (
+        <button type="button" class="plain danger" onClick={() => act(remove)}>
+          Delete {quotes}
+        </button>
+      )}
+      <Problem error={error} />
+    </form>
+  );
+}
