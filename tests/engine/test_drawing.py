@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from tests.engine import reference
 from tests.support.site import eventually
+from treadle.engine import dice
 from treadle.inference import handles
 from treadle.sdk.errors import Refused
 from treadle.sdk.language import Draw, Message, Peek, Sampler, Score, Stop, noise
@@ -24,6 +25,14 @@ def test_the_noise_samples_in_proportion():
     chances = np.array([0.5, 0.3, 0.15, 0.05])
     counts = Counter(int((np.log(chances) + noise(b"seed", position, 4)).argmax()) for position in range(5000))
     assert [counts[index] / 5000 for index in range(4)] == pytest.approx(chances, abs=0.02)
+
+
+@pytest.mark.parametrize("spread", [0, 1, 3, 10])
+def test_the_shortcut_samples_what_the_whole_noise_would(spread):
+    row = (spread * np.random.default_rng(0).normal(size=3001)).astype(np.float32)
+    row[::7] = -np.inf
+    for position in range(500):
+        assert dice.sample(row, b"seed", position) == (row + noise(b"seed", position, len(row))).argmax()
 
 
 def test_top_p_keeps_only_the_smallest_set_that_reaches_it(tiny):

@@ -5,6 +5,10 @@ import hmac
 import numpy as np
 from numpy.typing import NDArray
 
+LUCKY = 2**26
+UNLUCKY_NOISE = 4.2
+"""More than the noise of any roll from LUCKY up."""
+
 
 def noise(seed: bytes, position: int, size: int) -> NDArray[np.float32]:
     """Standard Gumbel noise for `size` options. Adding it to log-probabilities and taking the argmax samples them.
@@ -12,8 +16,24 @@ def noise(seed: bytes, position: int, size: int) -> NDArray[np.float32]:
     The key of Philox4x64-10 is the first 16 bytes of HMAC-SHA256(seed, position as 8 big-endian bytes), read as a
     little-endian number. Each option takes 32 bits `r` of its output, for u = (r + 1/2) / 2^32 and -log(-log(1 - u)).
     """
+    return _gumbel(_rolls(seed, position, size))
+
+
+def sample(row: NDArray[np.float32], seed: bytes, position: int) -> int:
+    """The argmax of `row` plus its noise, without the logarithms of options that cannot beat the likeliest."""
+    rolls, top = _rolls(seed, position, len(row)), row.argmax(keepdims=True)
+    bar = row[top] + _gumbel(rolls[top]) - UNLUCKY_NOISE
+    rivals = np.flatnonzero((rolls < LUCKY) | (row >= bar))
+    return int(rivals[(row[rivals] + _gumbel(rolls[rivals])).argmax()])
+
+
+def _rolls(seed: bytes, position: int, size: int) -> NDArray[np.uint32]:
     key = int.from_bytes(hmac.digest(seed, position.to_bytes(8), "sha256")[:16], "little")
-    values = np.random.Philox(key=key).random_raw((size + 1) // 2).view(np.uint32)[:size].astype(np.float32)
+    return np.random.Philox(key=key).random_raw((size + 1) // 2).view(np.uint32)[:size]
+
+
+def _gumbel(rolls: NDArray[np.uint32]) -> NDArray[np.float32]:
+    values = rolls.astype(np.float32)
     values += 0.5
     values *= -(2.0**-32)
     with np.errstate(divide="ignore"):  # Rounding can make u exactly 1, which rightly never wins.

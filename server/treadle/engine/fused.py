@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from torch.nn import functional
 
-from treadle.engine.attention import SheetAttention
+from treadle.engine.attention import Attention
 from treadle.engine.products import Packer, Product
 from treadle.engine.sheet import Rows
 
@@ -45,24 +45,14 @@ class FusedNetwork:
     def forward(self, batch: list[Rows]) -> torch.Tensor:
         device = self.embedding.device
         firsts = [0, *accumulate(len(rows.tokens) for rows in batch)]
-        sheets = [SheetAttention(rows, first, self.heads) for rows, first in zip(batch, firsts, strict=False)]
         positions = torch.tensor([position for rows in batch for position in rows.positions], device=device)
         x = self.embedding[torch.tensor([token for rows in batch for token in rows.tokens], device=device)]
         if self.learned_positions is not None:
             x += self.learned_positions[positions]
-        turns = None if self.rotations is None else self.rotations[positions, None]
-        count, heads, key_heads, width = len(x), self.heads, self.key_heads, self.width
+        turns = None if self.rotations is None else self.rotations[positions]
+        attend = Attention(batch, self.heads, self.key_heads, self.width, turns)
         for index, layer in enumerate(self.layers):
-            qkv = layer.qkv(layer.first_norm(x)).view(count, -1, width)
-            if turns is not None:
-                qkv[:, : heads + key_heads].view(torch.complex64).mul_(turns)
-            queries = qkv[:, :heads].view(count, key_heads, -1, width)
-            keys_values = qkv[:, heads:].view(count, 2, key_heads, width)
-            if len(sheets) == 1:
-                mixed = sheets[0](index, queries, keys_values)
-            else:
-                mixed = torch.cat([sheet(index, queries[sheet.rows], keys_values[sheet.rows]) for sheet in sheets])
-            x += layer.out(mixed)
+            x += layer.out(attend(index, layer.qkv(layer.first_norm(x))))
             x += layer.down(self.activate(layer.up(layer.second_norm(x))))
         wanted = [first + row for rows, first in zip(batch, firsts, strict=False) for row in rows.wanted]
         return self.head(self.last_norm(x[wanted])) if wanted else x.new_empty(0, len(self.embedding))
@@ -72,37 +62,38 @@ def _llama(model: Any, name: str, pack: Packer, window: int) -> FusedNetwork:
     config, body = model.config, model.model
     width = body.layers[0].self_attn.head_dim
 
-    def joined(*linears: Any, rotated: int = 0) -> Product:
-        """One product for several. Rotary pairs become neighbours, so that rotating is one complex product."""
+    def joined(*linears: Any, norm: Any = None, rotated: int = 0) -> Product:
+        """One product for several, which also applies the weights of the norm before them.
+
+        Rotary pairs become neighbours, so that rotating is one complex product.
+        """
 
         def stack(parts: list[torch.Tensor]) -> torch.Tensor:
             paired = [part.unflatten(0, (-1, 2, width // 2)).transpose(1, 2).flatten(0, 2) for part in parts[:rotated]]
             return torch.cat(paired + parts[rotated:])
 
-        biases = [linear.bias for linear in linears]
-        return pack(stack([linear.weight for linear in linears]), None if biases[0] is None else stack(biases))
+        weight, biases = stack([linear.weight for linear in linears]), [linear.bias for linear in linears]
+        if norm:
+            weight *= norm.weight * config.hidden_size**0.5
+        return pack(weight, None if biases[0] is None else stack(biases))
 
-    def norm(module: Any) -> Map:
-        weight, epsilon = module.weight.data, module.variance_epsilon
-        return lambda x: functional.rms_norm(x, weight.shape, weight, epsilon)
+    def unit(x: torch.Tensor) -> torch.Tensor:
+        """What is left of RMS norm. It takes three operations where torch's own takes six on a CPU."""
+        return x / torch.linalg.vector_norm(x, 2, -1, True).hypot_(epsilon)
 
     def gated(x: torch.Tensor) -> torch.Tensor:
         gate, value = x.chunk(2, -1)
         return functional.silu(gate).mul_(value)
 
     embedding = body.embed_tokens.weight.data
+    epsilon = embedding.new_tensor((config.rms_norm_eps * config.hidden_size) ** 0.5)
     cos, sin = body.rotary_emb(embedding, torch.arange(window, device=embedding.device)[None])
-    layers = [
-        Layer(
-            norm(block.input_layernorm),
-            joined(block.self_attn.q_proj, block.self_attn.k_proj, block.self_attn.v_proj, rotated=2),
-            joined(block.self_attn.o_proj),
-            norm(block.post_attention_layernorm),
-            joined(block.mlp.gate_proj, block.mlp.up_proj),
-            joined(block.mlp.down_proj),
-        )
-        for block in body.layers
-    ]
+    layers = []
+    for block in body.layers:
+        heads, mlp = block.self_attn, block.mlp
+        qkv = joined(heads.q_proj, heads.k_proj, heads.v_proj, norm=block.input_layernorm, rotated=2)
+        up = joined(mlp.gate_proj, mlp.up_proj, norm=block.post_attention_layernorm)
+        layers.append(Layer(unit, qkv, joined(heads.o_proj), unit, up, joined(mlp.down_proj)))
     return FusedNetwork(
         name=name,
         heads=config.num_attention_heads,
@@ -113,7 +104,7 @@ def _llama(model: Any, name: str, pack: Packer, window: int) -> FusedNetwork:
         rotations=torch.complex(cos, sin)[0, :, : width // 2].contiguous(),
         layers=layers,
         activate=gated,
-        last_norm=norm(body.norm),
+        last_norm=body.norm.forward,
         head=pack(model.lm_head.weight.data, None),
     )
 

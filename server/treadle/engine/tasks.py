@@ -38,7 +38,7 @@ def draw(engine: Engine, request: Draw, report: Callable[[Growth], None]) -> Tas
             if position < len(begun):
                 token = begun[position]
             else:
-                token = int((row + dice.noise(request.seeds[draft.index], position, len(row))).argmax())
+                token = dice.sample(row, request.seeds[draft.index], position)
             if request.stop.doubt is not None and draft.may_stop() and moments(own_row)[0] >= request.stop.doubt:
                 report(draft.end("stop"))
             elif token in engine.end_tokens:

@@ -15,8 +15,10 @@ from typing import Any
 from treadle.errors import Refused
 from treadle.processes.interrupts import take
 
-# NumPy's idle threads would otherwise spin on the cores that torch's need.
-_TUNING = {"OPENBLAS_THREAD_TIMEOUT": "4"}
+_TUNING = {
+    "OPENBLAS_THREAD_TIMEOUT": "4",  # NumPy's idle threads would otherwise spin on the cores that torch's need.
+    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",  # Weights are read faster from huge pages.
+}
 
 Reply = tuple[str, Any]
 
