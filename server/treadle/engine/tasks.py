@@ -35,10 +35,7 @@ def draw(engine: Engine, request: Draw, report: Callable[[Growth], None]) -> Tas
         sampled = own if request.sampler == Sampler() else log_probabilities(logits, request.sampler, engine.end_tokens)
         for draft, own_row, row in zip(live, own, sampled, strict=True):
             begun = request.begun[draft.index] if request.begun else []
-            if position < len(begun):
-                token = begun[position]
-            else:
-                token = dice.sample(row, request.seeds[draft.index], position)
+            token = begun[position] if position < len(begun) else dice.sample(row, request.seeds[draft.index], position)
             if request.stop.doubt is not None and draft.may_stop() and moments(own_row)[0] >= request.stop.doubt:
                 report(draft.end("stop"))
             elif token in engine.end_tokens:
