@@ -1,5 +1,10 @@
+import re
+from pathlib import Path
+
 import httpx
 import pytest
+
+from treadle.accounts.models import ApiToken
 
 
 @pytest.mark.parametrize(
@@ -34,3 +39,10 @@ def test_a_huge_body_is_refused_before_it_is_read(site):
 def test_plugins_may_give_their_schemas_the_same_name(owner):
     schemas = owner.get("openapi.json")["components"]["schemas"]
     assert schemas["competitions.Move"]["properties"].keys() != schemas["curation.Move"]["properties"].keys()
+
+
+def test_the_script_in_the_docs_draws_four_drafts_and_reads_a_label(owner, site, monkeypatch, capsys):
+    [script] = re.findall(r"```python\n(.+?)```", (Path(__file__).parents[2] / "docs/api.md").read_text(), re.DOTALL)
+    monkeypatch.setenv("TREADLE_TOKEN", ApiToken(user=owner.user).issue())
+    exec(script.replace("http://127.0.0.1:8000", site), {})
+    assert capsys.readouterr().out.endswith(" 2.0\n")

@@ -1,0 +1,63 @@
+"""The host's pages and calls make as many queries for many things as for one."""
+
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from tests.support.people import Person
+from treadle.accounts.audit import audit
+from treadle.accounts.models import ApiToken
+from treadle.demos.models import Publication
+from treadle.jobs.models import Job
+from treadle.projects import actions
+from treadle.projects.models import Membership
+
+MOST = {
+    "/demos/": 26,
+    "/projects/": 4,
+    "/projects/{}/": 5,
+    "/projects/{}/settings/": 6,
+    "/projects/{}/public/": 7,
+    "/account/": 5,
+    "/admin/people/": 5,
+    "/admin/jobs/": 5,
+    "/admin/models/": 5,
+    "/admin/demos/": 30,
+    "/admin/audit/": 5,
+    "/api/v1/projects": 3,
+    "/api/v1/projects/{}/members": 4,
+    "/api/v1/projects/{}/activity": 4,
+    "/api/v1/admin/people": 4,
+    "/api/v1/admin/jobs": 3,
+    "/api/v1/admin/audit": 4,
+    "/api/v1/models": 3,
+}
+
+
+def add_things(admin, project, names):
+    for name in names:
+        member = Person(name).user
+        Membership.objects.create(project=project, user=member, role="editor")
+        other = actions.create(admin.user, name)
+        Job.objects.create(kind="example.count", user=member, project=other, state="failed")
+        Publication.objects.create(project=other, kind="coiner.lexicon", item=other.pk, offered=True)
+        audit(member, "did something")
+        ApiToken(user=admin.user, name=name).issue()
+
+
+def counts(admin, project):
+    found = {}
+    for path in MOST:
+        with CaptureQueriesContext(connection) as queries:
+            admin.page(path.format(project.pk))
+        found[path] = len(queries)
+    return found
+
+
+def test_the_number_of_queries_is_pinned_and_does_not_grow(admin):
+    project = actions.create(admin.user, "First")
+    add_things(admin, project, "abcdef")  # The gallery is now full.
+    counts(admin, project)  # Rows of defaults are made on first use.
+    few = counts(admin, project)
+    add_things(admin, project, "ghijkl")
+    assert counts(admin, project) == few
+    assert {path: count for path, count in few.items() if count > MOST[path]} == {}
