@@ -22,7 +22,7 @@ export interface Node {
   runs: [Origin, number][] | null;
   tags: string[] | null;
   chapter: string;
-  comments: { id: string; by: string; text: string }[] | null;
+  comments: { id: number; by: string; text: string }[] | null;
   credit: string;
   among: string[] | null;
 }

@@ -61,7 +61,7 @@ def split(change: Change, node: Node, tokens: int) -> Node:
     head.spans, node.spans = first, rest
     head.alternatives, node.alternatives = head.alternatives[:tokens], head.alternatives[tokens:]
     head.end = places.short_of(node.end, len(node.text))
-    head.trailing, head.finish, head.bookmarked, head.tags, head.comments = "", "", False, None, None
+    head.trailing, head.finish, head.bookmarked, head.tags = "", "", False, None
     change.save(head)
     node.parent, node.place, node.fingerprint = head, head.end, places.fingerprint(node.text)
     node.is_rest, node.satisfactory, node.hidden, node.among, node.chapter = True, False, False, None, ""
@@ -112,9 +112,9 @@ def merge(change: Change, node_id: int) -> Node:
     node.bookmarked |= head.bookmarked
     node.chapter = head.chapter or node.chapter
     node.tags = list(dict.fromkeys((head.tags or []) + (node.tags or [])))[:MOST_TAGS] or None
-    node.comments = (head.comments or []) + (node.comments or []) or None
     change.save(node)
     Cursor.objects.filter(node=head).update(node=node)
+    head.comments.update(node=node)
     change.removed.append(head.pk)
     head.delete()
     return node

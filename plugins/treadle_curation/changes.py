@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from treadle_curation.access import tree_topic
-from treadle_curation.models import Node, Tree
+from treadle_curation.models import Comment, Node, Tree
 
 SHOWN = [
     "id",
@@ -30,11 +31,17 @@ SHOWN = [
     "runs",
     "tags",
     "chapter",
-    "comments",
     "credit",
     "among",
 ]
-"""What pages are told of a node, beside its author's name."""
+"""What pages are told of a node, beside its author's name and its comments."""
+
+
+def comments_by_node(comments: QuerySet[Comment]) -> dict[int, list[dict[str, Any]]]:
+    found: dict[int, list[dict[str, Any]]] = {}
+    for each in comments.order_by("id").values("node", "id", "text", by=Coalesce("author__username", "credit")):
+        found.setdefault(each["node"], []).append({"id": each["id"], "by": each["by"], "text": each["text"]})
+    return found
 
 
 @dataclass
@@ -56,11 +63,13 @@ class Change:
             self.tree.save(update_fields=["frozen"])
 
     def describe(self) -> dict[str, Any]:
+        tree = self.tree
+        comments = comments_by_node(tree.comments.filter(node__in=list(self.nodes)))
         nodes = [
-            {name: getattr(node, name) for name in SHOWN} | {"by": node.author.username if node.author else None}
+            {name: getattr(node, name) for name in SHOWN}
+            | {"by": node.author.username if node.author else None, "comments": comments.get(node.pk)}
             for node in self.nodes.values()
         ]
-        tree = self.tree
         return {
             "revision": tree.revision,
             "title": tree.title,

@@ -144,6 +144,7 @@ def _abandon(job: Job) -> None:
             for node in drafts:
                 if node.state == Node.State.WAITING:
                     Cursor.objects.filter(node=node).delete()
+                    node.comments.all().delete()
                     change.removed.append(node.pk)
                     node.delete()
                 else:

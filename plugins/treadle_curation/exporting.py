@@ -8,17 +8,18 @@ from django.http import HttpResponse
 from django.template.loader import render_to_string
 
 from treadle.sdk.downloads import download
+from treadle_curation.changes import comments_by_node
 from treadle_curation.labels import estimate_for, label_of
 from treadle_curation.models import Node, Tree
 from treadle_curation.paths import path_to
 from treadle_curation.readers import priced_path_to
 from treadle_curation.science import wording
 from treadle_curation.science.formats import loom, native
-from treadle_curation.science.formats.records import Document, Record
+from treadle_curation.science.formats.records import Comment, Document, Record
 
 Format = Literal["treadle", "loom", "markdown", "html"]
 
-_COPIED = [field.name for field in fields(Record) if field.name not in ("id", "parent", "credit")]
+_COPIED = [field.name for field in fields(Record) if field.name not in ("id", "parent", "credit", "comments")]
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|~&]|^[ \t]*(?:\d+)?[-+=.)]", re.MULTILINE)
 
 
@@ -48,12 +49,15 @@ def document_of(tree: Tree, node_id: int | None) -> Document:
     for node in nodes:
         children.setdefault(node.parent_id, []).append(node)
     document = Document(tree.title, "Treadle", estimate=estimate_for(tree, nodes))
+    comments = comments_by_node(tree.comments.all())
     pending: list[tuple[Node, int | None]] = [(children[None][0], None)]
     for index, (node, parent) in enumerate(pending):
         credit = node.author.username if node.author else node.credit
         document.records.append(Record(index, parent, credit=credit, **{name: getattr(node, name) for name in _COPIED}))
         document.records[-1].alternatives = [list(map(tuple, each)) for each in node.alternatives]
         document.records[-1].runs = node.runs and list(map(tuple, node.runs))
+        said = [Comment(by=each["by"], text=each["text"]) for each in comments.get(node.pk, [])]
+        document.records[-1].comments = said or None
         document.current = index if node.pk == node_id else document.current
         pending += [(child, index) for child in children.get(node.pk, [])]
     return document

@@ -11,7 +11,7 @@ from django.utils import timezone
 from treadle.sdk.catalogue import CatalogueModel
 from treadle.sdk.people import User
 from treadle.sdk.projects import Project, log_activity, record_usage
-from treadle_curation.models import Cursor, Node, Tree
+from treadle_curation.models import Comment, Cursor, Node, Tree
 from treadle_curation.science.formats.records import Document, Record
 
 
@@ -27,6 +27,11 @@ def store(project: Project, user: User, model: CatalogueModel, document: Documen
         report=document.report(),
     )
     ids = _insert(tree, document.records)
+    Comment.objects.bulk_create(
+        Comment(tree=tree, node_id=ids[record.id], credit=each["by"], text=each["text"])
+        for record in document.records
+        for each in record.comments or []
+    )
     Cursor.objects.create(tree=tree, user=user, node_id=ids[document.current])
     log_activity(project, user, f"imported the tree “{tree.title}”", tree.get_absolute_url())
     record_usage(user, "curation", "import", project=project, tool=document.format, amount=len(ids))

@@ -123,7 +123,6 @@ class Node(models.Model):
 
     tags = models.JSONField(null=True)
     chapter = models.CharField(max_length=100, blank=True)
-    comments = models.JSONField(null=True)
 
     class Meta:
         indexes = [models.Index(fields=["tree", "place"])]
@@ -148,6 +147,16 @@ class Node(models.Model):
             found.append((origin, self.text[start : start + length]))
             start += length
         return found
+
+
+class Comment(models.Model):
+    tree = models.ForeignKey(Tree, models.CASCADE, related_name="comments")
+    node = models.ForeignKey(Node, models.DO_NOTHING, related_name="comments")
+    author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    credit = models.CharField(max_length=200, blank=True)
+    """Its author according to an imported file."""
+    text = models.TextField()
+    created_at = models.DateTimeField(auto_now_add=True)
 
 
 class Cursor(models.Model):

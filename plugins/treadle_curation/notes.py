@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from uuid import uuid4
 
-from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from treadle.sdk.errors import Refused
@@ -12,7 +10,6 @@ from treadle.sdk.people import User
 from treadle.sdk.projects import record_usage
 from treadle_curation.changes import Change, changing
 from treadle_curation.models import Node, Tree
-from treadle_curation.science.formats.records import Comment
 
 MOST_COMMENTS = 200
 
@@ -37,18 +34,16 @@ def describe(tree: Tree, user: User, node_id: int, tags: list[str] | None, chapt
 
 def comment(tree: Tree, user: User, node_id: int, text: str) -> Change:
     with _noting(tree, user, node_id, "comment") as (node, change):
-        if len(node.comments or []) >= MOST_COMMENTS:
+        if node.comments.count() >= MOST_COMMENTS:
             raise Refused(f"A node holds at most {MOST_COMMENTS} comments.")
-        node.comments = [*(node.comments or []), Comment(id=uuid4().hex, by=user.username, text=text)]
+        node.comments.create(tree=tree, author=user, text=text)
     return change
 
 
-def withdraw(tree: Tree, user: User, node_id: int, comment_id: str) -> Change:
+def withdraw(tree: Tree, user: User, node_id: int, comment_id: int) -> Change:
     with _noting(tree, user, node_id, "comment") as (node, change):
-        found = next((each for each in node.comments or [] if each["id"] == comment_id), None)
-        if not found:
-            raise Http404
-        if found["by"] != user.username:
+        found = get_object_or_404(node.comments, pk=comment_id)
+        if found.author_id != user.pk:
             raise Refused("Only its author can delete a comment.", 403)
-        node.comments = [each for each in node.comments or [] if each is not found] or None
+        found.delete()
     return change

@@ -2,7 +2,7 @@ from django.db.models import Q
 
 from treadle.sdk.people import User
 from treadle.sdk.personal import PersonalData, Rows, in_own_projects, personal_data
-from treadle_curation.models import Node, Piece, Tree
+from treadle_curation.models import Comment, Node, Piece, Tree
 
 
 def _settled_or_readable(user: User) -> Q:
@@ -12,12 +12,6 @@ def _settled_or_readable(user: User) -> Q:
 
 def _forget(user: User, former: str) -> None:
     Piece.objects.filter(published_by=user, byline__icontains=former).update(byline="")
-    for node in Node.objects.filter(comments__isnull=False).only("comments"):
-        if any(comment["by"] == former for comment in node.comments or []):
-            for comment in (fresh := Node.objects.select_for_update().get(pk=node.pk)).comments or []:
-                if comment["by"] == former:
-                    comment["by"] = user.username
-            fresh.save(update_fields=["comments"])
 
 
 personal = personal_data.offer(
@@ -25,6 +19,7 @@ personal = personal_data.offer(
         [
             Rows(Tree, "created_by", ["project", "title"], in_own_projects),
             Rows(Node, "author", ["tree", "parent", "kind", "text"], _settled_or_readable),
+            Rows(Comment, "author", ["tree", "node", "text"]),
             Rows(Piece, "published_by", ["title", "byline", "stretches", "label"]),
         ],
         forget=_forget,

@@ -11,7 +11,7 @@ from treadle.sdk.jobs import JobOut
 from treadle.sdk.language import Boundary
 from treadle.sdk.text import MAX_TEXT
 from treadle_curation.science.foresight import Suggestion
-from treadle_curation.science.formats.records import MOST_TAGS, Comment, Tag
+from treadle_curation.science.formats.records import LONGEST_COMMENT, MOST_TAGS, Tag
 
 MOST_DRAFTS = 16
 MOST_TOKENS = 512
@@ -101,7 +101,7 @@ class NodeChange(Schema):
 
 
 class NewComment(Schema):
-    text: str = Field(min_length=1, max_length=2000)
+    text: str = Field(min_length=1, max_length=LONGEST_COMMENT)
 
 
 class NewPiece(Schema):
@@ -180,6 +180,12 @@ class ContextWindow(Schema):
     start: int = Field(description="The first character that it sees")
 
 
+class CommentOut(Schema):
+    id: int
+    by: str
+    text: str
+
+
 class NodeOut(Schema):
     id: int
     parent_id: int | None
@@ -199,7 +205,7 @@ class NodeOut(Schema):
     runs: list[tuple[str, int]] | None = Field(description="Origins and lengths, unless all its text is of its kind")
     tags: list[str] | None
     chapter: str
-    comments: list[Comment] | None
+    comments: list[CommentOut] | None
     among: list[str] | None = Field(description="Set on a draft that the server picked")
     credit: str = Field(description="Its author according to an imported file")
 

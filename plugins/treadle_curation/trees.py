@@ -13,7 +13,7 @@ from treadle.sdk.live import present, recheck_access
 from treadle.sdk.people import User
 from treadle.sdk.projects import Project, log_activity, record_usage
 from treadle_curation.access import require_own, tree_topic
-from treadle_curation.changes import SHOWN, Change, changing
+from treadle_curation.changes import SHOWN, Change, changing, comments_by_node
 from treadle_curation.models import Cursor, Tree
 
 
@@ -22,8 +22,12 @@ def trees_in(project: Project) -> QuerySet[Tree]:
 
 
 def snapshot(tree: Tree) -> dict[str, Any]:
+    nodes = list(tree.nodes.order_by("id").values(*SHOWN, by=F("author__username")))
+    comments = comments_by_node(tree.comments.all())
+    for node in nodes:
+        node["comments"] = comments.get(node["id"])
     return Change(tree).describe() | {
-        "nodes": list(tree.nodes.order_by("id").values(*SHOWN, by=F("author__username"))),
+        "nodes": nodes,
         "model": tree.model.name,
         "models": [] if tree.keeper else list(offered_models().values_list("name", flat=True)),
         "report": tree.report,

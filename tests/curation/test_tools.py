@@ -6,6 +6,7 @@ import pytest
 from tests.curation.conftest import Loom
 from tests.engine import reference
 from tests.support.models import save_tiny_model
+from treadle.accounts.exporting import export
 from treadle.inference.models import CatalogueModel
 from treadle_curation import access, drawing
 from treadle_curation.keepers import Loan
@@ -105,6 +106,20 @@ def test_tags_chapters_and_comments(loom, editor):
     assert (root["tags"], root["chapter"], comment["by"]) == (["grim", "sea"], "One", "edith")
     loom.person.delete(f"{node}/comments/{comment['id']}", status=403)
     assert editor.delete(f"{node}/comments/{comment['id']}")["nodes"][0]["comments"] is None
+
+
+def test_comments_outlast_a_split_and_a_merge_and_are_in_their_authors_export(loom, editor):
+    [draft] = loom.draw(loom.root, drafts=1)
+    editor.post(f"{loom.path}/nodes/{draft}/comments", {"text": "Too dark?"})
+    head = loom.post("splits", node=draft, at=len(loom.text(draft)) - 3)["node"]
+    loom.post(f"nodes/{head}/comments", text="Not at all")
+    [merged] = loom.post(f"nodes/{draft}/merge")["nodes"]
+    assert [(each["by"], each["text"]) for each in merged["comments"]] == [
+        ("edith", "Too dark?"),
+        ("olive", "Not at all"),
+    ]
+    assert [row["text"] for row in export(editor.user)["tables"]["treadle_curation.comment by author"]] == ["Too dark?"]
+    loom.person.delete(loom.path)
 
 
 def test_a_lent_tree_keeps_to_its_model_and_to_itself(loom, monkeypatch):

@@ -107,8 +107,8 @@ def comment(request: Request, tree_id: UUID, node_id: int, body: schemas.NewComm
     return once(request, lambda: notes.comment(tree, request.user, node_id, body.text).describe())
 
 
-@router.delete("/trees/{uuid:tree_id}/nodes/{int:node_id}/comments/{comment_id}", response=schemas.Changed)
-def withdraw_comment(request: Request, tree_id: UUID, node_id: int, comment_id: str) -> Any:
+@router.delete("/trees/{uuid:tree_id}/nodes/{int:node_id}/comments/{int:comment_id}", response=schemas.Changed)
+def withdraw_comment(request: Request, tree_id: UUID, node_id: int, comment_id: int) -> Any:
     return notes.withdraw(tree_for(request.user, tree_id, Role.EDITOR), request.user, node_id, comment_id).describe()
 
 

@@ -165,7 +165,6 @@ class Migration(migrations.Migration):
                 ("among", models.JSONField(null=True)),
                 ("tags", models.JSONField(null=True)),
                 ("chapter", models.CharField(blank=True, max_length=100)),
-                ("comments", models.JSONField(null=True)),
                 (
                     "author",
                     models.ForeignKey(
@@ -229,6 +228,38 @@ class Migration(migrations.Migration):
                     "tree",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE, related_name="cursors", to="treadle_curation.tree"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Comment",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("credit", models.CharField(blank=True, max_length=200)),
+                ("text", models.TextField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "node",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="comments",
+                        to="treadle_curation.node",
+                    ),
+                ),
+                (
+                    "tree",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="comments", to="treadle_curation.tree"
                     ),
                 ),
             ],

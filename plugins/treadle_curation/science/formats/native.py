@@ -50,12 +50,16 @@ def read(data: dict[str, Any]) -> Document:
         document.names[str(index)] = index
         record.spans = [replace(span, foreign=True) for span in record.spans]
         record.priced &= bool(record.spans) or not record.text
-        # Names in a file must not pass for people here.
-        record.credit = record.credit and record.credit.removesuffix(IMPORTED)[:180] + IMPORTED
+        record.credit = record.credit and _marked(record.credit)
         for comment in record.comments or []:
-            comment["by"] = comment["by"].removesuffix(IMPORTED) + IMPORTED
+            comment["by"] = _marked(comment["by"])
     document.current = file.current if 0 <= file.current < len(file.nodes) else 0
     return document
+
+
+def _marked(name: str) -> str:
+    """Names in a file must not pass for people here."""
+    return name.removesuffix(IMPORTED)[:180] + IMPORTED
 
 
 def _require_storable(data: Any) -> None:

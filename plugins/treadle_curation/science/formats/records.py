@@ -17,6 +17,7 @@ from treadle_curation.science.spans import Bits, Name, Origin, Place, Span
 MOST_NODES = 200_000
 MOST_TAGS = 20
 LONGEST_TAG = 40
+LONGEST_COMMENT = 2000
 EARLIEST, LATEST = datetime(1970, 1, 1, tzinfo=UTC), datetime(9000, 1, 1, tzinfo=UTC)
 
 
@@ -38,9 +39,8 @@ class Settings(TypedDict):
 
 
 class Comment(TypedDict):
-    id: Name
     by: str
-    text: str
+    text: Annotated[str, Field(max_length=LONGEST_COMMENT)]
 
 
 @dataclass
