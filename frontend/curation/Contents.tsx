@@ -3,14 +3,18 @@ import { excerpt } from "../shared/format";
 import type { Loom } from "./loom";
 import type { Node } from "./types";
 
+/** Each version of a text has its own copy of a chapter. The current path's is listed, or else the latest. */
+function chapters(nodes: Node[], path: Node[]): Node[] {
+  const onPath = path.filter((node) => node.chapter);
+  const latest = new Map(nodes.filter((node) => node.chapter).map((node) => [node.chapter, node]));
+  return [...latest].flatMap(([title, node]) => {
+    const own = onPath.filter((each) => each.chapter === title);
+    return own.length ? own : node;
+  });
+}
+
 export function Contents({ loom }: { loom: Loom }) {
   const nodes = loom.tree.all();
-  // Each version of a text has its own copy of a chapter. The current path's is listed, or else the latest.
-  const onPath = loom.path.value.filter((node) => node.chapter);
-  const titles = new Set(onPath.map((node) => node.chapter));
-  const elsewhere = new Map(
-    nodes.filter((node) => node.chapter && !titles.has(node.chapter)).map((node) => [node.chapter, node]),
-  );
   const list = (name: string, marked: Node[], title: (node: Node) => string) =>
     marked.length > 0 && (
       <nav class="card bookmarks" aria-label={name}>
@@ -23,7 +27,7 @@ export function Contents({ loom }: { loom: Loom }) {
     );
   return (
     <>
-      {list("Chapters", [...onPath, ...elsewhere.values()], (node) => `§ ${node.chapter}`)}
+      {list("Chapters", chapters(nodes, loom.path.value), (node) => `§ ${node.chapter}`)}
       {list(
         "Bookmarks",
         nodes.filter((node) => node.bookmarked),

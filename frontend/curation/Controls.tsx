@@ -22,7 +22,7 @@ export function Controls({ loom, actions }: Props) {
     <div class="controls">
       <div class="row">
         <button type="button" class="primary" disabled={disabled} onClick={actions.draw}>
-          {any.value ? `${verb} and draw` : `Draw ${drafts}`}
+          {any.value ? `${verb} and draw` : `Draw ${drafts}${shownHere(loom) ? " more" : ""}`}
           {loom.point.value !== null && " from here"}
         </button>
         {any.value && (
@@ -56,12 +56,15 @@ export function Controls({ loom, actions }: Props) {
   );
 }
 
+/** How many drafts were already shown where the next would be drawn. */
+function shownHere({ label, nodeId, point }: Loom): number {
+  return point.value === null && label.value?.node === nodeId.value ? label.value.offered_next : 0;
+}
+
 function DrawPrice({ loom }: { loom: Loom }) {
-  const point = loom.point.value;
-  const label = loom.label.value;
   const offered = loom.settings.value.drafts;
-  if (point !== null) return <>Type to edit here, or draw to start a new branch.</>;
-  const shown = label?.node === loom.nodeId.value ? label.offered_next : 0;
+  if (loom.point.value !== null) return <>Type to edit here, or draw to start a new branch.</>;
+  const shown = shownHere(loom);
   return (
     <>
       Picking one of {shown ? `all ${shown + offered}` : "them"} will cost {bits(Math.log2(shown + offered))}

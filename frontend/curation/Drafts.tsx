@@ -1,10 +1,11 @@
 /** The options side by side, each with the price of taking it. */
 import { useEffect, useRef } from "preact/hooks";
-import { bits, count } from "../shared/format";
+import { bits, count, excerpt } from "../shared/format";
 import { JobStatus, useJob } from "../shared/Job";
 import type { Props } from "./actions";
 import type { Loom } from "./loom";
-import { options } from "./moves";
+import { options, release } from "./moves";
+import { opening } from "./spelling";
 import type { Node } from "./types";
 
 const MARKS = [
@@ -25,16 +26,28 @@ export function Drafts({ loom, actions }: Props) {
   const label = loom.label.value;
   const offered = Math.max(ticked.length, (ahead ? label?.offered_next : label?.steps.at(-1)?.offered) ?? 0);
   const list = useRef<HTMLOListElement>(null);
-  const newest = shown.at(-1);
+  // One's own drafts are brought into view when they are asked for, and again when they have grown.
+  const growing = shown.findIndex(
+    (node) => node.state !== "done" && node.by === loom.me && node.draw_id === shown.at(-1)?.draw_id,
+  );
+  const drawing = growing < 0 ? null : shown[growing]?.draw_id;
   useEffect(() => {
-    if (newest?.state === "waiting" && newest.by === loom.me)
-      list.current?.lastElementChild?.scrollIntoView({ block: "nearest" });
-  }, [newest?.id]);
+    const card = list.current?.children[growing];
+    const reveal = () => void (loom.pending.any.value || card?.scrollIntoView({ block: "nearest" }));
+    reveal();
+    return reveal;
+  }, [drawing]);
   return (
     <section aria-label="Drafts">
       <div class="row drafts-head">
         {shown.length > 0 && <h2>{ahead ? "What comes next" : "Options for the last step"}</h2>}
         <div class="grow">
+          {loom.editable.value && !loom.tree.frozen.value && (
+            <p class="quiet">
+              Draw, and the model drafts what might come next. Pick a draft, type your own words or draw again: the
+              label counts the bits that your choices add.
+            </p>
+          )}
           {loom.jobs.value.map((id) => (
             <Drawing key={id} loom={loom} id={id} />
           ))}
@@ -61,12 +74,6 @@ export function Drafts({ loom, actions }: Props) {
           </button>
         )}
       </div>
-      {loom.editable.value && !loom.tree.frozen.value && (
-        <p class="quiet">
-          Draw, and the model drafts what might come next. Pick a draft, type your own words or draw again: the label
-          counts the bits that your choices add.
-        </p>
-      )}
       <ol class="drafts" ref={list}>
         {shown.map((node, index) => (
           <Draft key={node.id} loom={loom} actions={actions} node={node} index={index} />
@@ -82,6 +89,13 @@ function Drawing({ loom, id }: { loom: Loom; id: string }) {
   return <JobStatus job={job} doing={job?.kind === "curation.price" ? "Pricing imported text" : "Drawing"} />;
 }
 
+/** Loom's files group branches under nodes without text, which are told apart by what they lead to. */
+function Blank({ loom, node }: { loom: Loom; node: Node }) {
+  let next: Node | undefined = node;
+  while (next && !next.text.trim()) [next] = loom.tree.children(next.id);
+  return <span class="hint">No text{next && `, and then: ${excerpt(next.text, 120)}`}</span>;
+}
+
 function Draft({ loom, actions, node, index }: Props & { node: Node; index: number }) {
   const text = loom.tree.textOf(node);
   const price = loom.label.value?.prices[node.id];
@@ -89,7 +103,7 @@ function Draft({ loom, actions, node, index }: Props & { node: Node; index: numb
   const here = loom.present.value.filter((name) => name !== loom.me && loom.cursors.value[name] === node.id);
   const pick = (event: MouseEvent) => {
     loom.go(node.id);
-    if (event.detail) (event.currentTarget as HTMLElement).blur(); // After a click, Space should draw.
+    release(event);
   };
   return (
     <li class="draft" data-state={node.state} data-hidden={node.hidden} aria-current={node.id === loom.nodeId.value}>
@@ -104,7 +118,9 @@ function Draft({ loom, actions, node, index }: Props & { node: Node; index: numb
           ))}
           {price !== undefined && <b>{bits(price)}</b>}
         </span>
-        <span class={`text ${node.kind}`}>{shortened(text.replace(/^\s*\n/, "¶ ").trimStart())}</span>
+        <span class={`text ${node.kind}`}>{shortened(opening(text))}</span>
+        {node.state === "done" && !text.trim() && <Blank loom={loom} node={node} />}
+        {node.chapter && <span class="tag">§ {node.chapter}</span>}
         {node.among && <span class="tag accent">the server's pick</span>}
         {node.kind === "edited" && <span class="tag">edited version</span>}
         {node.tags?.map((tag) => (

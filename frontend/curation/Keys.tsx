@@ -32,6 +32,7 @@ const SHORTCUTS: Shortcut[] = [
   { keys: ["a"], shown: "A", does: "Autocomplete", run: ({ loom }) => loom.toggle("suggest") },
   { keys: ["w"], shown: "W", does: "See the wavefunction", run: ({ loom }) => loom.toggle("wave") },
   { keys: ["c"], shown: "C", does: "Compare this path with others", run: ({ loom }) => loom.toggle("compare") },
+  { keys: ["f"], shown: "F", does: "Show the whole text at once", run: ({ loom }) => loom.unroll() },
   { keys: ["/"], shown: "/", does: "Find text or a tag", run: () => document.getElementById("find")?.click() },
   {
     keys: [",", "."],

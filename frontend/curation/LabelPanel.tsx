@@ -38,7 +38,7 @@ const FIELDS: [string, string, (label: Label) => string][] = [
   [
     "Interval",
     "Tokens per bit: how much text passes between two yes-or-no decisions.",
-    ({ interval }) => (interval === null ? "–" : `${number(interval)} tokens/bit`),
+    ({ interval }) => (interval ? `${number(interval)} tokens/bit` : "–"),
   ],
   ["Tokens", "The word pieces after the prompt.", (label) => number(label.tokens)],
 ];
@@ -75,14 +75,16 @@ export function LabelPanel({ loom }: { loom: Loom }) {
           </div>
         ))}
         <div>
-          <dt>Words</dt>
+          <dt>
+            <Term means="In the whole text, with the prompt.">Words</Term>
+          </dt>
           <dd data-field="Words">{number(loom.text().match(/\S+/g)?.length ?? 0)}</dd>
         </div>
       </dl>
       <Caveats label={label} />
       {label.steps.length > 0 && (
         <>
-          {figure && <Chart figure={figure} description="Bits of curation along the text" />}
+          {figure && label.tokens > 0 && <Chart figure={figure} description="Bits of curation along the text" />}
           <details onToggle={(event) => setOpen(event.currentTarget.open)}>
             <summary>Step by step</summary>
             {open && <Steps loom={loom} steps={label.steps} />}

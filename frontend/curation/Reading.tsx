@@ -6,5 +6,5 @@ import { mountEditor } from "./editor";
 export function Reading(props: Props) {
   const column = useRef<HTMLElement>(null);
   useLayoutEffect(() => mountEditor(column.current as HTMLElement, props), []);
-  return <article ref={column} class="prose reading" />;
+  return <article ref={column} class="prose reading" data-unrolled={props.loom.unrolled.value} />;
 }

@@ -1,7 +1,9 @@
 /** The tools that unfold under the text, one at a time. */
 import type { ComponentType } from "preact";
+import { useEffect, useRef } from "preact/hooks";
 import type { Props } from "./actions";
 import { Compare } from "./Compare";
+import { release } from "./moves";
 import { Suggestions } from "./Suggestions";
 import { Tokens } from "./Tokens";
 import type { Tool } from "./types";
@@ -17,9 +19,11 @@ const TOOLS: { tool: Tool; name: string; writes?: boolean; View: ComponentType<P
 export function Tools({ loom, actions }: Props) {
   const offered = TOOLS.filter(({ writes }) => loom.editable.value || !writes);
   const open = offered.find(({ tool }) => tool === loom.tool.value);
+  const panel = useRef<HTMLElement>(null);
+  useEffect(() => void panel.current?.scrollIntoView({ block: "nearest" }), [open]);
   const toggle = (tool: Tool, event: MouseEvent) => {
     loom.toggle(tool);
-    if (event.detail) (event.currentTarget as HTMLElement).blur(); // After a click, Space should draw.
+    release(event);
   };
   return (
     <div class="tools">
@@ -35,9 +39,21 @@ export function Tools({ loom, actions }: Props) {
             {name}
           </button>
         ))}
+        <button
+          type="button"
+          class="plain unroll"
+          title="Show all of a long text at once, to read or revise it"
+          aria-pressed={loom.unrolled.value}
+          onClick={(event) => {
+            loom.unroll();
+            release(event);
+          }}
+        >
+          Whole text
+        </button>
       </div>
       {open && (
-        <section class="card tool" aria-label={open.name}>
+        <section ref={panel} class="card tool" aria-label={open.name}>
           <open.View loom={loom} actions={actions} />
         </section>
       )}

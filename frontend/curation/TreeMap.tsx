@@ -8,16 +8,23 @@ import type { Loom } from "./loom";
 import type { Node } from "./types";
 
 const MOST_NODES = { small: 90, large: 500 };
-const [ROW, COLUMN] = [22, 130];
+const [ROW, COLUMN] = [22, 140];
 
-/** A large tree is shown by its nearest nodes, so the map costs the same at any size. */
-function neighbourhood(loom: Loom, most: number): { top: Node; ids: Set<number> } {
+/**
+ * A large tree is shown by its nearest nodes, so the map costs the same at any size. The small map opens only the
+ * branch that one is on, since others would push the next options out of its frame.
+ */
+function neighbourhood(loom: Loom, large: boolean): { top: Node; ids: Set<number> } {
+  const most = large ? MOST_NODES.large : MOST_NODES.small;
+  const opened = new Set([loom.nodeId.value]);
   const found = [loom.node.value];
   const ids = new Set([loom.nodeId.value]);
   let top = loom.node.value;
   for (const node of found) {
     const parent = loom.tree.get(node.parent_id);
-    for (const other of [...(parent ? [parent] : []), ...loom.tree.children(node.id, loom.showHidden.value)]) {
+    const children = large || opened.has(node.id) ? loom.tree.children(node.id, loom.showHidden.value) : [];
+    if (opened.has(node.id)) opened.add(node.parent_id ?? 0).add(loom.lastChild.get(node.id) ?? 0);
+    for (const other of [...(parent ? [parent] : []), ...children]) {
       if (ids.has(other.id) || ids.size >= most) continue;
       ids.add(other.id);
       found.push(other);
@@ -37,7 +44,7 @@ export function TreeMap({ loom, large }: { loom: Loom; large: boolean }) {
         .on("zoom", ({ transform }) => canvas.current?.setAttribute("transform", String(transform))),
     [],
   );
-  const { top, ids } = neighbourhood(loom, large ? MOST_NODES.large : MOST_NODES.small);
+  const { top, ids } = neighbourhood(loom, large);
   const near = (node: Node) => loom.tree.children(node.id, true).filter((child) => ids.has(child.id));
   const points = tidy<Node>().nodeSize([ROW, COLUMN])(hierarchy(top, near)).descendants();
   const here = points.find((point) => point.data.id === loom.nodeId.value);
@@ -47,7 +54,7 @@ export function TreeMap({ loom, large }: { loom: Loom; large: boolean }) {
 
   useEffect(() => void view().call(behaviour), []);
   useEffect(() => {
-    if (here) behaviour.translateTo(view(), here.y + COLUMN * (here.children ? 0.9 : -0.1), here.x);
+    if (here) behaviour.translateTo(view(), here.y + COLUMN * ((here.children ? 0.9 : -0.1) - (large ? 1 : 0)), here.x);
   }, [here?.x, here?.y, large, Boolean(here?.children)]);
 
   return (
@@ -60,7 +67,7 @@ export function TreeMap({ loom, large }: { loom: Loom; large: boolean }) {
                 <path
                   key={data.id}
                   class={onPath.has(data.id) ? "taken" : ""}
-                  d={`M${parent.y + COLUMN - 26},${parent.x}C${y - 12},${parent.x} ${y - 16},${x} ${y},${x}`}
+                  d={`M${parent.y + COLUMN - 24},${parent.x}C${y - 12},${parent.x} ${y - 16},${x} ${y},${x}`}
                 />
               ),
           )}
@@ -77,13 +84,13 @@ export function TreeMap({ loom, large }: { loom: Loom; large: boolean }) {
                 onClick={() => loom.go(node.id)}
               >
                 <title>{excerpt(node.text, 300)}</title>
-                {["typed", "edited"].includes(node.kind) ? (
+                {node.kind === "typed" || node.runs?.some(([origin]) => origin === "typed") ? (
                   <rect x={-4} y={-4} width={8} height={8} />
                 ) : (
                   <circle r={4.5} />
                 )}
                 <text x={9} y={4}>
-                  {excerpt(marks + node.text, 16) || "…"}
+                  {excerpt(marks + (node.text.trim() || node.chapter), 16) || "…"}
                 </text>
                 {visitors.length > 0 && (
                   <text class="visitors" x={9} y={-7}>

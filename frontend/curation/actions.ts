@@ -22,6 +22,7 @@ export class Actions {
       const drawn = await this.change<Written & { job: Job }>("POST", "/draws", body);
       loom.go(drawn.node);
       loom.watch(drawn.job);
+      document.dispatchEvent(new Event("loom-draw"));
       const drafts = drawn.nodes.filter((node) => node.state === "waiting").map((node) => node.id);
       this.remember(async () => {
         await this.setMark(

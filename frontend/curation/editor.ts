@@ -17,6 +17,9 @@ export const toolExtension = signal<Extension>([]);
 const fromLoom = Annotation.define<boolean>();
 const shown = new Compartment();
 
+/** The margin is for the controls, and for the invitation to type, which may wrap to a line of its own. */
+const toEnd = (length: number) => EditorView.scrollIntoView(length, { yMargin: 72 });
+
 export function mountEditor(parent: HTMLElement, props: Props): () => void {
   const { loom } = props;
   /** The pieces of texts seen since the last move, so that undoing brings a passage's origin back with it. */
@@ -58,7 +61,7 @@ export function mountEditor(parent: HTMLElement, props: Props): () => void {
         // Saving changes the node and not the text, and the writer stays where they were.
         const same = doc === view.state.doc.toString();
         const selection = same ? view.state.selection : { anchor: doc.length };
-        const scroll = same ? view.scrollSnapshot() : EditorView.scrollIntoView(doc.length);
+        const scroll = same ? view.scrollSnapshot() : toEnd(doc.length);
         view.setState(EditorState.create({ doc, selection, extensions: [shown.of(look), extensions] }));
         view.dispatch({ effects: scroll });
       } else show(view, doc, look);
@@ -68,10 +71,13 @@ export function mountEditor(parent: HTMLElement, props: Props): () => void {
     view.focus();
     view.dispatch({ selection: { anchor: view.state.doc.length }, scrollIntoView: true });
   };
+  const showEnd = () => view.dispatch({ effects: toEnd(view.state.doc.length) });
   document.addEventListener("loom-type", type);
+  document.addEventListener("loom-draw", showEnd);
   return () => {
     stop();
     document.removeEventListener("loom-type", type);
+    document.removeEventListener("loom-draw", showEnd);
     view.destroy();
   };
 }

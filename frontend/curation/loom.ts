@@ -12,7 +12,7 @@ const DEFAULTS: Settings = {
   drafts: 4,
   max_tokens: 48,
   stop_at: "sentence",
-  temperature: 1,
+  temperature: 0.8,
   top_p: 1,
   stop: [],
   doubt: 6,
@@ -47,6 +47,8 @@ export class Loom {
   readonly showHidden = signal(false);
   readonly settings = stored(localStorage, "loom.settings", DEFAULTS);
   readonly followOthers = stored(localStorage, "loom.follow", true);
+  /** Whether the text takes all the room that it needs, in place of scrolling above the drafts. */
+  readonly unrolled = stored(localStorage, "loom.unrolled", false);
   readonly tool = signal(new URLSearchParams(location.search).get("tool") as Tool | null);
   /** The model to use in place of the tree's, and the note that it sees. */
   readonly steering;
@@ -99,6 +101,10 @@ export class Loom {
   toggle(tool: Tool): void {
     this.tool.value = this.tool.value === tool ? null : tool;
     inAddress("tool", this.tool.value);
+  }
+
+  unroll(): void {
+    this.unrolled.value = !this.unrolled.value;
   }
 
   /** The name of the model that draws and prices now. */

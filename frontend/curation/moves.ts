@@ -30,6 +30,11 @@ export function toSibling(loom: Loom, step: 1 | -1): void {
   if (sibling) loom.go(sibling.id);
 }
 
+/** Takes the focus off a button that was clicked, so that Space draws and does not press it again. */
+export function release(event: MouseEvent): void {
+  if (event.detail) (event.currentTarget as HTMLElement).blur();
+}
+
 const words = new Intl.Segmenter(undefined, { granularity: "word" });
 
 /** Start the next move at the end of the word at `index`. The end of the text means no point at all. */

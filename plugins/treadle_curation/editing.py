@@ -1,8 +1,11 @@
 """Edits anywhere in the text. Each makes a new version beside the old one, which stays as it was."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
+from typing import cast
+
+from django.core.cache import cache
 
 from treadle.sdk.errors import Refused
 from treadle.sdk.people import User
@@ -16,11 +19,12 @@ from treadle_curation.readers import priced_path_to
 from treadle_curation.schemas import MOST_TYPED, Excerpt
 from treadle_curation.science import places
 from treadle_curation.science.editing import Passage, Source, assemble, landings
-from treadle_curation.science.reading import Reader
+from treadle_curation.science.reading import Priced, Reader
 from treadle_curation.science.spans import Span, Taken, carrying
 from treadle_curation.science.steps import FullLabel, choices_of, label_path, taken_by
 from treadle_curation.writing import record_writing, settle
 
+QUOTE_SECONDS = 300
 MOST_SOURCES = 50
 MOST_STEPS = 200
 """A version with more steps than this is divided at its chapters alone."""
@@ -59,7 +63,8 @@ def prepare(tree: Tree, reader: Reader, node_id: int, pieces: Sequence[Excerpt |
     }
     passages = [each if isinstance(each, str) else Passage(sources[each.node], each.start, each.end) for each in pieces]
     version = assemble(before, passages, reader.tokenise)
-    priced = reader.price(before, version.spans)
+    nodes = [[node.pk for node in path] for path in (untouched, *paths.values())]
+    priced = _priced_once(tree, repr((reader.name, nodes, pieces)), lambda: reader.price(before, version.spans))
 
     # No edit refunds a choice, even one whose text is gone.
     owed = [taken for node in old[len(untouched) :] for taken in choices_of(node)]
@@ -88,6 +93,16 @@ def store(tree: Tree, user: User, edit: Edit) -> tuple[Node, Change]:
         record_writing(node, "editing", edit.model)
         last = divide(change, node, edit.steps)
     return last, change
+
+
+def _priced_once(tree: Tree, question: str, price: Callable[[], Priced]) -> Priced:
+    """An early edit reads the whole text again, so saving it takes the answer that its quote has just had."""
+    key, asked = f"curation:edit:{tree.pk}", places.fingerprint(question)
+    last_asked, priced = cache.get(key, ("", None))
+    if last_asked != asked:
+        priced = price()
+        cache.set(key, (asked, priced), QUOTE_SECONDS)
+    return cast(Priced, priced)
 
 
 def _steps(old: list[Node], untouched: int, pieces: Sequence[Excerpt | str]) -> dict[int, str]:

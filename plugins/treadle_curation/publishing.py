@@ -18,9 +18,11 @@ from treadle_curation.models import Node, Piece, Tree
 from treadle_curation.paths import require_done
 from treadle_curation.readers import priced_path_to
 from treadle_curation.schemas import NewPiece
-from treadle_curation.science.steps import FullLabel, choices_of
+from treadle_curation.science.spans import carrying
+from treadle_curation.science.steps import FullLabel, choices_of, taken_by
 
 MOST_BRANCHES = 5000
+LONGEST_LEAD = 48
 
 
 def prepare(tree: Tree, user: User, wanted: NewPiece) -> Piece:
@@ -86,17 +88,24 @@ def _choices(tree: Tree, path: Sequence[Node], with_text: bool) -> list[dict[str
     for start in range(0, len(places) if with_text else 0, PLACES_PER_QUERY):
         for node in _as_drawn(tree).filter(place__in=places[start : start + PLACES_PER_QUERY]):
             drafts[node.place].append(node)
-    found, text = [], ""
-    leads: dict[tuple[str, str], str] = {}
-    for node in path:
-        if node.kind != Node.Kind.EDITED:
-            leads[node.place, node.fingerprint] = text
-        text = (text + node.text)[-80:]
+    found, leads = [], _leads(path)
     for key, each in taken.items():
         if (choice := shown.choice(each)).selection_bits:
             others = [node.text for node in drafts[each.place] if (node.place, node.fingerprint) not in taken]
             found.append(vars(choice) | {"bits": choice.selection_bits, "after": leads.get(key, ""), "others": others})
     return found
+
+
+def _leads(path: Sequence[Node]) -> dict[tuple[str, str], str]:
+    """The words before each choice, unless an edit has removed all that was chosen."""
+    leads: dict[tuple[str, str], str] = {}
+    text = ""
+    for node in path:
+        for span in carrying(node.spans, taken_by(node)):
+            for taken in span.choices if span.text else ():
+                leads.setdefault((taken.place, taken.fingerprint), text)
+            text = (text + span.text)[-LONGEST_LEAD:]
+    return leads
 
 
 def _as_drawn(tree: Tree) -> QuerySet[Node]:

@@ -68,6 +68,16 @@ def test_the_keyboard_does_everything(page):
     inspect(page, "loom-keys")
 
 
+def test_a_long_text_leaves_room_for_its_drafts_until_it_is_unrolled(browse, owner, project):
+    loom = Loom.plant(owner, project, "A line.\n" * 40 + "The end")
+    page = browse(owner, f"/curation/trees/{loom.id}/#draw")
+    finished_drafts(page)
+    for part in page.locator(".draft").first, page.get_by_text("The end"):
+        expect(part).to_be_in_viewport(ratio=1)
+    page.keyboard.press("f")
+    expect(page.locator(".draft").first).not_to_be_in_viewport()
+
+
 def test_drawing_from_a_word_in_the_middle(page, loom):
     page.keyboard.press(",")
     expect(page.locator(".passed")).to_have_text(" four")

@@ -33,6 +33,18 @@ def test_a_substitution_keeps_the_old_version_and_costs_what_was_quoted(loom):
     assert loom.label(version)["total_bits"] == pytest.approx(4 + quoted["total_bits"])
 
 
+def test_saving_an_edit_that_was_just_quoted_asks_the_model_nothing(loom, monkeypatch):
+    [last] = longest(loom, loom.root, drafts=1)
+    quoted, other = ([loom.passage(last, 0, 21), word, loom.passage(last, 22)] for word in ("new", "old"))
+    loom.post("edits/price", node=last, pieces=other)
+    price = loom.post("edits/price", node=last, pieces=quoted)["total_bits"]
+    with monkeypatch.context() as modelless:
+        modelless.delattr("treadle_curation.science.reading.Reader.price")
+        version = loom.post("edits", node=last, pieces=quoted)["node"]
+    assert (loom.text(version)[21:24], loom.label(version)["total_bits"]) == ("new", pytest.approx(price))
+    assert loom.text(loom.post("edits", node=last, pieces=other)["node"])[21:24] == "old"
+
+
 def test_a_new_version_keeps_the_steps_their_prices_and_their_chapters(loom):
     steps = [loom.root]
     for drafts, chapter in (4, "One"), (2, ""), (8, "Two"):

@@ -56,6 +56,13 @@ def test_what_was_abandoned_stays_out_of_the_multiverse(loom):
     assert "".join(stretches[0][1] for _, stretches in Piece.objects.get().multiverse) == "The tide <rose> and I wept"
 
 
+def test_each_choice_says_where_it_fell_in_an_edited_text(loom):
+    rose = loom.find(" <rose>")
+    edited = loom.replace(loom.draw(rose)[0], 4, 8, "sea")
+    loom.post("pieces", node=edited)
+    assert [choice["after"] for choice in Piece.objects.get().choices] == ["The sea", "The sea <rose>"]
+
+
 def test_owners_offer_and_editors_unpublish(loom, editor, viewer, stranger):
     Loom(viewer, loom.id).post("pieces", 403, node=loom.root)
     piece = Loom(editor, loom.id).post("pieces", node=loom.root)
