@@ -42,7 +42,7 @@ export function Board({ round, topic }: { round: string; topic: string }) {
       <Table board={board} />
       <p class="hint">
         {board.judging &&
-          `${count(board.judging.done, "ballot")} cast, ${board.judging.remaining} ${over ? "not cast" : "to go"}. `}
+          `${count(board.judging.done, "ballot")} cast${over && !board.judging.remaining ? "" : `, ${board.judging.remaining} ${over ? "not cast" : "to go"}`}. `}
         {board.tie_rule} <a href={`/api/v1/competitions/rounds/${round}/standings.csv`}>Download as CSV</a>
       </p>
       {over ? <Results board={board} /> : <Reading rows={board.rows} />}
@@ -79,6 +79,7 @@ function Table({ board }: { board: Standings }) {
               {row.team} {!row.team_id && <span class="tag">reference</span>}
               {row.reached && <span class="tag accent">reached</span>}
               {writing && row.ended && <span class="tag">complete</span>}
+              {!writing && !row.ended && !board.frozen && <span class="tag">handed nothing in</span>}
               {row.disqualified && <div class="hint bad">Disqualified: {row.disqualified}</div>}
             </th>
             {writing && (

@@ -1,5 +1,6 @@
 /** Typing, with its price and the model's likeliest next tokens. */
 import { useEffect, useRef, useState } from "preact/hooks";
+import { spelled } from "../curation/spelling";
 import { messageOf } from "../shared/api";
 import { bits, number } from "../shared/format";
 import { affords, type Props } from "./entry";
@@ -58,7 +59,7 @@ export function Composer({ entry, state }: Props) {
         {answer?.quote?.suggestions.map((each) => (
           <li key={each.token}>
             <button type="button" disabled={!quote} onClick={() => type(each.text)}>
-              {each.token.replaceAll("\n", "¶").trim() || "␣"} <b>{number(each.bits)}</b>
+              {spelled(each.token).trim()} <b>{number(each.bits)}</b>
             </button>
           </li>
         ))}

@@ -1,8 +1,8 @@
 /** The open draw: its drafts as they stream, teammates' votes, and the price of each way to settle it. */
 import { useState } from "preact/hooks";
+import { opening } from "../curation/spelling";
 import { bits } from "../shared/format";
 import type { Props } from "./entry";
-import { opening } from "./Text";
 import type { OpenDraw } from "./types";
 
 export function Offers({ entry, state, draw }: Props & { draw: OpenDraw }) {

@@ -1,7 +1,8 @@
 /** One entry at any of its moves, with the menu that the team saw. */
 import { useState } from "preact/hooks";
+import { opening } from "../curation/spelling";
 import { bits } from "../shared/format";
-import { DEEDS, opening, Text } from "./Text";
+import { DEEDS, Text } from "./Text";
 import type { Replay, Row } from "./types";
 
 export function Replaying({ replay, row }: { replay: Replay; row: Row }) {

@@ -60,6 +60,7 @@ function quality({ rows, measure }: Standings): Figure | null {
       x: [row.bits],
       y: [value],
       mode: "markers",
+      cliponaxis: false,
       marker: { size: 10, color: colour(index), symbol: row.team_id ? "circle" : "diamond-open" },
       error_y: { array: [above], arrayminus: [below], thickness: 1, color: colour(index) },
     };

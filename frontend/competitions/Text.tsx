@@ -23,6 +23,3 @@ export const DEEDS: Record<Step["kind"], string> = {
   finish: "The model finished",
   write: "Wrote",
 };
-
-/** A draft that begins with a line break shows it as a sign, so that cards line up. */
-export const opening = (text: string): string => text.replace(/^\s*\n\s*/, "¶ ").trimStart();

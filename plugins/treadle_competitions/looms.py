@@ -92,7 +92,7 @@ def fault_in(entry: Entry, line: Line) -> str:
     if not rules.affords(line.spent):
         return f"That path holds {line.spent:.2f} bits, and the budget is {rules.budget:g}."
     if tokens > rules.hard_cap:
-        return f"That path has {tokens:,} tokens, and the most allowed is {rules.hard_cap:,}."
+        return f"That path has {tokens:,} tokens, and the most allowed is {rules.hard_cap:,}. Shorten it in the loom."
     if tokens < rules.length and line.ended != "phrase":
         return f"That path has {tokens:,} tokens, and it needs {rules.length:,}."
     return ""

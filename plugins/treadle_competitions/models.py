@@ -44,6 +44,10 @@ class Competition(ProjectItem):
         return self.rounds.exclude(phase=Round.Phase.REGISTRATION).exists()
 
     @property
+    def rounds_in_writing(self) -> "models.QuerySet[Round]":
+        return self.rounds.filter(phase=Round.Phase.WRITING)
+
+    @property
     def latest_announcement(self) -> "Notice | None":
         return self.notices.filter(announced=True).last()
 

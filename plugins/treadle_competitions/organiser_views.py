@@ -12,10 +12,11 @@ from treadle.sdk.people import Request
 from treadle.sdk.projects import Project, project_for
 from treadle.sdk.projects import Role as ProjectRole
 from treadle.sdk.registries import scorers
-from treadle_competitions.access import PLUGIN, competition_for, round_for
+from treadle_competitions.access import PLUGIN, audience_of, competition_for, round_for
 from treadle_competitions.ballots import judging_progress
 from treadle_competitions.ledgers import NEEDS_LOCAL_MODEL
-from treadle_competitions.models import Role, Round
+from treadle_competitions.models import Competition, Role, Round
+from treadle_competitions.standings import standings
 from treadle_competitions.terms import DECIDERS, MOVES, TEMPLATES
 from treadle_competitions.views import page_of
 from treadle_competitions.votes import raw_votes
@@ -23,11 +24,10 @@ from treadle_competitions.votes import raw_votes
 
 def organise(request: Request, competition_id: UUID) -> HttpResponse:
     competition = competition_for(request.user, competition_id, "organise")
+    rounds = list(competition.rounds.all())
     context = {
-        "rounds": [
-            (each, judging_progress(each) if each.phase == Round.Phase.JUDGING and each.terms.has_judges else None)
-            for each in competition.rounds.all()
-        ],
+        "current": next((each for each in rounds if each.phase != Round.Phase.RESULTS), None),
+        "rounds": [(each, _progress(each, competition)) for each in rounds],
         "seats": competition.participants.select_related("user", "team").order_by("approved", "role", "team__name"),
         "roles": Role.choices,
         "started": competition.started,
@@ -61,6 +61,20 @@ def votes(request: Request, round_id: UUID) -> HttpResponse:
     round_ = round_for(request.user, round_id, "organise")
     page = Paginator(raw_votes(round_), 100).get_page(request.GET.get("page"))
     return page_of(request, "votes", round_.competition, {"round": round_, "votes": page})
+
+
+def _progress(round_: Round, competition: Competition) -> str:
+    """What to know before ending its phase."""
+    if round_.phase == Round.Phase.WRITING:
+        board = standings(round_, audience_of(competition))
+        ended = [row.ended for row in board.rows if row.team_id and not row.disqualified]
+        return f"Teams that have {'finished' if round_.terms.sealed else 'handed in'}: {sum(ended)} of {len(ended)}."
+    if round_.phase == Round.Phase.JUDGING and round_.terms.has_judges:
+        ballots = judging_progress(round_)
+        if total := ballots.done + ballots.remaining:
+            return f"Ballots cast: {ballots.done} of {total}."
+        return "Nobody has anything to judge. Invite a judge below."
+    return ""
 
 
 def _rules_form(request: Request, project: Project, like: Round | None = None) -> dict[str, Any]:

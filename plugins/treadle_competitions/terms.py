@@ -75,6 +75,10 @@ class Terms(BaseModel):
         )
 
     @property
+    def decider(self) -> str:
+        return DECIDERS[self.decided_by]
+
+    @property
     def is_golf(self) -> bool:
         return self.decided_by in ("phrase", "threshold")
 

@@ -25,7 +25,7 @@ from treadle_competitions.ballots import voice_of
 from treadle_competitions.championship import championship
 from treadle_competitions.descriptions import describe, describe_next_ballot
 from treadle_competitions.models import Competition, Participant, Role, Round
-from treadle_competitions.terms import DECIDERS, MOVES, TEMPLATES
+from treadle_competitions.terms import MOVES, TEMPLATES
 
 
 def home(request: Request, project_id: UUID) -> HttpResponse:
@@ -87,16 +87,18 @@ def competition(request: HttpRequest, competition_id: UUID) -> HttpResponse:
     asked = [each for each in overview.rounds if str(each.number) == request.GET.get("round")]
     begun = [each for each in overview.rounds if each.phase != Round.Phase.REGISTRATION]
     shown = (asked or begun[-1:] or overview.rounds)[0]
+    totals = championship(competition) if len(overview.rounds) > 1 else []
+    is_over = all(each.phase == Round.Phase.RESULTS for each in overview.rounds)
     context = {
         "overview": overview,
         "round": shown,
         "terms": shown.terms,
-        "decider": DECIDERS[shown.terms.decided_by],
         "moves": [MOVES[move].lower() for move in shown.terms.moves],
         "started": bool(begun),
         "voice": voice_of(shown.terms, competition.seat),
         "waiting": not competition.seat and competition.participants.filter(user=request.user.pk).first(),
-        "totals": championship(competition) if len(overview.rounds) > 1 else [],
+        "totals": totals,
+        "champions": [each.team for each in totals if is_over and each.rank == 1 and each.total],
     }
     return page_of(request, "competition", competition, context)
 

@@ -165,3 +165,32 @@ def test_practice_and_a_schedule_in_the_viewers_own_zone(browse, contest_with):
     press(olive, "Save")
     expect(olive.get_by_role("heading", name="Organise")).to_be_visible()
     assert (contest.state()["closes_at"], contest.state()["terms"]["length"]) == ("2100-01-01T01:00:00Z", 30)
+
+
+def test_an_open_round_is_written_in_a_loom_handed_in_and_marked(browse, contest_with):
+    contest = contest_with(sealed=False, length=1, hard_cap=60, decided_by="rubric", rubric=["Voice", "Pace"])
+    ann, _, jo = contest.admit("ann"), contest.admit("bob"), contest.admit("jo", "judge")
+    contest.end("registration")
+    olive = browse(contest.organiser, f"/competitions/organise/{contest.id}/")
+    page = browse(ann, f"/{contest.desk(ann).path}/")
+    page.get_by_role("link", name="Open your team's loom").click()
+    press(page, "Draw 4")
+    expect(page.locator(".draft[data-state=done]")).to_have_count(4)
+    with page.expect_response("**/cursor"):
+        page.locator(".pick").first.click()
+    page.get_by_role("link", name="Your desk").click()
+    inspect(page, "open-desk")
+    press(page, "Hand in this path, at 2 bits")
+    expect(olive.get_by_text("Teams that have handed in: 1 of 2.")).to_be_visible()
+
+    press(olive, "Close writing")
+    expect(olive.get_by_text("Ballots cast: 0 of 1.")).to_be_visible()
+    judge = browse(jo, f"/{contest.round}/judge/")
+    judge.get_by_role("group", name="Voice").get_by_label("5").check()
+    judge.get_by_role("group", name="Pace").get_by_label("2").check()
+    inspect(judge, "rubric")
+    press(judge, "Give these marks")
+    expect(olive.get_by_text("Ballots cast: 1 of 1.")).to_be_visible()
+    olive.goto(contest.url)
+    expect(olive.get_by_role("row", name="Ann").locator("td").last).to_have_text("3.5")
+    expect(olive.get_by_role("row", name="Bob")).to_contain_text("handed nothing in")

@@ -144,7 +144,9 @@ def test_rounds_add_up_and_the_csv_is_the_board(contest_with):
     contest.end("judging")
     totals = players[0].get(f"{contest.path}/championship")
     assert [(each["team"], each["total"]) for each in totals] == [("Bob", 5), ("Ann", 3), ("-Cy", 3)]
-    assert "Championship" in players[0].page(contest.url)
+    assert "<b>Bob</b> wins the" in players[0].page(contest.url)
+    contest.organiser.post(f"{contest.path}/rounds", {})
+    assert "wins the" not in players[0].page(contest.url)
 
 
 @pytest.mark.parametrize(

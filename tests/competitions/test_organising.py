@@ -163,6 +163,15 @@ def test_a_new_round_starts_as_the_last_and_can_be_removed_until_it_opens(contes
     assert len(organiser.get(f"{contest.path}/overview")["rounds"]) == 2
 
 
+def test_whoever_is_practising_is_told_that_writing_has_opened(contest):
+    ann = contest.admit("ann")
+    practice = ann.post(f"{contest.path}/practice")["url"]
+    assert "Writing is open" not in ann.page(practice)
+    contest.end("registration")
+    assert "Writing is open" in ann.page(practice)
+    assert "Writing is open" not in ann.page(f"/{contest.desk(ann).path}/")
+
+
 def test_a_team_reinstated_after_writing_opened_can_write(contest):
     ann = contest.admit("ann")
     contest.organiser.put(f"{contest.team('Ann')}/disqualification", {"reason": "A mistake"})
