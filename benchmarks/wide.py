@@ -45,6 +45,7 @@ class Install:
         django.setup()
         from django.conf import settings
 
+        from tests.support.people import Person
         from treadle.accounts.models import ApiToken
         from treadle.inference.models import CatalogueModel
         from treadle.operations.preparing import prepare
@@ -52,29 +53,31 @@ class Install:
         settings.ALLOWED_HOSTS.append("testserver")
         prepare(lambda line: None)
         CatalogueModel.objects.create(name="tiny", kind="language", source=save_tiny_model(folder / "tiny").source)
-        self.owner = import_module("tests.support.people").Person("owner", is_admin=True)
+        self.owner = Person("owner", is_admin=True)
         self.token = ApiToken(user=self.owner.user).issue()
         self.cookies = {name: cookie.value for name, cookie in self.owner.client.cookies.items()}
         self.worlds: dict[str, Any] = {}
 
     def grow(self, projects: int) -> None:
+        """The owner makes the last project, and is an editor in the others."""
+        from tests.support.people import Person
         from treadle.jobs.models import Job
         from treadle.plugins.discovery import installed
         from treadle.projects import actions
 
-        for _ in range(projects):
-            self.project = actions.create(self.owner.user, "Benchmark")
+        for maker in [*(Person(f"maker-{projects}-{index}") for index in range(projects - 1)), self.owner]:
+            self.project = actions.create(maker.user, "Benchmark")
+            self.project.memberships.get_or_create(user=self.owner.user, defaults={"role": "editor"})
             for name in installed():
-                self.worlds[name] = import_module(f"tests.{name}.world").populate(self.project, self.owner).parameters
+                self.worlds[name] = import_module(f"tests.{name}.world").populate(self.project, maker).parameters
         Job.objects.filter(state__in=Job.OPEN).update(state=Job.State.CANCELLED)
 
     def paths(self) -> dict[str, str]:
         """Each route whose parameters are known, and a path on it."""
         paths = {}
         for route in import_module("tests.test_outsiders").routes():
-            known = {"project_id": self.project.pk} | self.worlds.get(
-                route.removeprefix("api/v1/").partition("/")[0], {}
-            )
+            plugin = route.removeprefix("api/v1/").partition("/")[0]
+            known = {"project_id": self.project.pk, "board": "use", "panel": "projects"} | self.worlds.get(plugin, {})
             pattern = re.sub(r"<(?:\w+:)?(\w+)>", r"{\1}", f"/{route}")
             if set(re.findall(r"{(\w+)}", pattern)) <= set(known):
                 paths[pattern] = pattern.format(**known)
