@@ -1,41 +1,54 @@
 """The `treadle` command: Django's management commands under Treadle's settings."""
 
+import ast
 import os
 import sys
+from importlib.resources import files
+from pathlib import Path
 
 from treadle.errors import Refused
-from treadle.plugins.discovery import blaming
+from treadle.plugins.discovery import blaming, installed
 
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "treadle.settings"
-    import django
     from django.core.exceptions import ImproperlyConfigured
-    from django.core.management import execute_from_command_line
 
     try:
-        with blaming():
-            django.setup()
         if sys.argv[1:] in ([], ["-h"], ["--help"], ["help"]):
-            print(_overview())
+            with blaming():
+                print(_overview())
         else:
-            execute_from_command_line(["treadle", *sys.argv[1:]])
+            _run(sys.argv[1:])
     except (Refused, ImproperlyConfigured) as error:
         sys.exit(f"treadle: {error}")
 
 
-def _overview() -> str:
-    """Treadle's own commands. Their modules keep heavy imports inside `handle`, so that this stays quick."""
-    from django.core.management import get_commands, load_command_class
+def _run(arguments: list[str]) -> None:
+    import django
+    from django.core.management import execute_from_command_line
 
-    own = sorted(
-        (name, app) for name, app in get_commands().items() if not app.startswith(("django", "allauth", "ninja"))
-    )
-    lines = [f"  {name:<12}{load_command_class(app, name).help}" for name, app in own]
+    with blaming():
+        django.setup()
+    execute_from_command_line(["treadle", *arguments])
+
+
+def _overview() -> str:
+    """Treadle's own commands. They are read and not imported, which is quick and makes no data folder."""
+    apps = [*Path(__file__).parent.iterdir(), *(Path(str(files(plugin.app))) for plugin in installed().values())]
+    commands = {path.stem: _help(path) for app in apps for path in app.glob("management/commands/[!_]*.py")}
     return "\n".join(
         [
             "usage: treadle COMMAND [options]\n",
-            *lines,
+            *(f"  {name:<12}{text}" for name, text in sorted(commands.items())),
             "\n`treadle COMMAND --help` gives its options. `treadle help --commands` lists Django's commands too.",
         ]
     )
+
+
+def _help(command: Path) -> str:
+    for node in ast.walk(ast.parse(command.read_bytes())):
+        match node:
+            case ast.Assign([ast.Name("help")], ast.Constant(str(text))):
+                return text
+    return ""

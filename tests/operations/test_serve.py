@@ -1,5 +1,6 @@
 """`treadle serve` as a real process."""
 
+import re
 import socket
 import stat
 import subprocess
@@ -9,6 +10,7 @@ from pathlib import Path
 import httpx
 import psutil
 import pytest
+from django.core.management import get_commands, load_command_class
 
 from tests.support.server import TREADLE, Server
 from tests.support.site import eventually
@@ -61,13 +63,16 @@ def test_a_draw_survives_a_kill(offline, tiny_weights):
     assert [node["finish"] in ("length", "end") for node in admin.get(tree).json()["nodes"][1:]] == [True] * 4
 
 
-def test_manage_py_is_the_same_command(tmp_path):
+def test_help_lists_every_command_and_manage_py_is_the_same(tmp_path):
     server = Server(tmp_path)
     same = subprocess.run(
         [sys.executable, ROOT / "manage.py", "--help"], env=server.env, capture_output=True, text=True
     )
     assert same.stdout == command(server, "--help").stdout
-    assert "serve" in same.stdout
+    assert not (tmp_path / "data").exists()
+    own = {name: app for name, app in get_commands().items() if app.startswith("treadle")}
+    listed = dict(re.findall(r"^  (\w+) +(.*)", same.stdout, re.MULTILINE))
+    assert listed == {name: load_command_class(app, name).help for name, app in own.items()}
 
 
 @pytest.mark.parametrize(("tool", "named"), [("PYTHON=no-such-python", "Python 3.11"), ("PATH=/nowhere", "Node 20")])

@@ -12,7 +12,9 @@ from treadle.engine.tasks import Task
 
 ROWS_PER_STEP = CHUNK + 64
 BACKGROUND_SHARE = 8
-"""While people are being served, background work gets one step in this many."""
+"""While people are being served, background work gets about one part in this many of the time."""
+STEP_COST = 8
+"""Reading the weights takes about as long as this many rows."""
 
 
 @dataclass(eq=False)
@@ -34,6 +36,8 @@ class Batcher:
         self.work: list[Work] = []
         self._working_bytes = working_bytes
         self._steps = 0
+        self._owed = 0
+        """To people, in rows, before background work has its next step."""
 
     @torch.inference_mode()
     def step(self) -> None:
@@ -50,14 +54,16 @@ class Batcher:
                 self.work.remove(work)
                 work.failed(error)
             return
-        engine.tokens_read += sum(len(each.tokens) for each in rows)
+        engine.tokens_read += (count := sum(len(each.tokens) for each in rows))
+        cost = STEP_COST + count
+        self._owed = (BACKGROUND_SHARE - 1) * cost if batch[0].background else self._owed - cost
         for work, own in zip(batch, logits, strict=True):
             work.last_step = self._steps
             self._advance(work, own)
 
     def _choose(self) -> list[Work]:
         """Whoever has waited longest, joined by all that fit on the same model at the same priority."""
-        background = self._steps % BACKGROUND_SHARE == 0
+        background = self._owed <= 0
         batch: list[Work] = []
         room = ROWS_PER_STEP
         for work in sorted(self.work, key=lambda work: (work.background != background, work.last_step)):
