@@ -81,7 +81,12 @@ export function Game({ path, topic, children }: Props) {
         <Talk lines={sight.lines} names={seat === "judge" ? { question: "You" } : { reply: "You" }} />
       </div>
       {sight.may_say && (
-        <Composer key={sight.lines.length} busy={busy} onSend={(text) => run(() => act("messages", { text }))} />
+        <Composer
+          key={sight.lines.length}
+          placeholder={seat === "judge" ? "Ask a question" : "Write your answer"}
+          busy={busy}
+          onSend={(text) => run(() => act("messages", { text }))}
+        />
       )}
       {seat && state === "playing" && !sight.may_say && !sight.may_guess && (
         <p class="quiet" role="status">
@@ -107,7 +112,7 @@ export function Game({ path, topic, children }: Props) {
   );
 }
 
-function Composer({ busy, onSend }: { busy: boolean; onSend(text: string): void }) {
+function Composer({ placeholder, busy, onSend }: { placeholder: string; busy: boolean; onSend(text: string): void }) {
   const field = useRef<HTMLInputElement>(null);
   useEffect(() => field.current?.focus(), []);
   const send = (event: Event) => {
@@ -120,6 +125,7 @@ function Composer({ busy, onSend }: { busy: boolean; onSend(text: string): void 
         ref={field}
         class="grow"
         aria-label="Your message"
+        placeholder={placeholder}
         required
         maxLength={LONGEST_MESSAGE}
         autocomplete="off"

@@ -17,7 +17,10 @@ export function Matrix({ results, onOpen }: Props) {
         <table class="matrix">
           <thead>
             <tr>
-              <th>Can this imitator ↓ pass as this target →</th>
+              <th>
+                <div>Target →</div>
+                <div>Imitator ↓</div>
+              </th>
               {targets.map((target) => (
                 <th key={target.id} scope="col">
                   <a href={target.url}>{target.name}</a>
@@ -60,7 +63,7 @@ function Cell({ results, pair, onOpen }: Props & { pair: Pair }) {
   const at = (rate: number) => `${100 * rate}%`;
   return (
     <button type="button" class={`cell ${state}`} onClick={() => onOpen(pair)}>
-      <span class="unseen">{claimOf(results, pair)}: </span>
+      <span class="claim">{claimOf(results, pair)}</span>
       <span class="row">
         <strong class="grow">{state}</strong>
         {pair.playing > 0 && results.state === "running" && <span class="tag accent">playing</span>}
@@ -71,7 +74,7 @@ function Cell({ results, pair, onOpen }: Props & { pair: Pair }) {
         <span class="tick" style={{ left: at(0.5 + results.epsilon) }} />
       </span>
       <span>{trials ? `right ${correct} of ${trials} · ${range(interval)}` : "no trials yet"}</span>
-      <span>
+      <span class={trials ? "" : "unfilled"}>
         accepts real {percent(arms.self.accepted, arms.self.trials)}, imitator{" "}
         {percent(arms.imitator.accepted, arms.imitator.trials)}
       </span>

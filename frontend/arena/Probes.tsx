@@ -37,7 +37,7 @@ export function Probes({ results, editable }: { results: Results; editable: bool
   return (
     <section class="card stack">
       <h2>Probes</h2>
-      <p class="quiet">Under self-querying, the ordering is transitive among agents that are both.</p>
+      <p class="quiet">With self-querying, the ordering is transitive among agents that meet both conditions.</p>
       <table>
         <thead>
           <tr>

@@ -21,12 +21,12 @@ export function Reveal({ sight, reveal }: Props) {
     imitator: sight.mode === "imitate" ? reveal.twin : sight.imitator,
   };
   const heard = (arm: Arm) => (arm === "self" ? names.self : `${names.imitator}, imitating ${sight.target}`);
+  const judge = sight.seat === "judge" ? "You were" : `${reveal.judge} was`;
   const arms = (["self", "imitator"] as const).filter((arm) => reveal.talks[arm]?.length);
   return (
     <>
       <div class="notice" role="status">
-        <strong>{headline({ sight, reveal })}</strong>{" "}
-        {reveal.arm && `${reveal.judge} was talking with ${heard(reveal.arm)}.`}
+        <strong>{headline({ sight, reveal })}</strong> {reveal.arm && `${judge} talking with ${heard(reveal.arm)}.`}
       </div>
       {arms
         .sort((a, b) => Number(b === reveal.arm) - Number(a === reveal.arm))

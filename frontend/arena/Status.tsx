@@ -24,14 +24,14 @@ export function Status({ results, editable }: { results: Results; editable: bool
   const queued = job?.state === "queued" && job.position && !trials && `Number ${job.position} in the queue.`;
   const undecided = results.pairs.some((pair) => pair.standing.verdict === "undecided");
   const trouble = results.state === "paused" && results.message;
+  const news = running ? queued || job?.message : !trouble && results.message;
   return (
     <>
       <div class="job row">
-        {running && <progress aria-label="Progress" value={job?.progress ?? 0} />}
+        {running && <progress aria-label="Progress" {...(job?.progress == null ? {} : { value: job.progress })} />}
         <span class={`tag ${running ? "accent" : ""}`}>{results.state}</span>
-        <span class="grow spent">
-          {running ? queued || job?.message : !trouble && results.message} {spent.filter(Boolean).join(" · ")}
-        </span>
+        <span class="grow news">{news}</span>
+        {trials > 0 && <span>{spent.filter(Boolean).join(" · ")}</span>}
         {editable && results.state !== "finished" && (
           <button type="button" onClick={() => act(running ? "pause" : "resume")}>
             {running ? "Pause" : "Resume"}

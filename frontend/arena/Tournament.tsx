@@ -72,6 +72,9 @@ export function Tournament({ id, project, editable }: { id: string; project: str
   ];
   return (
     <>
+      <p>
+        <a href={`/arena/${project}/`}>← Tournaments</a>
+      </p>
       <h1>{results.title}</h1>
       <p class="quiet">
         A ≥ B when the judge cannot tell B from A imitating B. {rules.filter(Boolean).join(" · ")} ·{" "}

@@ -51,7 +51,7 @@ function Transcript({ results, trial, typing }: { results: Results; trial: Trial
         {typing && !trial.guess && !trial.failure && (
           <>
             <dt>Writing</dt>
-            <dd>{typing}</dd>
+            <dd>{typing.trimStart()}</dd>
           </>
         )}
       </Talk>
@@ -65,9 +65,9 @@ export function Newest({ results }: { results: Results }) {
   const [typing, setTyping] = useState<Record<number, string>>({});
   useEffect(
     () =>
-      follow(`tournament:${results.id}`, {
+      follow(`typing:${results.id}`, {
         snapshot: async () => setTyping({}),
-        event: (kind, data) => kind === "typing" && setTyping(data),
+        event: (_, data) => setTyping(data),
       }),
     [],
   );

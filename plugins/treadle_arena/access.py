@@ -21,4 +21,6 @@ def game_for(user: Visitor, game_id: UUID, role: Role = Role.VIEWER) -> Game:
 
 
 tournament_topic = Topic("tournament", lambda user, key: tournament_for(user, UUID(key)))
+typing_topic = Topic("typing", tournament_topic.authorise)
+"""Apart, since it speaks five times a second and a tournament's pages load its results again at each event."""
 game_topic = Topic("game", lambda user, key: game_for(user, UUID(key)), presence=True)

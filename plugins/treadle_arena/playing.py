@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from treadle.sdk.errors import Refused, checkpoint
 from treadle.sdk.jobs import Run
 from treadle.sdk.projects import record_usage
-from treadle_arena.access import tournament_topic
+from treadle_arena.access import tournament_topic, typing_topic
 from treadle_arena.casting import Troupe
 from treadle_arena.ledger import Ledger, charge
 from treadle_arena.models import Tournament, Trial
@@ -93,7 +93,7 @@ def play_trials(run: Run, ledger: Ledger, troupe: Troupe, trials: list[Trial]) -
         while playing:
             wave.save({playing.pop(future): future for future in wait(playing, SAVE_SECONDS).done})
             if (typing := dict(wave.typing)) != shown:
-                tournament_topic.publish(tournament.pk, "typing", shown := typing)
+                typing_topic.publish(tournament.pk, "typing", shown := typing)
     ended = sum(bool(trial.guess or trial.failure) for trial in trials)
     record_usage(run.job.user, "arena", "trials", project=tournament.project, tokens=wave.tokens, amount=ended)
     if wave.trouble:

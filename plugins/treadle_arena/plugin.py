@@ -14,7 +14,11 @@ plugin = Plugin(
         "treadle_arena.games:move_job",
         "treadle_arena.games:timer_job",
     ),
-    topics=("treadle_arena.access:tournament_topic", "treadle_arena.access:game_topic"),
+    topics=(
+        "treadle_arena.access:tournament_topic",
+        "treadle_arena.access:typing_topic",
+        "treadle_arena.access:game_topic",
+    ),
     offers=(
         "treadle_arena.personal:personal",
         "treadle_arena.demo:demo",

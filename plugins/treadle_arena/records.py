@@ -4,12 +4,12 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Count, F, Q
+from django.db.models import Count, F, Q, QuerySet
 
 from treadle.sdk.people import User
 from treadle.sdk.projects import Project
 from treadle_arena.models import Game, Version
-from treadle_arena.science.standing import Result, Standing, assess, decision_of
+from treadle_arena.science.standing import Result, Share, Standing, assess, counted, decision_of, fooling_rate
 
 EPSILON, ALPHA = 0.1, 0.05
 
@@ -24,16 +24,23 @@ class Tally:
 @dataclass(frozen=True)
 class Claim:
     imitator: str
+    version: int | None
+    """The imitator's, unless people imitated."""
     target: str
     judge: str
     turns: int
     prompts: int
     standing: Standing
+    fooled: Share
+
+
+def begun_in(project: Project) -> QuerySet[Game]:
+    return Game.objects.filter(project=project).exclude(started_at=None).order_by("started_at")
 
 
 def personal_record(project: Project, user: User) -> dict[str, Tally]:
     """A judge wins by being right. A twin or an imitator wins by being accepted, when theirs were the words shown."""
-    over = Game.objects.filter(project=project, state=Game.State.OVER).exclude(started_at=None)
+    over = begun_in(project).filter(state=Game.State.OVER)
     seats = {
         "judge": (over.filter(judge=user), Q(guess=F("arm"))),
         "twin": (over.filter(witness=user, mode=Game.Mode.TWINS, arm="self"), Q(guess="self")),
@@ -47,9 +54,8 @@ def personal_record(project: Project, user: User) -> dict[str, Tally]:
     }
 
 
-def claims(project: Project) -> list[Claim]:
+def claims(begun: QuerySet[Game]) -> list[Claim]:
     """Each is its own test. Games are pooled only where the versions, the prompts and the turns are the same."""
-    begun = Game.objects.filter(project=project).exclude(started_at=None).order_by("started_at")
     groups: dict[tuple[Version | None, tuple[Any, ...]], list[Result]] = defaultdict(list)
     for game in begun.select_related("imitator", "target", "prompts").defer("talks"):
         results = groups[game.imitator, (game.mode, game.target, game.turns, game.prompts.number, game.protocol)]
@@ -66,5 +72,6 @@ def claims(project: Project) -> list[Claim]:
         mode, target, turns, prompts, _ = setting
         judge = f"{target}, by {target.spec.judging}" if mode == Game.Mode.IMITATE else "people"
         standing = assess(results, EPSILON, ALPHA, controls.get(setting, "undecided"))
-        found.append(Claim(str(imitator or "people"), str(target or "people"), judge, turns, prompts, standing))
+        who = str(imitator or "people"), imitator.pk if imitator else None, str(target or "people"), judge
+        found.append(Claim(*who, turns, prompts, standing, fooling_rate(counted(results))))
     return [claim for claim in found if claim.standing.trials]

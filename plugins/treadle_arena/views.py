@@ -64,7 +64,7 @@ def play(request: Request, project_id: UUID) -> HttpResponse:
         seats=lobby.open_seats(project).exclude(created_by=request.user).select_related("created_by", "imitator"),
         games=mine.select_related("imitator", "target").order_by("-created_at")[:RECENT_GAMES],
         record=records.personal_record(project, request.user),
-        claims=records.claims(project),
+        claims=records.claims(records.begun_in(project)),
     )
 
 

@@ -45,7 +45,10 @@ def _wave(run: Run) -> Again | None:
     standings = ledger.standings(plan.epsilon)
     decided = sum(standing.verdict != "undecided" for standing in standings.values())
     summary = f"{decided} of {len(standings)} pairs are decided."
-    run.report(_progress(ledger, standings), summary if any(ledger.launched.values()) else "Loading the models…")
+    if any(ledger.launched.values()):
+        run.report(_progress(ledger, standings), summary)
+    else:
+        run.report(None, "Loading the models and playing the first trials…")
 
     unfinished = Trial.objects.filter(pair__in=ledger.pairs, guess="", failure="")
     if not unfinished.exists():

@@ -3,6 +3,7 @@ import pytest
 from tests.arena.scripts import Script
 from tests.support.endpoints import said
 from tests.support.people import run_jobs
+from treadle.sdk.chat import allowance
 
 KEY = "sk-very-private"
 
@@ -74,3 +75,14 @@ def test_a_paid_endpoint_needs_an_allowance_and_stays_under_the_cap_on_cost(aren
     admin.put(f"models/caps/{owner.user.pk}", {"dollars": 0.5})
     results = arena.play(entrants)
     assert (results["state"], "higher cap" in results["message"]) == ("paused", True)
+
+
+def test_whoever_opens_a_game_pays_for_its_endpoint(arena, admin, owner, remote, service):
+    paid = remote(service.url, free=False, input_price=100, output_price=100)
+    admin.put(f"models/caps/{owner.user.pk}", {"dollars": 5})
+    service.answer = lambda path, body: said("Hello.", tokens=(150, 50))
+    path = arena.open_game(mode="referee", imitator=paid, target=arena.enrol(Script("Bob"))[0])
+    run_jobs()
+    owner.post(f"{path}/messages", {"text": "Who are you?"})
+    run_jobs()
+    assert allowance(owner.user) == pytest.approx(5 - 200 * 100 / 1e6)

@@ -80,12 +80,20 @@ def test_nothing_that_the_judge_receives_depends_on_the_arm_but_the_words(
             seen += [sight, [{**event, "number": 0} for event in events]]
             if sight["state"] != "over":
                 pages = [f"/{path}/", f"/arena/{project.pk}/play/", f"/api/v1/{arena.path}/claims"]
-                seen += [viewer.get(path), owner.get(f"{arena.path}/record"), *map(owner.page, pages)]
+                seen += [viewer.get(path), *map(owner.page, pages)]
+                seen += [person.get(f"{arena.path}/record") for person in (owner, editor)]
         text = json.dumps(seen)
         assert (words in text) == story.endswith("first")
         incidental = r"[0-9a-f-]{36}|\d{4}-\d\d-\d\d[T ][\d:.]+|[A-Za-z0-9]{64}|nonce=.{26}"
         received[arm] = re.sub(incidental, "", text.replace(words, "WORDS"))
     assert received["self"] == received["imitator"]
+
+
+def test_nobody_can_watch_the_job_in_which_the_model_answers(arena, owner, editor, bot):
+    owner.post(f"{begin(arena, editor, bot)}/messages", {"text": "Who are you?"})
+    job = Job.objects.get(kind="arena.move")
+    owner.get(f"jobs/{job.pk}", status=404)
+    assert job.topic == ""
 
 
 def test_a_whole_game_ends_in_a_reveal_and_a_record(arena, owner, editor, viewer, bot, monkeypatch):

@@ -77,7 +77,7 @@ def test_two_people_meet_in_the_lobby_and_play(arena, owner, editor, project, br
     expect(judge.get_by_role("log")).to_contain_text("Toast, <b>burnt</b>.")
     inspect(judge, "game")
     button(judge, "It is a person").click()
-    expect(judge.get_by_role("status")).to_have_text("You were right. olive was talking with edith.")
+    expect(judge.get_by_role("status")).to_have_text("You were right. You were talking with edith.")
     expect(twin.get_by_role("status")).to_contain_text("The judge was right.")
     inspect(judge, "reveal")
     judge.get_by_role("link", name="Play again").click()

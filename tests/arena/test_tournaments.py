@@ -190,7 +190,7 @@ def test_local_models_stream_and_the_estimate_is_given_first(arena, owner, event
     assert any(event["kind"] == "change" for event in events)
 
 
-def test_bad_requests_are_explained(arena, owner, viewer):
+def test_bad_requests_are_explained(arena, owner, editor, viewer):
     [ann, bob] = arena.enrol(Script("Ann"), Script("Bob"))
     for body, status, words in [
         ({"agents": [ann]}, 400, "from 2 to 12"),
@@ -206,6 +206,7 @@ def test_bad_requests_are_explained(arena, owner, viewer):
     owner.get(f"{path}?epsilon=0.7", status=422)
     owner.post(f"{path}/resume", {}, status=409)
     viewer.post(f"{path}/pause", status=403)
+    editor.delete(path, status=403)
     assert viewer.get(path)["state"] == "running"
     owner.delete(path)
     run_jobs()

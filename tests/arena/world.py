@@ -9,5 +9,5 @@ def populate(project, owner):
     game = owner.post(f"{path}/games", {"mode": "twins", "imitator": agents[0]})["id"]
     return World(
         parameters={"agent_id": agents[0], "tournament_id": tournament, "game_id": game},
-        topics=[f"tournament:{tournament}", f"game:{game}"],
+        topics=[f"tournament:{tournament}", f"typing:{tournament}", f"game:{game}"],
     )

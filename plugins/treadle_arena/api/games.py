@@ -75,4 +75,4 @@ def get_record(request: Request, project_id: UUID) -> dict[str, records.Tally]:
 @router.get("/projects/{uuid:project_id}/claims", response=list[records.Claim])
 def list_claims(request: Request, project_id: UUID) -> list[records.Claim]:
     """What everyone's games say of who can pass as whom."""
-    return records.claims(project_for(request.user, project_id, plugin="arena"))
+    return records.claims(records.begun_in(project_for(request.user, project_id, plugin="arena")))

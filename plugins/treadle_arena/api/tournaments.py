@@ -57,7 +57,7 @@ def start_ready_made_tournament(request: Request, project_id: UUID) -> Tournamen
 def get_results(
     request: Request, tournament_id: UUID, epsilon: Annotated[float, Field(ge=0.01, le=0.45)] | None = None
 ) -> results.Results:
-    """The topic `tournament:ID` sends `change` when there is more, and `typing` with the text under way by trial."""
+    """The topic `tournament:ID` sends `change` when there is more, and `typing:ID` the text under way by trial."""
     return results.results_of(tournament_for(request.user, tournament_id), epsilon)
 
 
