@@ -90,13 +90,16 @@ def quality_chart(series: Series, people: Sequence[Point], threshold: float | No
 
 
 def fooling_chart(rungs: Sequence[Fooling]) -> SafeString:
-    spans = [(each.fooled.hits / each.fooled.trials, *each.fooled.interval) for each in rungs]
-    trace = _points("Fooled", _colour(0), [each.bits_per_token for each in rungs], spans)
+    traces = []
+    for index, judge in enumerate(dict.fromkeys(each.judge for each in rungs)):
+        own = [each for each in rungs if each.judge == judge]
+        spans = [(each.fooled.hits / each.fooled.trials, *each.fooled.interval) for each in own]
+        traces.append(_points(judge, _colour(index), [each.bits_per_token for each in own], spans))
     layout = {
         "xaxis": {"title": PRESSURE},
         "yaxis": {"title": "Judge fooled", "tickformat": ".0%", "range": [-0.04, 1.04]},
     }
-    return _chart([trace], layout, "How often the judge was fooled, against bits per token")
+    return _chart(traces, layout, "How often the judge was fooled, against bits per token")
 
 
 def habits_charts(stretches: Sequence[Habits]) -> list[SafeString]:

@@ -8,8 +8,8 @@ from typing import Any, Literal
 from django.http import HttpResponse
 
 from treadle.sdk.downloads import csv_download, download
-from treadle_arena.models import Trial
-from treadle_studies.fooling import fooling_of
+from treadle_arena.models import Game, Trial
+from treadle_studies.fooling import fooling_of, games_of
 from treadle_studies.models import Attempt, Rating, Study
 from treadle_studies.results import observation, results_of, unblinded
 
@@ -18,7 +18,7 @@ Format = Literal["csv", "json"]
 Row = dict[str, Any]
 ATTEMPT_COLUMNS = """version curator by has_tool best_of position category task model revision parameters outcome bound
     bits_per_token bits selection_bits intervention_bits tokens score ratings_for ratings_against prompt text"""
-TRIAL_COLUMNS = "version best_of bits_per_token imitator judge trial arm guess failure question reply note"
+TRIAL_COLUMNS = "version best_of bits_per_token imitator target judge turns trial arm guess failure question reply note"
 
 
 def export(study: Study, form: Format) -> HttpResponse:
@@ -107,25 +107,25 @@ def _attempts(study: Study) -> list[Row]:
 
 
 def _trials(study: Study) -> list[Row]:
-    if not study.tournament:
-        return []
+    """The tournament's, then the games that people judged. A game's words are its people's, and stay out."""
     drafts = {rung.version_id: rung.drafts for rung in study.rungs.all()}
     pressures = {each.drafts: each.bits_per_token for each in fooling_of(study)}
+    model = study.imitation.judge
 
-    def row(trial: Trial) -> Row:
-        said = {line.kind: line for line in trial.lines}
-        return {
-            "best_of": (best_of := drafts[trial.pair.imitator_id]),
-            "bits_per_token": pressures.get(best_of),
-            "imitator": study.imitation.imitator,
-            "judge": study.imitation.judge,
-            "trial": trial.number,
-            "arm": trial.arm,
-            "guess": trial.guess,
-            "failure": trial.failure,
-            **{kind: said[kind].text if kind in said else "" for kind in ("question", "reply")},
-            "note": said["reply"].note if "reply" in said else "",
-        }
+    def row(version: int | None, played: Trial | Game, **more: object) -> Row:
+        budget = {"best_of": drafts[version], "bits_per_token": pressures.get(drafts[version])}
+        outcome = {"arm": played.arm, "guess": played.guess, "failure": played.failure}
+        return budget | {"imitator": study.imitation.imitator} | more | outcome
 
+    rows = []
     trials = Trial.objects.filter(pair__tournament=study.tournament, pair__imitator__in=list(drafts))
-    return list(map(row, trials.exclude(guess="", failure="").select_related("pair").order_by("pair", "number")))
+    for trial in trials.exclude(guess="", failure="").select_related("pair").order_by("pair", "number"):
+        said = {line.kind: line for line in trial.lines}
+        words = {kind: said[kind].text if kind in said else "" for kind in ("question", "reply")}
+        words["note"] = said["reply"].note if "reply" in said else ""
+        rows.append(row(trial.pair.imitator_id, trial, target=model, judge=model, turns=1, trial=trial.number) | words)
+    games = games_of(study).filter(imitator__in=list(drafts), state=Game.State.OVER).select_related("target")
+    for number, game in enumerate(games):
+        setting = {"target": str(game.target or "people"), "judge": "people", "turns": game.turns, "trial": number}
+        rows.append(row(game.imitator_id, game, **setting) | dict.fromkeys(("question", "reply", "note"), ""))
+    return rows

@@ -1,16 +1,21 @@
-"""What a Turing study has found so far."""
+"""What a Turing study has found so far: in its tournament, and in the games that people judged."""
 
 from dataclasses import dataclass
 
-from django.db.models import Sum
+from django.db.models import QuerySet, Sum
+from django.template.defaultfilters import pluralize
 
+from treadle_arena import records
+from treadle_arena.models import Game
 from treadle_arena.results import results_of
-from treadle_arena.science.standing import Share
+from treadle_arena.science.standing import Share, Standing
 from treadle_studies.models import Study
 
 
 @dataclass(frozen=True)
 class Fooling:
+    judge: str
+    """With whatever else keeps its trials from being pooled with another's."""
     drafts: int
     bits_per_token: float
     """As spent, over all its replies."""
@@ -18,12 +23,31 @@ class Fooling:
     verdict: str
 
 
+def may_judge(study: Study, user_id: int | None) -> bool:
+    """A curator would know their own words."""
+    return study.imitation.curator == "bot" or user_id != study.created_by_id
+
+
+def games_of(study: Study) -> QuerySet[Game]:
+    """Those of its project that can count for it. The control's are among them."""
+    games = records.begun_in(study.project).exclude(mode=Game.Mode.IMITATE)
+    return games if may_judge(study, study.created_by_id) else games.exclude(judge=study.created_by_id)
+
+
 def fooling_of(study: Study) -> list[Fooling]:
-    """For each rung that has had a trial."""
-    cells = {cell.imitator: cell for cell in results_of(study.tournament).pairs} if study.tournament else {}
-    found = []
-    for rung in study.rungs.annotate(bits=Sum("replies__bits"), tokens=Sum("replies__tokens")).order_by("drafts"):
-        if (cell := cells.get(rung.version_id or 0)) and rung.tokens and cell.fooled.trials:
-            verdict = cell.standing.verdict + (" (provisional)" if cell.standing.provisional else "")
-            found.append(Fooling(rung.drafts, rung.bits / rung.tokens, cell.fooled, verdict))
-    return found
+    """For each judge and each rung that it has faced, the tournament's judge first."""
+    assert study.tournament
+    spent = study.rungs.annotate(bits=Sum("replies__bits"), tokens=Sum("replies__tokens"))
+    rungs = {rung.version_id: (rung.drafts, rung.bits / rung.tokens) for rung in spent if rung.tokens}
+
+    def found(judge: str, version: int | None, fooled: Share, standing: Standing) -> list[Fooling]:
+        verdict = "provisional" if standing.provisional else standing.verdict
+        return [Fooling(judge, *rungs[version], fooled, verdict)] if version in rungs and fooled.trials else []
+
+    by_model, by_people = [], []
+    for cell in results_of(study.tournament).pairs:
+        by_model += found(study.imitation.judge, cell.imitator, cell.fooled, cell.standing)
+    for claim in records.claims(games_of(study)):
+        setting = f"{claim.turns} turn{pluralize(claim.turns)}, prompts v{claim.prompts}"
+        by_people += found(f"People, against {claim.target} ({setting})", claim.version, claim.fooled, claim.standing)
+    return by_model + sorted(by_people, key=lambda each: (each.judge, each.drafts))

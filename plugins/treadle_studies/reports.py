@@ -12,6 +12,8 @@ from treadle_studies.models import Study
 from treadle_studies.results import PEOPLE, Series, ToolEffect, results_of
 from treadle_studies.science.needs import FEWEST_CURATORS, Need
 
+RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
 
 @dataclass(frozen=True)
 class Section:
@@ -50,7 +52,9 @@ def interval(need: Need) -> str:
 
 def magnification(bits: float) -> str:
     """The number of whole pieces from which picking one takes these bits."""
-    return f"{2**bits:,.{int(bits < 3)}f}×" if bits < 20 else f"10^{bits * math.log10(2):.0f}×"
+    if bits < 20:
+        return f"{2**bits:,.{int(bits < 3)}f}×"
+    return f"10{str(round(bits * math.log10(2))).translate(RAISED)}×"
 
 
 def _need(need: Need) -> str:
@@ -142,9 +146,10 @@ def _tool(effect: ToolEffect) -> Section:
 def _turing(study: Study) -> list[Section]:
     if not (rungs := fooling_of(study)):
         return []
-    header = ["Budget", "Bits per token", "Judge fooled", "95% interval", "Passes as the judge"]
+    header = ["Judge", "Budget", "Bits per token", "Fooled", "95% interval", "That it passes"]
     rows = [
         [
+            each.judge,
             f"best of {each.drafts}",
             f"{each.bits_per_token:.2f}",
             f"{each.fooled.hits} of {each.fooled.trials}",
@@ -153,5 +158,5 @@ def _turing(study: Study) -> list[Section]:
         ]
         for each in rungs
     ]
-    note = "The share of the imitator's trials in which the judge took it for itself. A failed trial fooled nobody."
+    note = "The share of the imitator’s trials in which it was taken for the real one. A failed trial fooled nobody."
     return [Section("Fooling rate against bits", [note], charts.fooling_chart(rungs), header, rows)]

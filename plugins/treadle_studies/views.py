@@ -17,6 +17,7 @@ from treadle_studies.access import PLUGIN, seat_for, study_for
 from treadle_studies.charts import habits_charts
 from treadle_studies.designs import STOCK_JUDGE, TOOLS, BotDesign, Comparison, Imitation
 from treadle_studies.efficiency import efficiency_of
+from treadle_studies.fooling import may_judge
 from treadle_studies.models import Seat, Study
 from treadle_studies.reports import report
 from treadle_studies.tasks import TASKS
@@ -62,7 +63,8 @@ def study(request: Request, study_id: UUID) -> HttpResponse:
     context = {"project": study.project, "study": study, "sections": report(study)}
     context["public_link"] = study.public_url and request.build_absolute_uri(study.public_url)
     if study.kind == Study.Kind.TURING:
-        return _page(request, "turing", **context)
+        rungs = study.rungs.select_related("version")
+        return _page(request, "turing", **context, rungs=rungs, may_judge=may_judge(study, request.user.pk))
     return _page(
         request,
         "comparison",

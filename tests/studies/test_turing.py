@@ -84,3 +84,36 @@ def test_its_tournament_goes_only_with_the_study_or_the_project(start, owner, pr
     assert "data of a study" in owner.delete(f"arena/tournaments/{study.tournament_id}", status=409)["detail"]
     owner.delete(f"projects/{project.pk}")
     assert not Study.objects.exists()
+
+
+def judged(study, person, guess, arm="imitator"):
+    """A game of one question, with the largest budget's imitator."""
+    rung, target = study.rungs.last(), study.tournament.pairs.first().target
+    game = lobby.referee(study.project, person.user, rung.version, target)
+    Game.objects.filter(pk=game.pk).update(arm=arm)
+    run_jobs()
+    games.say(game, person.user, "Is it raining?")
+    run_jobs()
+    games.guess(game, person.user, guess)
+
+
+def test_peoples_verdicts_are_a_curve_of_their_own(start, owner, editor):
+    study = start(paused=True)
+    assert "Judge it against a friend" in editor.page(study.get_absolute_url())
+    for guess, arm in ("self", "imitator"), ("imitator", "imitator"), ("self", "imitator"), ("self", "self"):
+        judged(study, editor, guess, arm)
+    document = owner.get(f"studies/{study.pk}/export?to=json")
+    [rung] = document["results"]["rungs"]
+    assert (rung["judge"], rung["drafts"]) == ("People, against tiny (2 turns, prompts v1)", 4)
+    assert (rung["fooled"]["hits"], rung["fooled"]["trials"]) == (2, 3)
+    assert [row["judge"] for row in document["rows"]] == ["people"] * 4
+    assert "raining" not in str(document) + owner.page(f"/api/v1/studies/{study.pk}/export")
+
+
+def test_a_curators_own_verdicts_do_not_count(start, owner, editor):
+    study = start(paused=True, curator="me", ladder=[1])  # With no bits there is nothing to wait for.
+    assert "Judge it against" not in owner.page(study.get_absolute_url())
+    judged(study, owner, "self")
+    judged(study, editor, "imitator")
+    document = owner.get(f"studies/{study.pk}/export?to=json")
+    assert (document["results"]["rungs"][0]["fooled"]["hits"], len(document["rows"])) == (0, 1)
