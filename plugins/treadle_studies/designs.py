@@ -10,6 +10,7 @@ from treadle_studies.tasks import TASKS, Name, Task
 MOST_MODELS = 12
 MOST_TASKS = 10
 MOST_BOTS = 8
+LONGEST_REPLY = 200
 STOCK_MODELS = ("distilgpt2", "gpt2", "SmolLM2-135M")
 STOCK_JUDGE = "SmolLM2-360M"
 STOCK_THRESHOLD = -5.0
@@ -47,7 +48,7 @@ class Comparison(Scoring):
         max_length=MOST_TASKS,
         description=f"Tasks, or the names of ready-made ones: {', '.join(TASKS)}",
     )
-    standard: str = Field(default="A careful reader could take it for a person's work.", min_length=1, max_length=2000)
+    standard: str = Field(default="A careful reader could take it for a person’s work.", min_length=1, max_length=2000)
     judged_by: Literal["curator", "raters", "scorer"] = "scorer"
     raters: int = Field(default=3, ge=1, le=15, description="For each piece. More than half must say yes.")
     threshold: float | None = Field(default=None, description="The score that meets the standard")
@@ -89,5 +90,5 @@ class Imitation(Choosing):
     ladder: Ladder = Field(
         default=[1, 2, 4, 8], description="Each n. A person gets the bits that best-of-n would take."
     )
-    reply_tokens: int = Field(default=32, ge=4, le=200)
+    reply_tokens: int = Field(default=32, ge=4, le=LONGEST_REPLY, description="In its tournament")
     trials: int = Field(default=40, ge=1, le=1000, description="For each n. The imitator plays about half of them.")

@@ -63,7 +63,7 @@ def design_of(study: Study) -> Row:
 def results_json(study: Study) -> Row:
     if study.kind == Study.Kind.TURING:
         return {"rungs": list(map(asdict, fooling_of(study)))}
-    return asdict(results_of(study))
+    return asdict(results_of(study, unblinded(study)))
 
 
 def _attempts(study: Study) -> list[Row]:

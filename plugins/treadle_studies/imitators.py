@@ -30,7 +30,7 @@ from treadle_competitions.science.rules import Line, Rules
 from treadle_competitions.scorers import Likelihood
 from treadle_studies import studies
 from treadle_studies.access import study_topic
-from treadle_studies.designs import TOKEN_CAP, Imitation
+from treadle_studies.designs import LONGEST_REPLY, TOKEN_CAP, Imitation
 from treadle_studies.models import Reply, Rung, Study
 from treadle_studies.science.bots import Strategy, curate
 from treadle_studies.scoring import fetch_scorer, scorer_of, taste_of
@@ -53,9 +53,8 @@ class Curated:
     def title(self) -> str:
         design = self.rung.study.imitation
         if design.curator == "me":
-            return (
-                f"{design.imitator[:50]}, curated by a person with {self._strategy.cost(design.reply_tokens):.3g} bits"
-            )
+            bits = self._strategy.cost(design.interval)
+            return f"{design.imitator[:40]}, curated by a person with {bits:.3g} bits for {design.interval} tokens"
         return f"{design.imitator[:50]}, best of {self.rung.drafts} every {design.interval} tokens"
 
     @property
@@ -65,7 +64,7 @@ class Curated:
     def reply(self, call: Call) -> Answer:
         study, name = self.rung.study, hashlib.sha256(call.seed).hexdigest()
         design, prompt, model = study.imitation, plain_transcript(call.messages), study.subjects.get().model
-        cap = min(call.max_tokens, design.reply_tokens)
+        cap = min(call.max_tokens, LONGEST_REPLY)  # The other arm's limit, or its length would give it away.
         rules = Rules(self._strategy.cost(cap), max(1, cap // 2), cap, TOKEN_CAP)
         fetch_model(model, _unreported)
         if design.curator == "me" and rules.budget:

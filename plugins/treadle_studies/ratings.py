@@ -15,7 +15,7 @@ from treadle_studies.models import Attempt, Role, Seat
 
 def next_piece(seat: Seat) -> Attempt | None:
     """One of those nearest a verdict, in an order that is this rater's own."""
-    counts = dict(_unrated(seat).annotate(count=Count("ratings")).values_list("id", "count"))
+    counts = dict(unrated(seat).annotate(count=Count("ratings")).values_list("id", "count"))
     first = min(
         counts, key=lambda each: (-counts[each], hashlib.sha256(f"{seat.pk}:{each}".encode()).digest()), default=None
     )
@@ -27,12 +27,12 @@ def rate(seat: Seat, attempt_id: UUID, meets: bool) -> None:
         if seat.role != Role.RATER:
             raise Refused("Only this study's raters rate its pieces.", 403)
         # A repeat, or a rating of a piece that others have just decided, changes nothing.
-        if attempt := _unrated(seat).filter(pk=attempt_id).first():
+        if attempt := unrated(seat).filter(pk=attempt_id).first():
             attempt.ratings.create(seat=seat, meets=meets)
             if attempt.ratings.count() >= study.design.raters:
                 attempts.settle(attempt, attempts.rated(attempt))
             record_usage(seat.user, PLUGIN, "rate", project=study.project)
 
 
-def _unrated(seat: Seat) -> QuerySet[Attempt]:
+def unrated(seat: Seat) -> QuerySet[Attempt]:
     return seat.study.attempts.filter(state=Attempt.State.RATING).exclude(ratings__seat=seat)

@@ -9,8 +9,9 @@ from treadle_studies import charts
 from treadle_studies.designs import TOOLS
 from treadle_studies.fooling import fooling_of
 from treadle_studies.models import Study
-from treadle_studies.results import PEOPLE, Series, ToolEffect, results_of
+from treadle_studies.results import PEOPLE, Series, ToolEffect, results_of, unblinded
 from treadle_studies.science.needs import FEWEST_CURATORS, Need
+from treadle_studies.specimens import Specimen, specimens_of
 
 RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -22,18 +23,23 @@ class Section:
     chart: str = ""
     header: Sequence[str] = ()
     rows: Sequence[Sequence[object]] = field(default_factory=list)
+    specimens: dict[str, list[Specimen]] = field(default_factory=dict)
 
 
 def report(study: Study) -> list[Section]:
     if study.kind == Study.Kind.TURING:
         return _turing(study)
-    results = results_of(study)
+    results = results_of(study, attempts := unblinded(study))
     categories = list(dict.fromkeys(series.category for series in results.series))
     sections = [_categories(results.series)] if len(categories) > 1 else []
     for category in categories:
         own = [series for series in results.series if series.category == category]
         needs, qualities = _needs(study, own), _qualities(study, own)
         sections += [needs, *qualities] if needs.chart else [*qualities, needs]
+        written = (each for each in attempts if study.design.tasks[each.task].category == category)
+        if specimens := specimens_of(study, written):
+            note = "These are the first that were written, and not the best. The downloads have them all."
+            sections.append(Section(f"{category}: what the bits bought", [note], specimens=specimens))
     return sections + ([_tool(results.tool)] if results.tool else [])
 
 
@@ -91,9 +97,8 @@ def _needs(study: Study, own: Sequence[Series]) -> Section:
 def _qualities(study: Study, own: Sequence[Series]) -> list[Section]:
     people = [point for series in own if series.curator == PEOPLE for point in series.points]
     threshold = None if study.design.judged_by == "raters" else study.design.threshold
-    note = (
-        f"The mean score at each n, with its 95% interval. Scored by: {study.scorer_title or 'the bot’s own scorer'}."
-    )
+    scorer = study.scorer_title or "the bot’s own scorer"
+    note = f"The mean score for each number of drafts, with its 95% interval. Scored by: {scorer}."
     return [
         Section(
             f"{series.category}: quality against bits, by {series.curator}",
@@ -146,7 +151,7 @@ def _tool(effect: ToolEffect) -> Section:
 def _turing(study: Study) -> list[Section]:
     if not (rungs := fooling_of(study)):
         return []
-    header = ["Judge", "Budget", "Bits per token", "Fooled", "95% interval", "That it passes"]
+    header = ["Judge", "Budget", "Bits per token", "Fooled", "95% interval", "Verdict"]
     rows = [
         [
             each.judge,
@@ -158,5 +163,8 @@ def _turing(study: Study) -> list[Section]:
         ]
         for each in rungs
     ]
-    note = "The share of the imitator’s trials in which it was taken for the real one. A failed trial fooled nobody."
-    return [Section("Fooling rate against bits", [note], charts.fooling_chart(rungs), header, rows)]
+    notes = [
+        "The share of the imitator’s trials in which it was taken for the real one. A failed trial fooled nobody.",
+        "The verdict is the arena’s, on the claim that the imitator passes.",
+    ]
+    return [Section("Fooling rate against bits", notes, charts.fooling_chart(rungs), header, rows)]

@@ -79,8 +79,8 @@ def observation(study: Study, attempt: Attempt) -> Observation:
     return observe(round(attempt.bits / study.design.length, 6), met, fixed_effort=attempt.bot_id is not None)
 
 
-def results_of(study: Study) -> Results:
-    attempts, tasks = unblinded(study), study.design.tasks
+def results_of(study: Study, attempts: list[Attempt]) -> Results:
+    tasks = study.design.tasks
     groups = _grouped(attempts, lambda each: (each.bot.name if each.bot else PEOPLE, tasks[each.task].category))
     series = [_series(study, curator, category, own) for (curator, category), own in sorted(groups.items())]
     return Results(series, _tool_effect(study, attempts) if study.design.tool else None)

@@ -41,9 +41,10 @@ def _work(run: Run) -> Again | None:
     pieces = study.attempts.exclude(bot=None).select_related("bot", "subject__model")
     waiting = pieces.filter(state=Attempt.State.WAITING)
     if first := waiting.first():
-        total, left = pieces.count(), waiting.count()
-        run.report(1 - left / total, f"Writing piece {total - left + 1:,} of {total:,}")
-        _write(run, study, list(waiting.filter(bot=first.bot, subject=first.subject)[:WAVE]))
+        wave, total = list(waiting.filter(bot=first.bot, subject=first.subject)[:WAVE]), pieces.count()
+        done = total - waiting.count()
+        run.report(done / total or None, f"Writing pieces {done + 1:,} to {done + len(wave):,} of {total:,}")
+        _write(run, study, wave)
         return Again()
     with run.saving(), changing(study) as fresh:  # Under the lock, so that a bot added just now is not left behind.
         if waiting.exists():

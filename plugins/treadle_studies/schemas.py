@@ -48,7 +48,7 @@ class Work(BaseModel):
     judged_by: str
     closed: bool
     done: int
-    total: int | None = Field(description="A curator's pieces")
+    total: int = Field(description="A rater's grows as pieces are handed in.")
     attempt: UUID | None = Field(description="The next piece to write or rate")
     task: Task | None
     text: str = Field(description="Of the piece to rate")

@@ -12,14 +12,15 @@ def work_of(seat: Seat) -> Work:
         Written(text=each.text, bits=each.bits, outcome=each.state)
         for each in seat.attempts.exclude(state__in=[Attempt.State.WAITING, Attempt.State.WRITING])
     ]
+    done = len(written) if curates else seat.ratings.count()
     return Work(
         role=seat.role,
         title=study.title,
         standard=study.design.standard,
         judged_by=study.design.judged_by,
         closed=study.closed,
-        done=len(written) if curates else seat.ratings.count(),
-        total=seat.attempts.count() if curates else None,
+        done=done,
+        total=seat.attempts.count() if curates else done + ratings.unrated(seat).count(),
         attempt=attempt.pk if attempt else None,
         task=study.design.tasks[attempt.task] if attempt else None,
         text=attempt.text if attempt else "",

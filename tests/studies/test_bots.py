@@ -2,6 +2,7 @@ import math
 from statistics import fmean
 
 import pytest
+from django.utils.html import escape
 
 from tests.competitions.contest import Contest
 from tests.studies.lab import MODELS, likelihood
@@ -42,7 +43,10 @@ def test_an_automatic_study_gives_curves_and_data_and_can_be_rerun(lab_with, own
         )
     plain, curated = (fmean(float(row["score"]) for row in rows if row["best_of"] == n) for n in "18")
     assert curated > plain
-    assert "quality against bits" in owner.page(lab.url)
+    page = owner.page(lab.url)
+    assert "quality against bits" in page
+    shown = [row["position"] for row in lab.document["rows"] if f"</span>{escape(row['text'])}</p>" in page]
+    assert shown == [1, 2, 7, 8], "The first piece for each model and n."
     again = lab_with(**lab.document["design"]).document["rows"]
     # A score's last digits depend on what else was in its batch.
     assert again == [row | {"score": pytest.approx(row["score"], abs=1e-4)} for row in lab.document["rows"]]

@@ -41,6 +41,7 @@ def test_attempts_that_fail_are_kept_as_censored(lab_with):
     ann, bob, cy = map(lab.admit, ["ann", "bob", "cy"])
     lab.piece(ann, "met")
     assert lab.table == []  # Her last model could be deduced from her first.
+    assert "what the bits bought" not in lab.owner.page(lab.url)
     assert lab.piece(ann, "give up", drafts=2)["task"] is None
     lab.piece(bob, "fell short", drafts=8)
     lab.begin(bob).draw(drafts=4)
@@ -88,7 +89,7 @@ def test_a_majority_of_raters_decides(lab_with):
     raters = [lab.admit(name, "rater") for name in ("ra", "rb", "rc")]
     first = raters[0].get(f"{lab.path}/work")["attempt"]
     ann.post(f"{lab.path}/ratings", {"attempt": first, "meets": True}, status=403)
-    assert "Does this piece meet" in raters[0].page(f"/studies/work/{lab.id}/")
+    assert "Piece 1 of 2" in raters[0].page(f"/studies/work/{lab.id}/")
     for number, rater in enumerate(raters):
         while piece := rater.get(f"{lab.path}/work")["attempt"]:
             for _ in range(2):

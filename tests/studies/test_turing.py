@@ -18,6 +18,7 @@ DESIGN = {"imitator": "tiny", "judge": "tiny", "ladder": [1, 4], "interval": 4, 
 @pytest.fixture
 def start(owner, project, monkeypatch):
     monkeypatch.setattr("treadle_arena.models.fresh_seed", lambda: b"fixed")
+    monkeypatch.setattr(games, "REPLY_TOKENS", 12)
 
     def make(paused=False, **design):
         study = Study.objects.get(pk=owner.post(f"studies/projects/{project.pk}/turing", DESIGN | design)["id"])
@@ -61,7 +62,7 @@ def test_a_judge_waits_for_the_curator_in_either_arm(start, owner, editor, proje
         assert str(desk.id) in owner.page(f"/studies/study/{study.pk}/curate/")
         editor.get(desk.path, status=404)
         desk.draw(drafts=4, length=4)
-        assert (heard(), desk.state["rules"]["budget"]) == (["question"], 4)
+        assert (heard(), desk.state["rules"]["budget"]) == (["question"], 6), "2 bits for each 4 of the game's tokens."
         if not desk.accept(0)["ended"]:
             desk.move("finish")
         run_jobs()

@@ -1,0 +1,42 @@
+"""Pieces to read beside the numbers, from the least curated to the most."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from treadle_studies.models import Attempt, Study
+
+MOST_PEOPLE = 6
+LEAD_IN = 60
+
+
+@dataclass(frozen=True)
+class Specimen:
+    curator: str
+    lead_in: str
+    """The end of its opening."""
+    text: str
+    bits: float
+    outcome: str
+
+
+def specimens_of(study: Study, attempts: Iterable[Attempt]) -> dict[str, list[Specimen]]:
+    """By model: each bot's first piece at each n, and one by each of the first people. So none is picked for merit."""
+    firsts: dict[str, dict[object, Attempt]] = defaultdict(dict)
+    people: dict[int, None] = {}
+    for attempt in attempts:
+        if attempt.seat_id and len(people) < MOST_PEOPLE:
+            people[attempt.seat_id] = None
+        if attempt.text and (attempt.bot_id or attempt.seat_id in people):
+            firsts[attempt.subject.model.name].setdefault((attempt.bot_id, attempt.drafts, attempt.seat_id), attempt)
+    return {
+        model: sorted((_specimen(study, each) for each in firsts[model].values()), key=lambda each: each.bits)
+        for model in sorted(firsts)
+    }
+
+
+def _specimen(study: Study, attempt: Attempt) -> Specimen:
+    curator = f"{attempt.bot.name}, best of {attempt.drafts}" if attempt.bot else "A person"
+    prompt = study.design.tasks[attempt.task].prompt
+    lead_in = prompt if len(prompt) <= LEAD_IN else "…" + prompt[-LEAD_IN:].split(" ", 1)[-1]
+    return Specimen(curator, lead_in, attempt.text, attempt.bits, attempt.state)
