@@ -221,6 +221,7 @@ def test_open_rules_lend_a_loom_and_take_a_path_that_fits(contest_with):
     assert "temperature 1" in ann.post(f"{tree}/draws", {"node": root, "temperature": 0}, status=400)["detail"]
     assert "100 left" in ann.post(f"{tree}/draws", {"node": root, "max_tokens": 26}, status=400)["detail"]
     drawn = ann.post(f"{tree}/draws", {"node": root, "max_tokens": 12})
+    assert "52 left" in ann.post(f"{tree}/draws", {"node": root, "max_tokens": 14}, status=400)["detail"]
     run_jobs()
     draft = max(
         (node for node in ann.get(tree)["nodes"] if node["parent_id"] == drawn["node"]), key=lambda n: n["tokens"]

@@ -80,3 +80,22 @@ def test_judging_links_no_text_to_a_team(contest_with):
         person.get(f"{contest.round}/ledger", status=409)
         person.get(f"{contest.round}/replays", status=409)
     assert contest.rows()["Ann"]["score"]
+
+
+def test_whoever_can_vote_sees_no_scores_move_even_as_an_organiser(contest_with):
+    contest = contest_with(audience_vote=True)
+    contest.organiser.post(f"{contest.path}/seats", {"role": "judge"})
+    _, _, spectator = contest.admit("ann"), contest.admit("bob"), contest.admit("sam", "spectator")
+    contest.end("registration")
+    contest.end("writing")
+    assert contest.judge(contest.organiser, lambda left, right: {"verdict": "left"})
+    for person in contest.organiser, spectator:
+        assert [row["score"] for row in contest.rows(person).values()] == [None, None]
+
+
+def test_a_teammate_who_was_never_approved_has_no_desk(contest):
+    ann = contest.admit("ann")
+    contest.organiser.patch(contest.path, {"approval": True})
+    waiting = contest.teammate(ann, "abe")
+    contest.end("registration")
+    waiting.get(contest.desk(ann).path, status=404)

@@ -41,6 +41,18 @@ def test_a_stranger_sees_the_text_its_label_and_what_was_passed_over(loom, stran
     assert (whole["X-Frame-Options"], "frame-ancestors 'none'" in whole["Content-Security-Policy"]) == ("DENY", True)
 
 
+def test_words_typed_into_a_draft_that_was_passed_over_stay_private(loom, stranger):
+    loom.post(f"nodes/{loom.write(loom.find(' passed'), ' in secret')}/merge")
+    assert "secret" not in stranger.page(loom.post("pieces", node=loom.find(" <rose>"))["url"])
+
+
+def test_a_piece_is_gone_while_its_project_has_the_loom_switched_off(loom, project, stranger):
+    url = loom.post("pieces", node=loom.root)["url"]
+    project.plugins = []
+    project.save()
+    stranger.page(url, status=404)
+
+
 def test_the_multiverse_holds_only_satisfactory_branches(loom, stranger):
     url = loom.post("pieces", node=loom.find(" <rose>"), multiverse=True, passed_over=False)["url"]
     assert ">passed<" not in stranger.page(url)

@@ -21,9 +21,10 @@ def test_a_zoom_costs_its_surprisal_and_several_blocks_cost_their_sum(loom, tiny
     bits = [sum(reference.bits(tiny_weights, loom.ids(loom.root), block)) for block in blocks]
     alone = loom.post("zooms", node=loom.root, blocks=blocks[:1])["node"]
     assert loom.label(alone)["total_bits"] == pytest.approx(bits[0], abs=0.05)
-    either = [loom.post("zooms", node=loom.root, blocks=blocks)["node"] for _ in range(4)]
-    assert loom.label(either[0])["total_bits"] == pytest.approx(-math.log2(sum(2**-each for each in bits)), abs=0.05)
-    assert len({loom.text(node) for node in either}) == 1
+    either = loom.post("zooms", node=loom.root, blocks=blocks)["node"]
+    assert loom.label(either)["total_bits"] == pytest.approx(-math.log2(sum(2**-each for each in bits)), abs=0.05)
+    many = [[token] for token, _, _ in loom.post("peeks", node=loom.root, top=30)["tokens"][0][:8]]
+    assert len({loom.text(loom.post("zooms", node=loom.root, blocks=many)["node"]) for _ in range(8)}) == 1
     assert "inside another" in loom.post("zooms", 400, node=loom.root, blocks=[[first], [first, third]])["detail"]
     for token in 0, 10**6:
         assert "not a token" in loom.post("zooms", 400, node=loom.root, blocks=[[token]])["detail"]

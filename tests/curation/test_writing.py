@@ -46,9 +46,20 @@ def test_simultaneous_texts_become_siblings(loom, editor):
 
 
 def test_a_viewer_reads_and_moves_but_changes_nothing(loom, viewer):
-    watching = Loom(viewer, loom.id)
-    for action, body in ("draws", {}), ("typed", {"text": "x"}), ("price", {"text": "x"}), ("marks", {"nodes": [1]}):
-        watching.post(action, status=403, node=loom.root, **body)
+    root = loom.root
+    [comment] = loom.post(f"nodes/{root}/comments", text="Mine")["nodes"][0]["comments"]
+    ids = {"node_id": root, "comment_id": comment["id"], "piece_id": loom.post("pieces", node=root)["id"]}
+    body = {"node": root, "nodes": [root], "pieces": ["x"], "blocks": [[1]], "offered": True}
+    body |= dict.fromkeys(["text", "was", "title"], "x")
+    writes = [
+        (method, route.removeprefix("/api/v1/").format(tree_id=loom.id, **ids))
+        for route, methods in viewer.get("openapi.json")["paths"].items()
+        for method in methods.keys() - {"get"}
+        if "/curation/trees/" in route and not route.endswith("/cursor")
+    ]
+    assert len(writes) > 20
+    for method, path in writes:
+        viewer.call(method.upper(), path, body, status=403)
     viewer.put(f"{loom.path}/cursor", {"node": loom.root})
     assert loom.person.get(loom.path)["cursors"] == {"victor": loom.root}
 
