@@ -59,7 +59,7 @@ def answer(model: Model, embed: Embed, text: str, places: bytes = b"") -> Answer
     variants = [text[:READ], *(_without(text[:READ], word) for word in words)]
     vectors = embed(variants)
     similarities = corpus.vectors @ vectors[0]
-    scores = model.members.score(similarities[None], sizes_of([text]), grams.grams_of([text]))
+    scores = model.members.score(vectors[:1], similarities[None], sizes_of([text]), grams.grams_of([text]))
     [best], [odds] = guesses(model, [text], scores), probabilities(scores, model.recipe.weights)
     close = rows[nearest(similarities[rows], NEIGHBOURHOOD)]
     falls = _falls(model, variants, vectors, int(odds.argmax()), close)
@@ -101,7 +101,7 @@ def _falls(model: Model, variants: list[str], vectors: Floats, label: int, close
     similarities = np.zeros((len(variants), len(model.corpus.ids)), np.float32)
     similarities[:, needed] = vectors @ model.corpus.vectors[needed].T
     sizes = sizes_of(variants[:1] * len(variants))
-    scores = replace(members, rows=rows).score(similarities, sizes, grams.grams_of(variants))
+    scores = replace(members, rows=rows).score(vectors, similarities, sizes, grams.grams_of(variants))
     values = logits(scores | {"prior": members.prior}, model.recipe.weights)
     odds = values[:, label] - logsumexp(np.delete(values, label, 1), axis=1)
     return np.asarray(odds[0] - odds[1:])

@@ -16,11 +16,11 @@ from treadle_quotes.science.steps import Step
 
 ENOUGH = 2500
 """Folds are run until they have validated this many rows."""
-USUAL = {"prior": 0.0, "ridge": 3.0, "neighbours": 6.0, "words": 0.6, "pairs": 0.4, "letters": 0.25, "votes": 4.0}
+USUAL = {"prior": 0.0, "ridge": 2.5, "logistic": 0.15, "neighbours": 6.0, "words": 0.6, "pairs": 0.4, "letters": 0.25, "votes": 4.0}
 """Where the weights start, and stay when there is little to validate on."""
 CANDIDATES = {
-    "Sentence embeddings and n-grams": ["prior", "ridge", "neighbours", "words", "pairs", "letters"],
-    "Sentence embeddings": ["prior", "ridge", "neighbours"],
+    "Sentence embeddings and n-grams": ["prior", "ridge", "logistic", "neighbours", "words", "pairs", "letters"],
+    "Sentence embeddings": ["prior", "ridge", "logistic", "neighbours"],
     "Word and letter n-grams": ["prior", "words", "pairs", "letters"],
 }
 TURNED_AWAY = 0.03

@@ -1,11 +1,13 @@
-"""Meaning: kernel ridge regression and nearest neighbours on unit vectors."""
+"""Meaning: kernel ridge regression, logistic regression and nearest neighbours on unit vectors."""
 
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg
+from scipy.optimize import minimize
 from scipy.sparse import csr_array
+from scipy.special import softmax
 
 from treadle_quotes.science.intake import READ
 
@@ -18,6 +20,10 @@ RIDGE = 0.2
 EXACT = 5000
 LANDMARKS = 3000
 CHUNK = 4000
+FREEDOM = 30
+"""The inverse of logistic regression's penalty, often called C."""
+LOGISTIC_ROWS = 20_000
+LOGISTIC_STEPS = 30
 
 
 def kernel(similarities: Floats, row_sizes: Floats, column_sizes: Floats) -> Floats:
@@ -54,9 +60,29 @@ def fit_ridge(vectors: Floats, sizes: Floats, targets: csr_array) -> tuple[Ints,
     return landmarks, np.linalg.solve(normal, moments).astype(np.float32)
 
 
+def fit_logistic(vectors: Floats, labels: Ints, count: int) -> Floats:
+    """Dimensions by labels. On large data the commoner labels are thinned, which the prior makes up for."""
+    if len(labels) > LOGISTIC_ROWS:
+        kept = np.random.default_rng(0).random(len(labels)) * np.bincount(labels)[labels] < LOGISTIC_ROWS / count
+        vectors, labels = vectors[kept], labels[kept]
+    every = np.arange(len(labels))
+
+    def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
+        errors = softmax(vectors @ flat.reshape(-1, count).astype(np.float32), axis=1)
+        value = flat @ flat / (2 * FREEDOM) - np.log(errors[every, labels].clip(1e-30)).sum(dtype=float)
+        errors[every, labels] -= 1
+        return value, (vectors.T @ errors).ravel() + flat / FREEDOM
+
+    start = np.zeros(vectors.shape[1] * count)
+    best = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": LOGISTIC_STEPS})
+    return np.asarray(best.x.reshape(-1, count), np.float32)
+
+
 def closest_two(similarities: Floats, labels: Ints, count: int) -> Floats:
     """For each label, the mean similarity of its two nearest rows. `labels` must be sorted."""
-    present, starts, sizes = np.unique(labels, return_index=True, return_counts=True)
+    edges = np.searchsorted(labels, np.arange(count + 1))
+    present = np.flatnonzero(np.diff(edges))
+    starts, sizes = edges[present], np.diff(edges)[present]
     first = np.maximum.reduceat(similarities, starts, axis=1)
     # Copies of the nearest row count as one.
     others = np.where(similarities < np.repeat(first, sizes, axis=1), similarities, -2)

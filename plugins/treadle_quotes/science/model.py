@@ -29,13 +29,14 @@ class Members:
     """The essay's K. The other method has 0, and all that follows."""
     landmarks: Ints
     coefficients: Floats
+    logistic: Floats
     wording: Grams
 
     @cached_property
     def prior(self) -> Floats:
         return np.log1p(np.bincount(self.corpus.truth[self.rows], minlength=len(self.corpus.labels)), dtype=np.float32)
 
-    def score(self, similarities: Floats, sizes: Floats, marks: Grams) -> Scores:
+    def score(self, vectors: Floats, similarities: Floats, sizes: Floats, marks: Grams) -> Scores:
         """`similarities` are to every row of the corpus."""
         known, labels, count = similarities.take(self.rows, 1), self.corpus.truth[self.rows], len(self.corpus.labels)
         if self.k:
@@ -45,6 +46,7 @@ class Members:
         return {
             "prior": np.broadcast_to(self.prior, ridge.shape),
             "ridge": ridge,
+            "logistic": vectors @ self.logistic,
             "neighbours": meaning.closest_two(known, labels, count),
             **{kind: grams.score(marks[kind], weights) for kind, weights in self.wording.items()},
             "familiarity": (known.max(1) + ridge.max(1)) / 2,
@@ -61,6 +63,7 @@ class Members:
         return joined(
             [
                 self.score(
+                    vectors[chunk],
                     vectors[chunk] @ self.corpus.vectors.T,
                     sizes[chunk],
                     {kind: each[chunk] for kind, each in marks.items()},
@@ -84,12 +87,15 @@ class Model:
 def fit(corpus: Corpus, rows: Ints, k: int = 0) -> Members:
     rows = rows[np.argsort(corpus.truth[rows], kind="stable")]
     if k:
-        return Members(corpus, rows, k, rows[:0], np.zeros((0, 0), np.float32), {})
+        nothing = np.zeros((0, 0), np.float32)
+        return Members(corpus, rows, k, rows[:0], nothing, nothing, {})
     places = corpus.truth[rows].astype(np.int32), np.arange(len(rows) + 1, dtype=np.int32)
     targets = csr_array((np.ones(len(rows), np.float32), *places), (len(rows), len(corpus.labels)))
-    landmarks, coefficients = meaning.fit_ridge(corpus.vectors[rows], corpus.sizes[rows], targets)
+    vectors = corpus.vectors[rows]
+    landmarks, coefficients = meaning.fit_ridge(vectors, corpus.sizes[rows], targets)
+    logistic = meaning.fit_logistic(vectors, corpus.truth[rows], len(corpus.labels))
     wording = {kind: grams.fit(kind, marks[rows], targets) for kind, marks in corpus.grams.items()}
-    return Members(corpus, rows, 0, rows[landmarks], coefficients, wording)
+    return Members(corpus, rows, 0, rows[landmarks], coefficients, logistic, wording)
 
 
 def logits(scores: Scores, weights: dict[str, float]) -> Floats:

@@ -35,6 +35,7 @@ def dumps(model: Model) -> bytes:
         "rows": members.rows,
         "landmarks": members.landmarks,
         "coefficients": members.coefficients,
+        "logistic": members.logistic,
     }
     for kind, weights in members.wording.items():
         cells = weights.tocoo()
@@ -53,5 +54,6 @@ def loads(file: bytes) -> Model:
         for kind in about["wording"]
     }
     recipe = Recipe(**about["recipe"])
-    members = Members(corpus, arrays["rows"], recipe.k, arrays["landmarks"], arrays["coefficients"], wording)
+    learnt = arrays["landmarks"], arrays["coefficients"], arrays["logistic"]
+    members = Members(corpus, arrays["rows"], recipe.k, *learnt, wording)
     return Model(Method(**about["method"]), recipe, members)
