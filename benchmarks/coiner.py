@@ -14,7 +14,7 @@ import numpy as np
 
 from benchmarks.figures import Figure
 from benchmarks.support.word_judge import Judge
-from treadle.processes.child import finish
+from treadle.sdk.compute import finish
 from treadle.sdk.language import named
 from treadle_coiner.science.coining import coin, find_gaps
 from treadle_coiner.science.english import shipped

@@ -15,13 +15,13 @@ import psutil
 
 from benchmarks.figures import Figure
 from treadle.sdk import compute
+from treadle.sdk.compute import finish
 from treadle.sdk.language import named
 from treadle_quotes.science import work
 from treadle_quotes.science.corpus import unit
 from treadle_quotes.science.figures import calibration_error
 from treadle_quotes.science.model import Model
 from treadle_quotes.science.records import Guess, Method
-from treadle_quotes.science.steps import finished
 
 BASELINES = {"othello_speakers": 48.1, "shakespeare_plays": 65.4, "banking77": 94.2, "clinc150": 96.1}
 """The best test accuracy among KNN, logistic regression and SVMs on MiniLM, n-grams or both."""
@@ -103,7 +103,7 @@ def _speed(options: Namespace) -> list[Figure]:
 
     def train() -> None:
         vectors = b"".join(work.embed(METHOD, texts[at : at + 1000]) for at in range(0, len(texts), 1000))
-        finished(work.train(METHOD, list(zip(range(len(texts)), texts, labels, strict=True)), vectors, None))
+        finish(work.train(METHOD, list(zip(range(len(texts)), texts, labels, strict=True)), vectors, None))
 
     return [
         Figure("vs_sentence_transformers", theirs / ours, f"{len(some) / ours:.0f} texts a second", at_least=2),

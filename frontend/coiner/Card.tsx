@@ -3,8 +3,9 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { api } from "../shared/api";
 import { Term } from "../shared/Term";
+import { useAction } from "../shared/useAction";
 import { Field, Select } from "./Field";
-import { percent, useAction } from "./hooks";
+import { percent } from "./hooks";
 import type { Word } from "./types";
 
 interface Props {

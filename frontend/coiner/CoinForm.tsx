@@ -1,8 +1,9 @@
 /** Asks for a meaning: a phrase, a blend, a sum or a picture. */
 import { useState } from "preact/hooks";
+import { useAction } from "../shared/useAction";
 import { ControlFields, DEFAULTS, readControls } from "./ControlFields";
 import { Field, Select } from "./Field";
-import { open, useAction } from "./hooks";
+import { open } from "./hooks";
 import type { Setting } from "./types";
 
 const KINDS = ["Phrase", "Blend", "Arithmetic", "Picture"] as const;

@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
+import { useAction } from "../shared/useAction";
 import { Field, Select } from "./Field";
-import { Missing, open, useAction, useLive } from "./hooks";
+import { Missing, open, useLive } from "./hooks";
 import { NoWords } from "./Lexicon";
 import type { Setting, Word } from "./types";
 

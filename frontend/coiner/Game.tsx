@@ -2,8 +2,8 @@
 import { useEffect, useState } from "preact/hooks";
 import { api } from "../shared/api";
 import { count } from "../shared/format";
+import { useAction } from "../shared/useAction";
 import { Card } from "./Card";
-import { useAction } from "./hooks";
 import { NoWords } from "./Lexicon";
 import type { Setting, Word } from "./types";
 

@@ -5,8 +5,9 @@ import { Chart, type Figure } from "../shared/Chart";
 import { number } from "../shared/format";
 import { isOpen, type Job, JobStatus } from "../shared/Job";
 import { Term } from "../shared/Term";
+import { useAction } from "../shared/useAction";
 import { Field, Select } from "./Field";
-import { Missing, open, useAction, useLive } from "./hooks";
+import { Missing, open, useLive } from "./hooks";
 import type { Gap, Setting, Survey } from "./types";
 
 interface State {

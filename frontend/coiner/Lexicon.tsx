@@ -1,7 +1,8 @@
 import { useState } from "preact/hooks";
 import { api } from "../shared/api";
+import { useAction } from "../shared/useAction";
 import { Card } from "./Card";
-import { Missing, useAction, useLive } from "./hooks";
+import { Missing, useLive } from "./hooks";
 import type { Setting, Word } from "./types";
 
 const PAGE = 60;

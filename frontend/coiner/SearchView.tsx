@@ -2,9 +2,10 @@
 import { api } from "../shared/api";
 import { isOpen, JobStatus } from "../shared/Job";
 import { Term } from "../shared/Term";
+import { useAction } from "../shared/useAction";
 import { Card } from "./Card";
 import { ControlFields, readControls } from "./ControlFields";
-import { Missing, open, useAction, useLive } from "./hooks";
+import { Missing, open, useLive } from "./hooks";
 import type { Search, Word } from "./types";
 
 export function SearchView({ id, editable }: { id: string; editable: boolean }) {

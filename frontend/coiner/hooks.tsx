@@ -1,6 +1,7 @@
-import { useEffect, useRef, useState } from "preact/hooks";
-import { ApiError, api, messageOf } from "../shared/api";
+import { useEffect, useState } from "preact/hooks";
+import { ApiError, api } from "../shared/api";
 import { refreshOn } from "../shared/live";
+import { Problem } from "../shared/useAction";
 
 /** What `path` answers, fetched again after each event on `topic`. It is "gone" once deleted or no longer shared. */
 export function useLive<T>(topic: string, path: string): T | "gone" | null {
@@ -19,45 +20,13 @@ export function useLive<T>(topic: string, path: string): T | "gone" | null {
   return value;
 }
 
-/** Runs one action at a time. `problem` is its refusal, to show in place. */
-export function useAction() {
-  const [error, setError] = useState("");
-  const [busy, setBusy] = useState(false);
-  const running = useRef(false);
-  const run = async (action: () => Promise<unknown>) => {
-    if (running.current) return;
-    running.current = true;
-    setBusy(true);
-    setError("");
-    await action().catch((failure) => setError(messageOf(failure)));
-    running.current = false;
-    setBusy(false);
-  };
-  const submit = (action: (form: FormData) => Promise<unknown>) => (event: SubmitEvent) => {
-    event.preventDefault();
-    run(() => action(new FormData(event.target as HTMLFormElement)));
-  };
-  const problem = error && (
-    <p class="notice error" role="alert">
-      {error}
-    </p>
-  );
-  return { run, submit, busy, problem };
-}
-
 /** Starts something, and goes to its page. */
 export async function open(path: string, body: unknown): Promise<void> {
   location.assign((await api<{ url: string }>("POST", `coiner/${path}`, body)).url);
 }
 
 export function Missing({ state }: { state: "gone" | null }) {
-  return state ? (
-    <p class="notice error" role="alert">
-      This was deleted, or is no longer shared with you.
-    </p>
-  ) : (
-    <p class="quiet">Opening…</p>
-  );
+  return state ? <Problem error="This was deleted, or is no longer shared with you." /> : <p class="quiet">Opening…</p>;
 }
 
 export const percent = (share: number): string => `${Math.round(share * 100)}%`;

@@ -2,7 +2,8 @@
 import { api } from "../shared/api";
 import { excerpt, number } from "../shared/format";
 import { Term } from "../shared/Term";
-import { Problem, percent, useAction } from "./calls";
+import { useAction } from "../shared/useAction";
+import { percent } from "./calls";
 import type { Answer } from "./types";
 import "./ask.css";
 
@@ -14,7 +15,7 @@ interface Props {
 }
 
 export function Ask({ path, ready, answer, onAnswer }: Props) {
-  const { busy, error, submit } = useAction();
+  const { busy, problem, submit } = useAction();
   return (
     <>
       <form
@@ -42,7 +43,7 @@ export function Ask({ path, ready, answer, onAnswer }: Props) {
           {!ready && <span class="quiet">It can answer as soon as it has trained.</span>}
           {busy && <progress aria-label="Thinking" />}
         </div>
-        <Problem error={error} />
+        {problem}
       </form>
       <div aria-live="polite">{answer && <Reasons answer={answer} />}</div>
     </>

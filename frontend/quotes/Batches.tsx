@@ -1,12 +1,13 @@
 /** Classifying a whole file, and downloading the result. */
 import { api } from "../shared/api";
 import { JobStatus, useJob } from "../shared/Job";
-import { Problem, type Props, pathOf, useAction } from "./calls";
+import { useAction } from "../shared/useAction";
+import { type Props, pathOf } from "./calls";
 import type { Batch } from "./types";
 import { TABLES } from "./Upload";
 
 export function Batches({ state }: Props) {
-  const { busy, error, submit } = useAction();
+  const { busy, problem, submit } = useAction();
   if (!state.editable && !state.batches.length) return null;
   return (
     <details>
@@ -22,7 +23,7 @@ export function Batches({ state }: Props) {
           <button type="submit">Classify</button>
         </form>
       )}
-      <Problem error={error} />
+      {problem}
       <ul class="list">
         {state.batches.map((batch) => (
           <li key={batch.id}>

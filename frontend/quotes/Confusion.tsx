@@ -6,6 +6,7 @@ import { excerpt } from "../shared/format";
 import type { Props } from "./calls";
 import { QuoteList } from "./QuoteList";
 import type { Report } from "./types";
+import { Wide } from "./Wide";
 
 const MOST_LABELS = 20;
 const MISTAKES = 6;
@@ -22,11 +23,15 @@ export function Confusion({ state, report }: Props & { report: Report }) {
   }, [report]);
   return (
     <>
-      <Chart
-        figure={figure}
-        description="How many held-out quotes of each label got each guess"
-        onClick={({ points: [{ x, y }] }) => setCell({ label: labels[y] ?? "", guess: labels[x] ?? "" })}
-      />
+      <Wide name="The confusion matrix">
+        <div class={labels.length > 8 ? "many-labels" : undefined}>
+          <Chart
+            figure={figure}
+            description="How many held-out quotes of each label got each guess"
+            onClick={({ points: [{ x, y }] }) => setCell({ label: labels[y] ?? "", guess: labels[x] ?? "" })}
+          />
+        </div>
+      </Wide>
       <p class="hint">
         {labels.length < report.labels.length && `The ${labels.length} most confused labels. `}
         Click a cell to read its quotes, or one of the commonest mistakes:
@@ -75,8 +80,8 @@ function figureOf(report: Report, labels: string[]) {
     data: [heatmap],
     layout: {
       height: 200 + 20 * labels.length,
-      xaxis: { ...axis, title: { text: "Guess" } },
-      yaxis: { ...axis, title: { text: "Label" }, autorange: "reversed" },
+      xaxis: { ...axis, title: { text: "Guess", standoff: 12 } },
+      yaxis: { ...axis, title: { text: "Label", standoff: 12 }, autorange: "reversed" },
     },
   };
 }

@@ -45,7 +45,10 @@ export function Data({ state }: Props) {
         )}
       </div>
       {"suspect" in filter && (
-        <p class="hint">A model that never saw these quotes is sure that they have another label.</p>
+        <p class="hint">
+          A model that never saw these quotes gives them another label. The weaker the classifier, the more of these are
+          its own mistakes.
+        </p>
       )}
       {filter.label !== undefined && (
         <LabelTools

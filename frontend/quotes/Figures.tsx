@@ -6,6 +6,7 @@ import { Term } from "../shared/Term";
 import { Confusion } from "./Confusion";
 import { Awaited, type Props, pathOf, percent, useLoaded } from "./calls";
 import type { Comparison, Recipe, Report, Share } from "./types";
+import { Wide } from "./Wide";
 
 const METHODS = [
   ["auto", "Chosen automatically"],
@@ -127,31 +128,33 @@ function Curve({ recipe }: { recipe?: Recipe }) {
 
 function ByLabel({ report }: { report: Report }) {
   return (
-    <table class="by-label">
-      <thead>
-        <tr>
-          <th>Label</th>
-          <th class="number">Quotes</th>
-          <th>Held out</th>
-          <th>
-            <Term means="Of the quotes given this label, the share that have it.">Precision</Term>
-          </th>
-          <th>Recall</th>
-          <th>F1</th>
-        </tr>
-      </thead>
-      <tbody>
-        {report.labels.map(({ label, rows, held_out, precision, recall, f1 }) => (
-          <tr key={label}>
-            <td>{label}</td>
-            <td>{number(rows)}</td>
-            <td>{number(held_out)}</td>
-            <td>{percent(precision)}</td>
-            <td>{percent(recall)}</td>
-            <td>{percent(f1)}</td>
+    <Wide name="Figures by label">
+      <table class="by-label">
+        <thead>
+          <tr>
+            <th>Label</th>
+            <th class="number">Quotes</th>
+            <th>Held out</th>
+            <th>
+              <Term means="Of the quotes given this label, the share that have it.">Precision</Term>
+            </th>
+            <th>Recall</th>
+            <th>F1</th>
           </tr>
-        ))}
-      </tbody>
-    </table>
+        </thead>
+        <tbody>
+          {report.labels.map(({ label, rows, held_out, precision, recall, f1 }) => (
+            <tr key={label}>
+              <td>{label}</td>
+              <td>{number(rows)}</td>
+              <td>{number(held_out)}</td>
+              <td>{percent(precision)}</td>
+              <td>{percent(recall)}</td>
+              <td>{percent(f1)}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </Wide>
   );
 }

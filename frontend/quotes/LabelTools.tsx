@@ -1,11 +1,12 @@
 /** Renaming, merging or removing all the quotes with one label. */
 import { api } from "../shared/api";
 import { count } from "../shared/format";
-import { Problem, type Props, pathOf, useAction } from "./calls";
+import { useAction } from "../shared/useAction";
+import { type Props, pathOf } from "./calls";
 
 /** `label` is blank for the unlabelled. `onDone` is given the label that they have now, if they remain. */
 export function LabelTools({ state, label, onDone }: Props & { label: string; onDone(label?: string): void }) {
-  const { busy, error, act, submit } = useAction();
+  const { busy, problem, run, submit } = useAction();
   const rows = label ? state.labels.find(([name]) => name === label)?.[1] : state.unlabelled;
   if (!state.editable || !rows) return null;
   const quotes = count(rows, "quote");
@@ -29,11 +30,11 @@ export function LabelTools({ state, label, onDone }: Props & { label: string; on
         </>
       )}
       {state.removable && (
-        <button type="button" class="plain danger" onClick={() => act(remove)}>
+        <button type="button" class="plain danger" onClick={() => run(remove)}>
           Delete {quotes}
         </button>
       )}
-      <Problem error={error} />
+      {problem}
     </form>
   );
 }

@@ -4,9 +4,10 @@ import { api } from "../shared/api";
 import { count } from "../shared/format";
 import { type Job, JobStatus, useJob } from "../shared/Job";
 import { refreshOn } from "../shared/live";
+import { Problem, useAction } from "../shared/useAction";
 import { Ask } from "./Ask";
 import { Batches } from "./Batches";
-import { Problem, type Props, pathOf, percent, useAction } from "./calls";
+import { type Props, pathOf, percent } from "./calls";
 import { Data } from "./Data";
 import { Figures } from "./Figures";
 import { Game } from "./Game";
@@ -67,7 +68,7 @@ export function Page({ id, me }: { id: string; me: string }) {
 function Heading({ state, me }: Props & { me: string }) {
   const version = state.versions.find((each) => each.number === state.in_use);
   const others = state.present.filter((name) => name !== me);
-  const { error, act } = useAction();
+  const { problem, run } = useAction();
   const stopped = [state.training, state.studying].some((job) => job?.state === "failed" || job?.state === "cancelled");
   const facts = [
     count(
@@ -87,7 +88,7 @@ function Heading({ state, me }: Props & { me: string }) {
         {state.training ? <Work known={state.training} doing="Training" /> : null}
         {!state.training && state.studying && <Work known={state.studying} doing="The figures and the map follow" />}
         {stopped && state.editable && (
-          <button type="button" onClick={() => act(() => api("POST", pathOf(state.id, "versions")))}>
+          <button type="button" onClick={() => run(() => api("POST", pathOf(state.id, "versions")))}>
             Train again
           </button>
         )}
@@ -98,7 +99,7 @@ function Heading({ state, me }: Props & { me: string }) {
           <a href="#quotes">add more</a>, and it will train by itself.
         </p>
       )}
-      <Problem error={error} />
+      {problem}
     </header>
   );
 }

@@ -2,7 +2,8 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { ApiError, api } from "../shared/api";
 import { count } from "../shared/format";
-import { Problem, type Props, pathOf, percent, useAction } from "./calls";
+import { useAction } from "../shared/useAction";
+import { type Props, pathOf, percent } from "./calls";
 import { useKeys } from "./keys";
 import type { Odds } from "./types";
 
@@ -31,7 +32,7 @@ function Labelling({ state }: Props) {
   // While all the labels have a key, each keeps its own, so fingers can learn them.
   const keyed = useRef<string[]>([]);
   keyed.current = [...new Set([...keyed.current, ...state.labels.map(([label]) => label)])];
-  const { busy, error, act, submit } = useAction();
+  const { problem, run, submit } = useAction();
 
   const next = async () => {
     setQuote(await api<Dealt | null>("POST", pathOf(state.id, "queue"), { skip: skipped.current }));
@@ -61,9 +62,9 @@ function Labelling({ state }: Props) {
     if (quote) skipped.current.push(quote.id);
     await next();
   };
-  const doing = (action: () => Promise<void>) => () => void (busy || act(action));
+  const doing = (action: () => Promise<void>) => () => void run(action);
   useEffect(() => {
-    if (!quote) act(next);
+    if (!quote) run(next);
   }, [state.unlabelled]);
 
   const likely = quote?.odds.map(({ label }) => label) ?? [];
@@ -121,7 +122,7 @@ function Labelling({ state }: Props) {
           </p>
         </div>
       )}
-      <Problem error={error} />
+      {problem}
       {last && (
         <p class="row quiet" role="status">
           You labelled the last one {last.label}.

@@ -2,7 +2,8 @@
 import { useState } from "preact/hooks";
 import { api } from "../shared/api";
 import { excerpt, number } from "../shared/format";
-import { Awaited, Problem, type Props, pathOf, percent, useAction, useLoaded } from "./calls";
+import { Problem, useAction } from "../shared/useAction";
+import { Awaited, type Props, pathOf, percent, useLoaded } from "./calls";
 import type { Quote } from "./types";
 
 const PAGE = 50;
@@ -15,13 +16,6 @@ export function QuoteList({ state, filter, none }: Props & { filter: Record<stri
     pathOf(state.id, `quotes?${query}&offset=${offset}`),
     `${state.revision} ${state.report_of}`,
   );
-  const [settled, setSettled] = useState<number[]>([]);
-  const { error, act } = useAction();
-  const relabel = (quote: Quote, label: string) =>
-    act(async () => {
-      await api("PUT", pathOf(state.id, "labels"), { quotes: [quote.id], label, was: quote.label });
-      if (filter.suspect) setSettled((ids) => [...ids, quote.id]);
-    });
 
   if (!found) return <Awaited error={unloaded} />;
   if (!found.total) return <p class="quiet">{none}</p>;
@@ -32,43 +26,11 @@ export function QuoteList({ state, filter, none }: Props & { filter: Record<stri
   );
   return (
     <>
-      <Problem error={error || unloaded} />
+      <Problem error={unloaded} />
       <ul class="list">
-        {found.quotes
-          .filter(({ id }) => !settled.includes(id))
-          .map((quote) => (
-            <li key={`${quote.id} ${quote.label}`}>
-              <span class="quoted grow">{excerpt(quote.text, 400)}</span>
-              {quote.labelled_by && <span class="quiet">by {quote.labelled_by}</span>}
-              {filter.suspect && (
-                <span class="quiet">
-                  {percent(quote.confidence)} {quote.guess}
-                </span>
-              )}
-              {state.editable ? (
-                <input
-                  list="labels"
-                  size={14}
-                  placeholder="No label"
-                  aria-label={`Label of “${excerpt(quote.text, 40)}”`}
-                  defaultValue={quote.label}
-                  onChange={(event) => relabel(quote, event.currentTarget.value)}
-                />
-              ) : (
-                <span class="tag">{quote.label || "No label"}</span>
-              )}
-              {filter.suspect && state.editable && (
-                <span class="row">
-                  <button type="button" class="plain" onClick={() => relabel(quote, quote.guess ?? "")}>
-                    Accept the guess
-                  </button>
-                  <button type="button" class="plain" onClick={() => relabel(quote, quote.label)}>
-                    Keep
-                  </button>
-                </span>
-              )}
-            </li>
-          ))}
+        {found.quotes.map((quote) => (
+          <Row key={`${quote.id} ${quote.label}`} state={state} quote={quote} suspect={Boolean(filter.suspect)} />
+        ))}
       </ul>
       {(found.total > PAGE || offset > 0) && (
         <div class="row">
@@ -80,5 +42,50 @@ export function QuoteList({ state, filter, none }: Props & { filter: Record<stri
         </div>
       )}
     </>
+  );
+}
+
+function Row({ state, quote, suspect }: Props & { quote: Quote; suspect: boolean }) {
+  const [settled, setSettled] = useState(false);
+  const { run, problem } = useAction();
+  const relabel = (label: string) =>
+    run(async () => {
+      await api("PUT", pathOf(state.id, "labels"), { quotes: [quote.id], label, was: quote.label });
+      setSettled(suspect);
+    });
+  if (settled) return null;
+  return (
+    <li>
+      <span class="quoted grow">{excerpt(quote.text, 400)}</span>
+      {quote.labelled_by && <span class="quiet">by {quote.labelled_by}</span>}
+      {suspect && (
+        <span class="quiet">
+          {percent(quote.confidence)} {quote.guess}
+        </span>
+      )}
+      {state.editable ? (
+        <input
+          list="labels"
+          size={14}
+          placeholder="No label"
+          aria-label={`Label of “${excerpt(quote.text, 40)}”`}
+          defaultValue={quote.label}
+          onChange={(event) => relabel(event.currentTarget.value)}
+        />
+      ) : (
+        <span class="tag">{quote.label || "No label"}</span>
+      )}
+      {suspect && state.editable && (
+        <span class="row">
+          <button type="button" class="plain" onClick={() => relabel(quote.guess ?? "")}>
+            Accept the guess
+          </button>
+          <button type="button" class="plain" onClick={() => relabel(quote.label)}>
+            Keep
+          </button>
+        </span>
+      )}
+      {problem}
+    </li>
   );
 }

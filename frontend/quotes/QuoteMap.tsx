@@ -141,19 +141,40 @@ function figureOf(
   if (place) {
     const marker = { symbol: "star", size: 22, color: "var(--ink)", line: { color: "var(--raised)", width: 1.5 } };
     data.push({
-      type: "scatter",
+      type: "scattergl", // Any other kind is drawn under the quotes.
       mode: "markers",
       name: "Your line",
       x: [place[0]],
       y: [place[1]],
       marker,
       hoverinfo: "name",
+      showlegend: false,
     });
   }
   const axis = { visible: false };
-  const legend = { orientation: "h", y: 0, yanchor: "top" };
+  const legend = { orientation: "h", y: 0, yanchor: "top", itemsizing: "constant" };
+  const flag = {
+    text: "Your line",
+    font: { color: "var(--ink)" },
+    bgcolor: "var(--raised)",
+    bordercolor: "var(--ink)",
+    borderpad: 3,
+    arrowcolor: "var(--ink)",
+    standoff: 10,
+    ax: 0,
+    ay: -45,
+  };
+  const annotations = place ? [{ ...flag, x: place[0], y: place[1] }] : [];
   return {
     data,
-    layout: { height: 540, dragmode: "lasso", xaxis: axis, yaxis: axis, legend, uirevision: state.places_of },
+    layout: {
+      height: 540,
+      dragmode: "lasso",
+      xaxis: axis,
+      yaxis: axis,
+      legend,
+      annotations,
+      uirevision: state.places_of,
+    },
   };
 }

@@ -1,6 +1,7 @@
 /** How a table is read: its columns, its labels and whatever is odd about it. */
 import { count, excerpt, number } from "../shared/format";
 import type { Preview } from "./types";
+import { Wide } from "./Wide";
 
 export interface Choices {
   text_column?: string;
@@ -62,28 +63,30 @@ export function Reading({ preview, choices, onChange }: Props) {
         />
         The table has a header
       </label>
-      <table class="sample">
-        <thead>
-          <tr>
-            {columns.map((column, at) => (
-              <th key={column} class={look(at)}>
-                {column}
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {preview.sample.map((row, line) => (
-            <tr key={line}>
-              {row.map((cell, at) => (
-                <td key={at} class={look(at)}>
-                  {excerpt(cell, 80)}
-                </td>
+      <Wide name="The first rows">
+        <table class="sample">
+          <thead>
+            <tr>
+              {columns.map((column, at) => (
+                <th key={column} class={look(at)}>
+                  {column}
+                </th>
               ))}
             </tr>
-          ))}
-        </tbody>
-      </table>
+          </thead>
+          <tbody>
+            {preview.sample.map((row, line) => (
+              <tr key={line}>
+                {row.map((cell, at) => (
+                  <td key={at} class={look(at)}>
+                    {excerpt(cell, 80)}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </Wide>
       {labels.length > 0 && (
         <fieldset>
           <legend>Labels to learn</legend>

@@ -2,12 +2,13 @@
 import { useState } from "preact/hooks";
 import { api } from "../shared/api";
 import { count } from "../shared/format";
-import { Problem, type Props, pathOf, useAction } from "./calls";
+import { useAction } from "../shared/useAction";
+import { type Props, pathOf } from "./calls";
 import type { Point } from "./types";
 
 export function Selected({ state, points, onDone }: Props & { points: Point[]; onDone(): void }) {
   const [last, setLast] = useState<{ before: Point[]; label: string } | null>(null);
-  const { busy, error, act, submit } = useAction();
+  const { busy, problem, run, submit } = useAction();
   const put = (some: Point[], label: unknown, was?: string) =>
     api<{ label: string }>("PUT", pathOf(state.id, "labels"), { quotes: some.map(({ id }) => id), label, was });
   const relabel = async (fields: FormData) => {
@@ -46,12 +47,12 @@ export function Selected({ state, points, onDone }: Props & { points: Point[]; o
       {last && (
         <p class="row quiet" role="status">
           You labelled {count(last.before.length, "quote")} {last.label}.
-          <button type="button" class="plain" disabled={busy} onClick={() => act(() => undo(last))}>
+          <button type="button" class="plain" disabled={busy} onClick={() => run(() => undo(last))}>
             Undo
           </button>
         </p>
       )}
-      <Problem error={error} />
+      {problem}
     </>
   );
 }

@@ -2,7 +2,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { api, messageOf } from "../shared/api";
 import { count } from "../shared/format";
-import { Problem, useAction } from "./calls";
+import { Problem, useAction } from "../shared/useAction";
 import { type Choices, Reading } from "./Reading";
 import type { Preview } from "./types";
 
@@ -13,6 +13,8 @@ interface Props {
   base: string;
   action: string;
   verb: string;
+  /** Whether what is made needs a title. */
+  titled?: boolean;
   onDone(answer: { url: string }): void;
 }
 
@@ -26,17 +28,19 @@ function formOf(file: File, { leave_out, label_column, ...rest }: Choices): Form
   return form;
 }
 
-export function Upload({ base, action, verb, onDone }: Props) {
+export function Upload({ base, action, verb, titled, onDone }: Props) {
   const [file, setFile] = useState<File | null>(null);
+  const [title, setTitle] = useState("");
   const [pasted, setPasted] = useState("");
   const [choices, setChoices] = useState<Choices>({ leave_out: [] });
   const [preview, setPreview] = useState<Preview | null>(null);
   const [reading, setReading] = useState(false);
   const [unread, setUnread] = useState("");
-  const { busy, error, act } = useAction();
+  const { busy, problem, run } = useAction();
 
   const choose = (chosen: File | null | undefined) => {
     setFile(chosen ?? null);
+    setTitle("");
     setPreview(null);
     setUnread("");
     setChoices({ leave_out: [] });
@@ -58,7 +62,9 @@ export function Upload({ base, action, verb, onDone }: Props) {
 
   if (file && preview) {
     const store = async () => {
-      onDone(await api("POST", `${base}/${action}`, formOf(file, choices)));
+      const form = formOf(file, choices);
+      form.set("title", title);
+      onDone(await api("POST", `${base}/${action}`, form));
       choose(null);
       setPasted("");
     };
@@ -66,13 +72,26 @@ export function Upload({ base, action, verb, onDone }: Props) {
       <section class="card stack" aria-label="Preview" aria-busy={reading}>
         <h2>{file.name}</h2>
         <Reading preview={preview} choices={choices} onChange={setChoices} />
-        <Problem error={unread || preview.problem || error} />
+        {titled && (
+          <div class="field">
+            <label for="title">Call the classifier</label>
+            <input
+              id="title"
+              maxLength={100}
+              placeholder={file.name.replace(/\.\w+$/, "")}
+              value={title}
+              onInput={(event) => setTitle(event.currentTarget.value)}
+            />
+          </div>
+        )}
+        <Problem error={unread || preview.problem} />
+        {problem}
         <div class="row">
           <button
             type="button"
             class="primary"
             disabled={busy || reading || Boolean(unread || preview.problem)}
-            onClick={() => act(store)}
+            onClick={() => run(store)}
           >
             {verb} {count(preview.rows, "quote")}
           </button>

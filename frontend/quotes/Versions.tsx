@@ -2,14 +2,15 @@
 import { useState } from "preact/hooks";
 import { api } from "../shared/api";
 import { number } from "../shared/format";
-import { Problem, type Props, pathOf, percent, useAction } from "./calls";
+import { useAction } from "../shared/useAction";
+import { type Props, pathOf, percent } from "./calls";
 import type { MethodName } from "./types";
 
 export function Versions({ state }: Props) {
-  const { error, act, submit } = useAction();
-  const pin = (version: number | null) => act(() => api("PUT", pathOf(state.id, "pin"), { version }));
+  const { problem, run, submit } = useAction();
+  const pin = (version: number | null) => run(() => api("PUT", pathOf(state.id, "pin"), { version }));
   const remove = (version: number) =>
-    confirm(`Delete version ${version} for good?`) && act(() => api("DELETE", pathOf(state.id, `versions/${version}`)));
+    confirm(`Delete version ${version} for good?`) && run(() => api("DELETE", pathOf(state.id, `versions/${version}`)));
   return (
     <div class="column">
       <p class="quiet">
@@ -42,7 +43,7 @@ export function Versions({ state }: Props) {
           </li>
         ))}
       </ul>
-      <Problem error={error} />
+      {problem}
       {state.editable && (
         <>
           <h2>Train a new version</h2>
@@ -64,7 +65,7 @@ export function Versions({ state }: Props) {
 function MethodForm({ state }: Props) {
   const models: Record<MethodName, string[]> = JSON.parse(document.getElementById("models")?.textContent ?? "");
   const [method, setMethod] = useState(state.method);
-  const { busy, error, submit } = useAction();
+  const { busy, problem, submit } = useAction();
   const choice = (name: MethodName, title: string, hint: string) => (
     <label class="choice">
       <input
@@ -124,7 +125,7 @@ function MethodForm({ state }: Props) {
           Train
         </button>
       </div>
-      <Problem error={error} />
+      {problem}
     </form>
   );
 }

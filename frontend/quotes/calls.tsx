@@ -1,7 +1,8 @@
-/** Loading from the API and acting on it, with the failure shown in place. */
+/** Loading from the API, with the failure shown in place. */
 import { useEffect, useState } from "preact/hooks";
 import { api, messageOf } from "../shared/api";
 import { number } from "../shared/format";
+import { Problem } from "../shared/useAction";
 import type { State } from "./types";
 
 export interface Props {
@@ -31,37 +32,7 @@ export function useLoaded<T>(path: string, stamp: unknown): [T | null, string] {
   return [loaded, error];
 }
 
-export function useAction() {
-  const [busy, setBusy] = useState(false);
-  const [error, setError] = useState("");
-  const act = async (action: () => Promise<unknown>) => {
-    setBusy(true);
-    setError("");
-    try {
-      await action();
-    } catch (failure) {
-      setError(messageOf(failure));
-    }
-    setBusy(false);
-  };
-  /** As a form's `onSubmit`. */
-  const submit = (action: (fields: FormData) => Promise<unknown>) => (event: Event) => {
-    event.preventDefault();
-    const fields = new FormData(event.currentTarget as HTMLFormElement);
-    if (!busy) act(() => action(fields));
-  };
-  return { busy, error, act, submit };
-}
-
 /** In place of what `useLoaded` has not given yet. */
 export function Awaited({ error }: { error: string }) {
   return error ? <Problem error={error} /> : <p class="quiet">Opening…</p>;
-}
-
-export function Problem({ error }: { error: string }) {
-  return error ? (
-    <p class="notice error" role="alert">
-      {error}
-    </p>
-  ) : null;
 }

@@ -7,7 +7,7 @@ const upload = document.getElementById("upload");
 if (upload) {
   const base = `quotes/projects/${upload.dataset.project}`;
   render(
-    <Upload base={base} action="classifiers" verb="Train on" onDone={({ url }) => location.assign(url)} />,
+    <Upload base={base} action="classifiers" verb="Train on" titled onDone={({ url }) => location.assign(url)} />,
     upload,
   );
 }

@@ -1,15 +1,11 @@
 """The catalogue's embedding spaces."""
 
-from collections.abc import Callable, Generator
-from contextlib import closing
-from typing import Any
-
 from django.conf import settings
 
 from treadle.sdk.catalogue import CatalogueModel, find_model, offered_models
 from treadle.sdk.errors import Refused
 from treadle.sdk.language import Weights
-from treadle_coiner.science.requests import Place, Progress
+from treadle_coiner.science.requests import Place
 
 Kind = CatalogueModel.Kind
 NO_CLIP = (
@@ -37,14 +33,3 @@ def critic_of(space: CatalogueModel) -> CatalogueModel | None:
 
 def place_of(weights: Weights, critic: Weights | None = None) -> Place:
     return Place(weights, settings.DATA_DIR / "cache" / "coiner", critic)
-
-
-def follow(stream: Generator[Progress, None, Any], show: Callable[[Progress], None]) -> Any:
-    """Show each step of a long computation, and return its result."""
-    with closing(stream):
-        while True:
-            try:
-                step = next(stream)
-            except StopIteration as end:
-                return end.value
-            show(step)

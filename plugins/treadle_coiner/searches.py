@@ -14,7 +14,7 @@ from treadle.sdk.people import User
 from treadle.sdk.projects import Project, record_usage
 from treadle_coiner.access import search_topic
 from treadle_coiner.models import Search, Word
-from treadle_coiner.places import critic_of, follow, place_of
+from treadle_coiner.places import critic_of, place_of
 from treadle_coiner.science.guessing import guessability
 from treadle_coiner.science.meanings import Meaning, Term
 from treadle_coiner.science.requests import Coinage, Controls, Progress
@@ -91,7 +91,7 @@ def _find_words(run: Run, search: Search) -> None:
     run.report(None, f"Opening {search.space}")
     place = place_of(search.space.weights, critic.weights if critic else None)
     arguments = place, meaning_of(search), Controls(**search.controls)
-    found: Coinage = follow(compute.stream("treadle_coiner.science.coining:coin", *arguments), show)
+    found: Coinage = compute.finish(compute.stream("treadle_coiner.science.coining:coin", *arguments), show)
     search.definition = search.definition or f"a picture that suggests {', '.join(found.nearest[:3])}"
     with run.saving():
         if row.update(definition=search.definition, nearest=found.nearest, bans=found.bans, leaders=[]):

@@ -11,7 +11,7 @@ from treadle.sdk.people import User
 from treadle.sdk.projects import Project, record_usage
 from treadle_coiner.access import coiner_topic
 from treadle_coiner.models import Gap, GapState, Search, Survey
-from treadle_coiner.places import follow, place_of
+from treadle_coiner.places import place_of
 from treadle_coiner.science.meanings import Meaning, Term
 from treadle_coiner.science.requests import Controls
 from treadle_coiner.searches import start_search
@@ -48,7 +48,7 @@ def _survey(run: Run) -> None:
     run.report(None, f"Opening {survey.space}")
     arguments = place_of(survey.space.weights), survey.probes, survey.seed
     steps = compute.stream("treadle_coiner.science.coining:find_gaps", *arguments)
-    result = follow(steps, lambda step: run.report(step.done, step.message))
+    result = compute.finish(steps, lambda step: run.report(step.done, step.message))
     with run.saving():
         # Probes often settle where earlier ones did, and what was decided about such a gap holds.
         decided = Gap.objects.filter(project=survey.project_id).exclude(state=GapState.NEW)

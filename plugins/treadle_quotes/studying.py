@@ -1,4 +1,4 @@
-"""The background job that measures the version in use, draws its map and compares methods, one part a slice."""
+"""The background job that draws the map of the version in use, measures it and compares methods, one part a slice."""
 
 from dataclasses import asdict
 from datetime import timedelta
@@ -34,7 +34,7 @@ def start_study(classifier: Classifier, user: User | None, seconds: float = 0) -
 def _study(run: Run) -> Again | None:
     with run.saving(), changing(run.arguments["classifier"]) as classifier:
         version, study = classifier.in_use(), Study.objects.get(classifier=classifier)
-        parts = [(study.report_of, _measure), (study.places_of, _draw), (study.comparison_of, _compare)]
+        parts = [(study.places_of, _draw), (study.report_of, _measure), (study.comparison_of, _compare)]
         stale = [part for part in parts if version and part[0] != version.number]
         if not (version and stale):
             classifier.studying = None

@@ -17,7 +17,6 @@ from treadle_quotes.changes import changing, current, under_way
 from treadle_quotes.methods import WORK, method_of
 from treadle_quotes.models import Classifier, Version
 from treadle_quotes.science.records import Method, Recipe, Trained
-from treadle_quotes.science.steps import finished
 from treadle_quotes.shards import embed_slice, embedded
 from treadle_quotes.studying import start_study
 
@@ -44,7 +43,8 @@ def _train(run: Run) -> Again | None:
         return Again()
     earlier = Recipe(**newest.recipe) if newest and not classifier.afresh else None
     run.report(None, "Training")
-    trained = finished(compute.stream(f"{WORK}:train", method, *embedded(classifier, method), earlier), run.report)
+    steps = compute.stream(f"{WORK}:train", method, *embedded(classifier, method), earlier)
+    trained = compute.finish(steps, lambda step: run.report(*step))
     version = _version(classifier, method, trained)
     try:
         with run.saving(), changing(classifier.pk) as now:

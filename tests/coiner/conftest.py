@@ -4,8 +4,8 @@ import string
 import pytest
 from PIL import Image
 
-from treadle.processes.child import finish
 from treadle.sdk.catalogue import CatalogueModel
+from treadle.sdk.compute import finish
 from treadle.sdk.language import Weights, named
 from treadle_coiner.models import Word
 from treadle_coiner.places import place_of

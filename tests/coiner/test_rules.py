@@ -57,6 +57,11 @@ def test_the_rules_refuse(word):
     assert rules.allows("remorsance")
 
 
+@pytest.mark.parametrize(("own", "word"), [("forgetting", "forgotalk"), ("mice", "mousance"), ("sang", "singitude")])
+def test_an_irregular_form_is_the_meanings_own_word(own, word):
+    assert Rules(Controls(), ["other"], []).allows(word) and not Rules(Controls(), [own], []).allows(word)
+
+
 def test_decency_looks_inside_coined_words_only():
     assert hides_offence("classitude") and not hides_offence("complisive")
     assert offends("What an Ass.") and not offends("The class passed.")

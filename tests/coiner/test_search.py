@@ -7,7 +7,7 @@ import pytest
 from django.core.management import call_command
 
 from tests.coiner.conftest import GUILT, PLANTED, coined, picture
-from treadle.processes.child import finish
+from treadle.sdk.compute import finish
 from treadle.sdk.errors import Refused
 from treadle.sdk.language import named
 from treadle_coiner.science import english, gumbel

@@ -20,7 +20,9 @@ def test_from_a_file_to_an_explained_answer(browse, owner, project, tiny_gpt2):
     train = page.get_by_role("button", name="Train on 60 quotes")
     expect(train).to_be_enabled()
     inspect(page, "quotes-preview")
+    page.get_by_label("Call the classifier").fill("The crew")
     train.click()
+    expect(page.locator("h1")).to_have_text("The crew")
 
     page.get_by_label("Type a line").fill("A comet passed the moon")
     page.get_by_role("button", name="Ask", exact=True).click()
@@ -45,7 +47,7 @@ def test_from_a_file_to_an_explained_answer(browse, owner, project, tiny_gpt2):
     inspect(page, "quotes-game")
 
     tab(page, "Ask")
-    expect(page.locator(".legendtext")).to_have_count(4)
+    expect(page.locator(".annotation-text")).to_have_text("Your line")
     box = page.locator(".nsewdrag").bounding_box()
     corners = [
         (box["x"] + x * box["width"], box["y"] + y * box["height"]) for x in (0.005, 0.995) for y in (0.995, 0.005)

@@ -51,6 +51,9 @@ SAVED = {
     "json": json.dumps(RECORDS, indent=2),
     "wrapped json": json.dumps({"name": "x", "data": RECORDS}),
     "json lines": "\n\n".join(map(json.dumps, RECORDS)),
+    "json from a chat": f"```json\n{json.dumps(RECORDS, indent=2)}\n```\n",
+    "csv from a chat": f"```\r\n{as_csv(QUOTES)}```",
+    "commented json": f"// Exported on Monday\n\n# by me\n{json.dumps(RECORDS)}",
     "json pairs": json.dumps(QUOTES),
     "workbook": workbook([["Read me"]], [["Quotes"], [], ["text", "label"], *QUOTES]),
 }

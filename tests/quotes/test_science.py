@@ -4,16 +4,18 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scipy.sparse import csr_array
+from scipy.special import softmax
 from sklearn.kernel_ridge import KernelRidge
+from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
 
+from treadle.sdk.compute import finish
 from treadle_quotes.science import answers, figures, grams, meaning, places, saving
 from treadle_quotes.science.choosing import choose
 from treadle_quotes.science.corpus import HELD_OUT, corpus_of, unit
 from treadle_quotes.science.learning import learn, most_informative
 from treadle_quotes.science.model import probabilities
 from treadle_quotes.science.records import Method
-from treadle_quotes.science.steps import finished
 
 AUTO, ESSAY = Method("auto", "none"), Method("essay", "none")
 
@@ -40,7 +42,7 @@ def test_held_out_rows_choose_nothing(method):
     corpus = clusters()
     spoilt = corpus.vectors.copy()
     spoilt[corpus.split(HELD_OUT)[1]] *= -1
-    assert finished(choose(corpus, method)) == finished(choose(replace(corpus, vectors=spoilt), method))
+    assert finish(choose(corpus, method)) == finish(choose(replace(corpus, vectors=spoilt), method))
 
 
 def test_the_essays_method_is_cosine_knn_swept_to_the_root_of_n():
@@ -52,7 +54,7 @@ def test_the_essays_method_is_cosine_knn_swept_to_the_root_of_n():
         assert (meaning.votes(neighbours[:, :k], 2).argmax(1) == expected).all()
         assert curve[k - 1] == np.mean(expected == new.truth)
     assert curve[1] == curve[0], "A tie goes to the nearer neighbour."
-    recipe = finished(choose(corpus, ESSAY))
+    recipe = finish(choose(corpus, ESSAY))
     assert list(recipe.tried) == [str(k) for k in range(1, 18)]
     assert recipe.tried[str(recipe.k)] == max(recipe.tried.values())
 
@@ -68,8 +70,23 @@ def test_kernel_ridge_agrees_with_scikit_learn(monkeypatch, exact, tolerance):
     assert ours == pytest.approx(peer.predict(new), abs=tolerance)
 
 
+def test_logistic_regression_agrees_with_scikit_learn():
+    corpus, new = clusters(), clusters(seed=1).vectors
+    peer = LogisticRegression(C=meaning.FREEDOM, fit_intercept=False, tol=1e-6).fit(corpus.vectors, corpus.truth)
+    ours = softmax(new @ meaning.fit_logistic(corpus.vectors, corpus.truth, 3), axis=1)
+    assert ours == pytest.approx(peer.predict_proba(new), abs=2e-3)
+
+
+def test_thinning_large_data_keeps_a_rare_label(monkeypatch):
+    monkeypatch.setattr(meaning, "LOGISTIC_ROWS", 30)
+    corpus = clusters(3000, noise=0.05)
+    rows = np.flatnonzero((corpus.truth < 2) | (corpus.ids == 2))
+    weights = meaning.fit_logistic(corpus.vectors[rows], corpus.truth[rows], 3)
+    assert ((corpus.vectors @ weights).argmax(1) == corpus.truth).all()
+
+
 def test_probabilities_are_calibrated_on_new_rows():
-    model, new = finished(learn(clusters(1000), AUTO)), clusters(3000, seed=1)
+    model, new = finish(learn(clusters(1000), AUTO)), clusters(3000, seed=1)
     odds = probabilities(model.members.score_texts(new.texts, new.vectors), model.recipe.weights)
     right = odds.argmax(1) == new.truth
     assert 0.7 < right.mean() < 0.9 and figures.calibration_error(odds.max(1), right) < 0.05
@@ -77,7 +94,7 @@ def test_probabilities_are_calibrated_on_new_rows():
 
 def test_wording_is_chosen_when_only_wording_tells():
     quotes = [(row, f"{('thee', 'you')[row % 2]} n{row}", "ab"[row % 2]) for row in range(200)]
-    recipe = finished(choose(corpus_of(quotes, clusters(200, labels=1).vectors), AUTO))
+    recipe = finish(choose(corpus_of(quotes, clusters(200, labels=1).vectors), AUTO))
     assert (recipe.name, recipe.tried[recipe.name]) == ("Word and letter n-grams", 1)
 
 
@@ -90,7 +107,7 @@ def test_figures_match_hand_calculations():
 def test_a_wrong_label_is_suspected():
     corpus = clusters(noise=0.1)
     corpus.truth[30] = 1
-    report, judged = figures.measure(finished(learn(corpus, AUTO)))
+    report, judged = figures.measure(finish(learn(corpus, AUTO)))
     assert [(each.quote_id, each.guess) for each in judged if each.suspect] == [(30, "L0")]
     assert report.accuracy.of == sum(count for _, _, count in report.confusion) == 60
 
@@ -99,7 +116,7 @@ def test_mapped_quotes_are_guessed_by_a_model_that_never_saw_them():
     corpus = clusters(noise=0.1)
     corpus.truth[:3] = -1
     noise = replace(corpus, vectors=unit(np.random.default_rng(0).normal(size=(300, 300))))
-    told, untold = (figures.measure(finished(learn(each, AUTO)))[1] for each in (corpus, noise))
+    told, untold = (figures.measure(finish(learn(each, AUTO)))[1] for each in (corpus, noise))
     assert sorted((each.quote_id, each.guess) for each in told) == [(row, f"L{row % 3}") for row in range(300)]
     assert np.mean([each.guess == each.label for each in untold]) < 0.45
 
@@ -108,7 +125,7 @@ def test_the_queue_starts_between_two_labels():
     corpus = clusters(noise=0.1)
     corpus.truth[:10] = -1
     corpus.vectors[7] = unit(np.eye(8)[:2].sum(0, keepdims=True))
-    queue = most_informative(finished(learn(corpus, AUTO)))
+    queue = most_informative(finish(learn(corpus, AUTO)))
     assert queue[0] == 7 and sorted(queue) == list(range(10))
 
 
@@ -116,13 +133,13 @@ def test_the_queue_starts_between_two_labels():
 @pytest.mark.parametrize("rows, labels", [(2, 2), (7, 7), (1200, 1000)])
 def test_few_rows_for_each_label_still_give_a_model(method, rows, labels):
     corpus = clusters(rows, labels, noise=0.001)
-    model = saving.loads(saving.dumps(finished(learn(corpus, method))))
+    model = saving.loads(saving.dumps(finish(learn(corpus, method))))
     answer = answers.answer(model, lambda texts: corpus.vectors[[1] * len(texts)], "q0x1")
     assert answer.label == answer.nearest[0].label == "L1"
 
 
 def test_a_saved_model_answers_as_before():
-    model, new = finished(learn(clusters(), AUTO)), clusters(20, seed=1)
+    model, new = finish(learn(clusters(), AUTO)), clusters(20, seed=1)
     before, after = (
         probabilities(each.members.score_texts(model.corpus.texts[:20], new.vectors), each.recipe.weights)
         for each in (model, saving.loads(saving.dumps(model)))

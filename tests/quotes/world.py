@@ -6,13 +6,13 @@ from django.core.files.base import ContentFile
 
 from tests.quotes.conftest import upload
 from tests.support.world import SECRET, World
+from treadle.sdk.compute import finish
 from treadle.sdk.language import named
 from treadle_quotes.models import Batch, Version
 from treadle_quotes.science.corpus import corpus_of, unit
 from treadle_quotes.science.learning import learn
 from treadle_quotes.science.records import Method
 from treadle_quotes.science.saving import dumps
-from treadle_quotes.science.steps import finished
 
 LABELS = [SECRET, "Other"]
 
@@ -22,7 +22,7 @@ def model():
     """A real one, but learnt from random vectors, which need no encoder."""
     encoder, quotes = named("all-MiniLM-L6-v2"), [(row, f"{SECRET} {row}", LABELS[row % 2]) for row in range(12)]
     vectors = unit(np.random.default_rng(0).normal(size=(12, 384)).astype(np.float32))
-    return finished(learn(corpus_of(quotes, vectors), Method("auto", encoder.source, encoder.revision)))
+    return finish(learn(corpus_of(quotes, vectors), Method("auto", encoder.source, encoder.revision)))
 
 
 def populate(project, owner):

@@ -58,6 +58,17 @@ def build_words(folder: Path, spoken: set[str], listed: set[str]) -> None:
     save("others.xz", sorted(word for word in others - set(words) if re.fullmatch("[a-z]+", word)))
 
 
+def build_forms(folder: Path) -> None:
+    """forms.xz: on each line a word, then its irregular forms."""
+    forms: dict[str, set[str]] = defaultdict(set)
+    for part in PARTS:
+        for form, *bases in map(str.split, (folder / f"{part}.exc").open()):
+            for base in bases:
+                if re.fullmatch("[a-z]+", form + base) and not form.startswith(base[:5]):
+                    forms[base].add(form)
+    save("forms.xz", (" ".join([base, *sorted(forms[base])]) for base in sorted(forms)))
+
+
 def _lemmas(synset: str) -> list[str]:
     fields = synset.split()
     return [lemma.partition("(")[0] for lemma in fields[4 : 4 + 2 * int(fields[3], 16) : 2]]
@@ -109,4 +120,5 @@ def build_sounds(spoken: dict[str, list[str]]) -> None:
 if __name__ == "__main__":
     dictionary = read_cmudict(Path(sys.argv[2]))
     build_words(Path(sys.argv[1]), set(dictionary), set(Path(sys.argv[3]).read_text().lower().split()))
+    build_forms(Path(sys.argv[1]))
     build_sounds(dictionary)

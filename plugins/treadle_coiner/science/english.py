@@ -46,6 +46,17 @@ def bases(word: str) -> Iterator[str]:
                 yield stem[:-1] + "y"
 
 
+@cache
+def _families() -> list[frozenset[str]]:
+    return [frozenset(line.split()) for line in shipped("forms.xz")]
+
+
+def irregular_forms(word: str) -> set[str]:
+    """Its forms that no ending gives: "forgetting" has "forgot", and "mice" has "mouse"."""
+    own = set(bases(word))
+    return {form for family in _families() if own & family for form in family}
+
+
 def exists(word: str) -> bool:
     return not spellings().isdisjoint(bases(word))
 

@@ -20,6 +20,8 @@ def stems(words: Iterable[str]) -> set[str]:
         if len(word) > 3 or (len(word) == 3 and word not in SMALL):  # Banning "the" would ban half of English.
             roots = {*english.bases(word), *english.bases(word.removesuffix("y"))}
             found |= {word[:STEM], *(root[:STEM] for root in roots if len(root) >= 3 and root in english.familiar())}
+        if word not in SMALL:
+            found |= {form[:STEM] for form in english.irregular_forms(word) if len(form) > 3}
     return found
 
 

@@ -11,12 +11,20 @@ from treadle_quotes.science import meaning
 from treadle_quotes.science.corpus import HELD_OUT, PARTS, Corpus, sample
 from treadle_quotes.science.meaning import Ints
 from treadle_quotes.science.model import Scores, chunks, fit, joined, logits
-from treadle_quotes.science.records import Method, Recipe
-from treadle_quotes.science.steps import Step
+from treadle_quotes.science.records import Method, Recipe, Step
 
 ENOUGH = 2500
 """Folds are run until they have validated this many rows."""
-USUAL = {"prior": 0.0, "ridge": 2.5, "logistic": 0.15, "neighbours": 6.0, "words": 0.6, "pairs": 0.4, "letters": 0.25, "votes": 4.0}
+USUAL = {
+    "prior": 0.0,
+    "ridge": 2.5,
+    "logistic": 0.15,
+    "neighbours": 6.0,
+    "words": 0.6,
+    "pairs": 0.4,
+    "letters": 0.25,
+    "votes": 4.0,
+}
 """Where the weights start, and stay when there is little to validate on."""
 CANDIDATES = {
     "Sentence embeddings and n-grams": ["prior", "ridge", "logistic", "neighbours", "words", "pairs", "letters"],

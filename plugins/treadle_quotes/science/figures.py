@@ -7,13 +7,13 @@ from dataclasses import replace
 import numpy as np
 from scipy.stats import binomtest
 
+from treadle.sdk.compute import finish
 from treadle_quotes.science.answers import Embed
 from treadle_quotes.science.choosing import choose
 from treadle_quotes.science.corpus import HELD_OUT, PARTS, Corpus, sample
 from treadle_quotes.science.meaning import Ints, nearest
 from treadle_quotes.science.model import Model, fit, probabilities
 from treadle_quotes.science.records import Comparison, Judged, LabelFigures, Method, Report, Share
-from treadle_quotes.science.steps import finished
 
 COMPARED = 1500
 MOST_SUSPECTS = 200
@@ -39,7 +39,7 @@ def measure(model: Model) -> tuple[Report | None, list[Judged]]:
     """The report on the held-out rows, and what was made of those, the suspect and the mapped ones."""
     corpus = model.corpus
     # The model's own recipe may come from an earlier version, whose split was another.
-    recipe, mapped = finished(choose(corpus, model.method)), corpus.mapped
+    recipe, mapped = finish(choose(corpus, model.method)), corpus.mapped
     judged = list(_judge(model, mapped[corpus.truth[mapped] < 0], held_out=False))
     for parts in ((first, first + PARTS // 2) for first in range(PARTS // 2)):
         learn, check = corpus.split(parts)
@@ -105,7 +105,7 @@ def compare(model: Model, other: Method, embed_other: Embed) -> Comparison | Non
     truth, recipes = ours.truth[check], {}
     accuracy = {"majority": share(truth == np.bincount(ours.truth[learn]).argmax())}
     for method, corpus in (model.method, ours), (other, replace(ours, vectors=embed_other(ours.texts))):
-        recipes[method.name] = recipe = finished(choose(corpus, method))
+        recipes[method.name] = recipe = finish(choose(corpus, method))
         odds = probabilities(fit(corpus, learn, recipe.k).score_rows(check), recipe.weights)
         accuracy[method.name] = share(odds.argmax(1) == truth)
     return Comparison(len(ours.ids), accuracy, recipes["essay"])

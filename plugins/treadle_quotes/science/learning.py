@@ -9,8 +9,7 @@ from treadle.sdk.errors import Refused
 from treadle_quotes.science.choosing import choose
 from treadle_quotes.science.corpus import Corpus, sample
 from treadle_quotes.science.model import Model, fit, probabilities
-from treadle_quotes.science.records import Method, Recipe
-from treadle_quotes.science.steps import Step
+from treadle_quotes.science.records import Method, Recipe, Step
 
 SETTLED = 300
 DRIFT = 0.1

@@ -6,6 +6,8 @@ from typing import Literal
 from treadle.sdk.language import Weights
 
 Pooling = Literal["mean", "first", "last"]
+Step = tuple[float, str]
+"""Progress from 0 to 1, and what is being done."""
 
 
 @dataclass(frozen=True)

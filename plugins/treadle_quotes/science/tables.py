@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -24,6 +25,9 @@ HEAD = 20
 SEPARATORS = [",", "\t", ";", "|"]
 NO_SEPARATOR = "\x1f"
 KINDS = "CSV, TSV, XLSX, JSON or JSON Lines"
+FENCED = re.compile(r"\s*```\w*\r?\n(.*\n)```\s*", re.DOTALL)
+"""As a table is copied from a chat."""
+COMMENTS = re.compile(r"\A(?:\s*+(?://|#).*+)++")
 
 Rows = list[list[str]]
 
@@ -46,7 +50,9 @@ def read_grid(content: bytes) -> Grid:
         *others, rows = sorted([[], *reversed(_sheets(content))], key=_filled)
         return Grid(rows, elsewhere=sum(map(_filled, others)))
     text = _decoded(content)
-    if (records := _records(text)) is None:
+    if fenced := FENCED.fullmatch(text):
+        text = fenced[1]
+    if (records := _records(COMMENTS.sub(lambda found: "\n" * found[0].count("\n"), text))) is None:
         return Grid(_bounded(_separated(text)))
     return Grid(_bounded(_tabulated(records)), keyed=bool(records) and isinstance(records[0], dict))
 

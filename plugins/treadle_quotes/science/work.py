@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from treadle.sdk.compute import finish
 from treadle.sdk.encoders import open_encoder
 from treadle.sdk.errors import Refused
 from treadle_quotes.science import answers, figures
@@ -15,9 +16,8 @@ from treadle_quotes.science.learning import learn, most_informative
 from treadle_quotes.science.meaning import Floats
 from treadle_quotes.science.model import Model
 from treadle_quotes.science.places import lay_out
-from treadle_quotes.science.records import Comparison, Guess, Judged, Method, Recipe, Report, Trained
+from treadle_quotes.science.records import Comparison, Guess, Judged, Method, Recipe, Report, Step, Trained
 from treadle_quotes.science.saving import dumps, loads
-from treadle_quotes.science.steps import Step, finished
 
 AT_ONCE = 2000
 LOADED_MODELS = 8
@@ -53,7 +53,7 @@ def train(
 def model_of(method: Method, texts: list[str], labels: list[str]) -> Model:
     """All of training in one call, for the command and for notebooks."""
     quotes = [(row, text, label) for row, (text, label) in enumerate(zip(texts, labels, strict=True)) if label]
-    return finished(learn(corpus_of(quotes, vectors_of(method, [text for _, text, _ in quotes])), method))
+    return finish(learn(corpus_of(quotes, vectors_of(method, [text for _, text, _ in quotes])), method))
 
 
 def guesses_of(model: Model, texts: list[str]) -> Iterator[list[Guess]]:

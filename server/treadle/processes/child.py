@@ -7,10 +7,10 @@ import socket
 import subprocess
 import sys
 import threading
-from collections.abc import Generator
-from contextlib import suppress
+from collections.abc import Callable, Generator
+from contextlib import closing, suppress
 from multiprocessing.connection import Connection
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from treadle.errors import Refused
 from treadle.processes.interrupts import take
@@ -21,6 +21,8 @@ _TUNING = {
 }
 
 Reply = tuple[str, Any]
+Y = TypeVar("Y")
+R = TypeVar("R")
 
 
 class Crashed(Refused):
@@ -109,10 +111,11 @@ class Child:
             life.process.kill()
 
 
-def finish(stream: Generator[Any, None, Any]) -> Any:
-    """Run a generator to its end, and return its value."""
-    try:
+def finish(stream: Generator[Y, None, R], show: Callable[[Y], object] = lambda _: None) -> R:
+    """Run a generator to its end, showing what it yields, and return its value."""
+    with closing(stream):
         while True:
-            next(stream)
-    except StopIteration as end:
-        return end.value
+            try:
+                show(next(stream))
+            except StopIteration as end:
+                return cast(R, end.value)

@@ -7,6 +7,7 @@ from typing import Any, get_args
 
 from django.core.management.base import BaseCommand
 
+from treadle.sdk.compute import finish
 from treadle.sdk.errors import Refused
 from treadle_coiner.science.meanings import Meaning, parse
 from treadle_coiner.science.requests import CRITIC, Controls, Method, Part, Progress
@@ -43,7 +44,7 @@ class Command(BaseCommand):
             raise Refused("Give at least one meaning, or a --picture.")
 
         from treadle.sdk.language import named
-        from treadle_coiner.places import follow, place_of
+        from treadle_coiner.places import place_of
         from treadle_coiner.science.coining import coin, locate
         from treadle_coiner.science.spaces import open_space
 
@@ -55,7 +56,7 @@ class Command(BaseCommand):
                 raise Refused(f"“{label}”: {refusal}") from refusal
         answers = []
         for label, meaning in meanings:
-            found = follow(coin(place, meaning, controls), _show)
+            found = finish(coin(place, meaning, controls), _show)
             answers.append({"meaning": label, "words": list(map(asdict, found.cards)), "nearest": found.nearest})
             if not options["json"]:
                 self.stdout.write(f"{label}\n  nearest: {', '.join(found.nearest)}")
