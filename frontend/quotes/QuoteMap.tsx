@@ -95,13 +95,15 @@ export function QuoteMap({ state, answer }: Props & { answer: Answer | null }) {
 
 function usePlace(state: State, answer: Answer | null): [number, number] | null {
   const [placed, setPlaced] = useState<{ answer: Answer; place: Answer["place"] } | null>(null);
+  // The map can arrive while an answer is on its way.
+  const unplaced = answer?.place ? null : answer;
   useEffect(() => {
-    if (!answer) return;
+    if (!answer || !state.places_of) return;
     api<Answer>("POST", pathOf(state.id, "ask"), { text: answer.text }).then(
       ({ place }) => setPlaced({ answer, place }),
       () => setPlaced({ answer, place: null }),
     );
-  }, [state.places_of]);
+  }, [state.places_of, unplaced]);
   return placed && placed.answer === answer ? placed.place : (answer?.place ?? null);
 }
 

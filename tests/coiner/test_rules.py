@@ -1,17 +1,20 @@
 import io
 
+import numpy as np
 import pytest
 from PIL import Image
 
 from tests.coiner.conftest import GUILT, picture
 from treadle.sdk.errors import Refused
 from treadle_coiner.science import english
+from treadle_coiner.science.atlas import Atlas
 from treadle_coiner.science.blends import join
 from treadle_coiner.science.decency import hides_offence, offends
 from treadle_coiner.science.endings import part_of
 from treadle_coiner.science.guessing import chance
 from treadle_coiner.science.meanings import Meaning, Term, parse
 from treadle_coiner.science.pictures import reduced
+from treadle_coiner.science.pool import Pool
 from treadle_coiner.science.requests import Controls, Piece
 from treadle_coiner.science.rules import Rules
 from treadle_coiner.science.sounds import ipa, transcribe
@@ -57,9 +60,36 @@ def test_the_rules_refuse(word):
     assert rules.allows("remorsance")
 
 
-@pytest.mark.parametrize(("own", "word"), [("forgetting", "forgotalk"), ("mice", "mousance"), ("sang", "singitude")])
-def test_an_irregular_form_is_the_meanings_own_word(own, word):
+@pytest.mark.parametrize(
+    ("own", "word"), [("forgetting", "forgotalk"), ("mice", "mousance"), ("sang", "singitude"), ("love", "lovingery")]
+)
+def test_another_form_is_the_meanings_own_word(own, word):
     assert Rules(Controls(), ["other"], []).allows(word) and not Rules(Controls(), [own], []).allows(word)
+
+
+def test_a_real_word_with_one_wrong_letter_is_a_misspelling():
+    assert all(map(english.is_misspelt, ["hungryness", "enviousiness", "remorsful"]))
+    assert not any(map(english.is_misspelt, ["resonous", "complisive", "remorsance"]))
+
+
+def test_the_leaders_are_no_slips_and_share_no_piece():
+    fits = {"hungryness": 0.9, "melancholly": 0.9, "melanch": 0.9, "famishance": 0.8, "famitude": 0.7, "cravance": 0.5}
+    vectors = np.array([[1, 0], *[[0, 1]] * 20], np.float32)
+    atlas, controls = Atlas(["melancholy", *english.words()[:20]], vectors), Controls(strangeness=1)
+    pool = Pool(
+        lambda words: np.array([[fits[word], 0] for word in words]),
+        atlas,
+        vectors[0],
+        controls,
+        Rules(controls, [], []),
+    )
+    pool.score({word: (Piece(word[:4]), Piece(word[4:])) for word in fits})
+    assert [each.word for each in pool.leaders(2)] == ["famishance", "cravance"]
+
+
+def test_opposites_are_avoided_unless_the_meaning_denies_something():
+    assert "warm" in Meaning(parse("brittle and cold")).opposites
+    assert not any(Meaning(parse(text)).opposites for text in ("never cold", "it isn’t cold", "drink - cold"))
 
 
 def test_decency_looks_inside_coined_words_only():

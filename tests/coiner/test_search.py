@@ -55,6 +55,11 @@ def test_arithmetic_is_answered_with_existing_words():
     assert "queen" in coined("king - man + woman", count=1).nearest[:3]
 
 
+def test_no_word_is_cut_from_the_meanings_opposite():
+    sources = {piece.source[:4] for card in coined("bright, brittle and cold", count=12).cards for piece in card.pieces}
+    assert sources.isdisjoint({"warm", "dull"})
+
+
 def test_controls_hold(guilt):
     banned = guilt.cards[0].word[:3]
     cards = coined(GUILT, part="verb", shortest=7, longest=9, banned=(banned, "ize"), count=4, seed=1).cards

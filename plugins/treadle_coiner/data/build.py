@@ -69,6 +69,20 @@ def build_forms(folder: Path) -> None:
     save("forms.xz", (" ".join([base, *sorted(forms[base])]) for base in sorted(forms)))
 
 
+def build_opposites(folder: Path) -> None:
+    """opposites.xz: on each line a word, then its antonyms. An adjective has those of its "see also" too."""
+    opposites: dict[str, set[str]] = defaultdict(set)
+    for part in PARTS[:3]:
+        synsets = {line[:8]: line for line in (folder / f"data.{part}").open() if line[0] != " "}
+        for line in synsets.values():
+            kin = [synsets[at] for at in re.findall(r" \^ (\d{8}) a", line)]
+            against = [synsets[at] for each in [line, *kin] for at in re.findall(r" ! (\d{8}) ", each)]
+            for lemma in _lemmas(line):
+                opposites[lemma] |= {word for each in against if re.fullmatch("[a-z]{4,}", word := _lemmas(each)[0])}
+    lines = (" ".join([word, *sorted(others)]) for word, others in sorted(opposites.items()) if others)
+    save("opposites.xz", (line for line in lines if re.fullmatch("[a-z ]+", line)))
+
+
 def _lemmas(synset: str) -> list[str]:
     fields = synset.split()
     return [lemma.partition("(")[0] for lemma in fields[4 : 4 + 2 * int(fields[3], 16) : 2]]
@@ -121,4 +135,5 @@ if __name__ == "__main__":
     dictionary = read_cmudict(Path(sys.argv[2]))
     build_words(Path(sys.argv[1]), set(dictionary), set(Path(sys.argv[3]).read_text().lower().split()))
     build_forms(Path(sys.argv[1]))
+    build_opposites(Path(sys.argv[1]))
     build_sounds(dictionary)

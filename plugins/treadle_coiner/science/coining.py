@@ -13,7 +13,7 @@ from treadle_coiner.science.gaps import Survey, survey
 from treadle_coiner.science.meanings import Meaning
 from treadle_coiner.science.pool import Pool
 from treadle_coiner.science.requests import Candidate, Card, Coinage, Controls, Piece, Place, Progress
-from treadle_coiner.science.review import Opinion, review
+from treadle_coiner.science.review import Critic, review
 from treadle_coiner.science.rules import STEM, Rules, stems
 from treadle_coiner.science.sounds import ipa
 from treadle_coiner.science.spaces import Space, closings, open_space
@@ -47,9 +47,10 @@ def coin(place: Place, meaning: Meaning, controls: Controls) -> Generator[Progre
     atlas = yield from open_atlas(place, space.embed, english.FAMILIAR)
     synonyms = list(atlas.nearest(target, SYNONYMS))
     rules = Rules(controls, meaning.own_words, synonyms)
-    others, opinion = definitions(place, space.embed), _second_opinion(place, meaning, controls.like)
+    rules.ban(word[:STEM] for word in meaning.opposites)
     # What all words have in common says nothing about this meaning.
     aim = _unit(_towards(space, target, controls.like) - atlas.centre)
+    critic = _other_critic(place, meaning, controls.like) or Critic(space.embed, aim, definitions(place, space.embed))
     random = np.random.default_rng(controls.seed)
     cards: list[Card] = []
     bans: list[list[str]] = []
@@ -65,7 +66,7 @@ def coin(place: Place, meaning: Meaning, controls: Controls) -> Generator[Progre
         for done in steps:
             message = f"{stage} {len(pool.candidates):,} spellings"
             yield Progress((number - 1 + done) / controls.rounds, message, pool.leaders(count))
-        review(pool, others, opinion)
+        review(pool, critic)
         if not (chosen := pool.leaders(count)):
             break
         chosen = sorted((_titled(pool, each) for each in chosen), key=lambda each: -each.merit)
@@ -92,16 +93,16 @@ def _towards(space: Space, target: Vectors, like: str) -> Vectors:
     return _unit(target + space.embed([like])[0]) if like else target
 
 
-def _second_opinion(place: Place, meaning: Meaning, like: str) -> Opinion | None:
-    """None without a critic, or if it cannot make the meaning out."""
+def _other_critic(place: Place, meaning: Meaning, like: str) -> Critic | None:
+    """None without another encoder, or if it cannot make the meaning out."""
     if not place.critic or place.critic == place.weights or meaning.image:
         return None
-    critic = open_space(place.critic)
+    space = open_space(place.critic)
     try:
-        aim = _towards(critic, locate(critic, meaning), like)
+        aim = _towards(space, locate(space, meaning), like)
     except Refused:
         return None
-    return lambda words: critic.embed(words) @ aim
+    return Critic(space.embed, aim, definitions(replace(place, weights=place.critic), space.embed))
 
 
 def _titled(pool: Pool, title: Candidate) -> Candidate:

@@ -4,6 +4,7 @@ import lzma
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
+from string import ascii_lowercase
 
 FAMILIAR = 20_480
 """How many of `words()` most people know."""
@@ -57,6 +58,15 @@ def irregular_forms(word: str) -> set[str]:
     return {form for family in _families() if own & family for form in family}
 
 
+@cache
+def _opposites() -> dict[str, list[str]]:
+    return {word: others for word, *others in map(str.split, shipped("opposites.xz"))}
+
+
+def opposites(word: str) -> set[str]:
+    return {other for base in bases(word) for other in _opposites().get(base, ())}
+
+
 def exists(word: str) -> bool:
     return not spellings().isdisjoint(bases(word))
 
@@ -64,6 +74,17 @@ def exists(word: str) -> bool:
 @cache
 def _listed() -> frozenset[str]:
     return frozenset(words())
+
+
+def is_misspelt(word: str) -> bool:
+    """Whether it is a real word but for one letter, after the first five, as "hungryness" is."""
+    letters, known = ["", *ascii_lowercase], _listed()
+    return any(
+        word[:at] + letter + word[at + dropped :] in known
+        for at in range(5, len(word))
+        for dropped in (0, 1)
+        for letter in letters
+    )
 
 
 def is_glued(word: str) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from treadle.sdk.errors import Refused
 from treadle.sdk.text import checked
+from treadle_coiner.science import english
 
 LONGEST = 400
 MOST_TERMS = 12
@@ -18,6 +19,7 @@ SMALL = frozenset(_SMALL.split())
 """Words that carry no meaning of their own."""
 
 _SIGN = re.compile(r"\s+([-−])\s+|\s*(\+)\s*")
+_DENIAL = re.compile(r"\b(?:no|not|cannot|never|neither|nor|without)\b|n['’]t\b", re.IGNORECASE)
 _WEIGHT = re.compile(r"(\d{1,3}(?:\.\d+)?|\.\d+)\s*[*×]\s*(.+)")
 
 
@@ -61,6 +63,13 @@ class Meaning:
         """The words that carry its sides, longest first. What is subtracted is no side of it."""
         words = re.findall("[a-z]{3,}", plain(" ".join(term.text for term in self.terms if term.weight > 0)))
         return sorted((word for word in dict.fromkeys(words) if word not in SMALL), key=len, reverse=True)[:8]
+
+    @property
+    def opposites(self) -> set[str]:
+        """Encoders put "warm" beside "cold". Where the meaning denies something, an opposite may be just the word."""
+        if _DENIAL.search(str(self)):
+            return set()
+        return {word for aspect in self.aspects for word in english.opposites(aspect)}
 
     @property
     def foreign(self) -> bool:

@@ -65,7 +65,9 @@ class Pool:
     def _slip(self, word: str) -> bool:
         if word not in self._slips:
             alike = self.atlas.nearest(self.vectors[word], 12)
-            self._slips[word] = any(real.startswith(word) or likeness(word, real) >= MISSPELT for real in alike)
+            self._slips[word] = english.is_misspelt(word) or any(
+                real.startswith(word) or likeness(word, real) >= MISSPELT for real in alike
+            )
         return self._slips[word]
 
 

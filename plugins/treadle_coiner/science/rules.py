@@ -22,7 +22,9 @@ def stems(words: Iterable[str]) -> set[str]:
             found |= {word[:STEM], *(root[:STEM] for root in roots if len(root) >= 3 and root in english.familiar())}
         if word not in SMALL:
             found |= {form[:STEM] for form in english.irregular_forms(word) if len(form) > 3}
-    return found
+    # An ending takes the place of a silent e. Three letters alone would ban too much.
+    silent = (stem for stem in found & english.familiar() if stem.endswith("e") and len(stem) > 3)
+    return found | {stem[:-1] if len(stem) == STEM else f"{stem[:-1]}in" for stem in silent}
 
 
 class Rules:
