@@ -34,7 +34,7 @@ export function Confusion({ state, report }: Props & { report: Report }) {
       </Wide>
       <p class="hint">
         {labels.length < report.labels.length && `The ${labels.length} most confused labels. `}
-        Click a cell to read its quotes, or one of the commonest mistakes:
+        Click a cell to read its quotes{mistakes.length ? ", or one of the commonest mistakes:" : "."}
       </p>
       <div class="row">
         {mistakes.slice(0, MISTAKES).map(([label, guess, count]) => (

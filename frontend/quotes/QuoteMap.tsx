@@ -11,6 +11,7 @@ import type { Answer, Point, State } from "./types";
 type Colouring = "label" | "guess";
 
 const COLOURED = 7;
+const LEGEND = 90;
 const wrapped = (text: string): string =>
   excerpt(text, 240)
     .replace(/(.{1,56})(\s|$)/gu, "$1\n")
@@ -154,7 +155,9 @@ function figureOf(
     });
   }
   const axis = { visible: false };
-  const legend = { orientation: "h", y: 0, yanchor: "top", itemsizing: "constant" };
+  const legend = { orientation: "h", y: 0, yanchor: "top", itemsizing: "constant", maxheight: LEGEND };
+  // WebGL points do not follow a margin that grows and shrinks with the legend, and would run into it.
+  const margin = { b: LEGEND + 4, autoexpand: false };
   const flag = {
     text: "Your line",
     font: { color: "var(--ink)" },
@@ -170,11 +173,12 @@ function figureOf(
   return {
     data,
     layout: {
-      height: 540,
+      height: 560,
       dragmode: "lasso",
       xaxis: axis,
       yaxis: axis,
       legend,
+      margin,
       annotations,
       uirevision: state.places_of,
     },

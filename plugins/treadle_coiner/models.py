@@ -63,10 +63,6 @@ class Word(ProjectItem):
     guesser = models.CharField(max_length=100, blank=True)
     kept = models.BooleanField(default=False)
 
-    guessed: int
-    guessed_right: int
-    """By people. `lexicon.tallied` sets both."""
-
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["project", "word"], condition=models.Q(kept=True), name="one_headword")

@@ -10,7 +10,7 @@ from PIL import Image
 from tests.coiner.conftest import DECOYS, add_word, picture
 from tests.support.people import run_jobs
 from treadle.sdk.catalogue import CatalogueModel
-from treadle_coiner.models import Search, Word
+from treadle_coiner.models import Guess, Search, Word
 from treadle_coiner.places import critic_of, find_space
 
 
@@ -146,9 +146,10 @@ def test_decisions_about_gaps_outlast_a_survey(owner, base, clip):
     assert [gap["state"] for gap in look()[:3]] == ["dismissed", "kept", "new"]
 
 
-@pytest.mark.parametrize(("biased", "chances"), [(True, [0.2, 0.9]), (False, [1, 1])])
+@pytest.mark.parametrize(("biased", "chances"), [(True, [0.2, 0.95]), (False, [1, 1])])
 def test_adoption_curves_stream(project, owner, base, events, biased, chances):
     words = [add_word(project, owner, word, guessability=p).pk for word, p in (("alphance", 0.2), ("betitude", 0.9))]
+    Guess.objects.create(word_id=words[1], user=owner.user, right=True, counts=True)
     body = {"words": words, "biased": biased, "seed": 1}
     owner.post(f"{base}/evolutions", body | {"championed": 2}, status=400)
     owner.post(f"{base}/evolutions", body | {"words": words[:1] * 2}, status=400)
