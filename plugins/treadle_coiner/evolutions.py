@@ -50,7 +50,7 @@ def delete_evolution(evolution: Evolution) -> None:
 def _guessability(word: Word) -> float:
     """The share of right guesses, in which the model counts as one player. The word must be `tallied`."""
     by_model = 1 / LINEUP if word.guessability is None else word.guessability
-    return float(by_model + word.guessed_right) / int(1 + word.guessed)  # type: ignore[attr-defined]
+    return float((by_model + word.guessed_right) / (1 + word.guessed))  # type: ignore[attr-defined]
 
 
 def _evolve(run: Run) -> None:
