@@ -4,14 +4,16 @@ import { Chart, type Figure } from "../shared/Chart";
 import type { Results, Share } from "./types";
 import { claimOf, nameOf } from "./words";
 
-function trace(name: string, shares: Share[]) {
+/** `aside` moves it sideways, so that its bars do not hide another's. */
+function trace(name: string, shares: Share[], aside = 0) {
   const rates = shares.map(({ hits, trials }) => (trials ? hits / trials : null));
   const reach = (side: 0 | 1) => shares.map(({ interval }, index) => Math.abs(interval[side] - (rates[index] ?? 0)));
   return {
     type: "scatter",
     mode: "lines+markers",
     name,
-    x: shares.map((_, index) => index + 1),
+    x: shares.map((_, index) => index + 1 + aside),
+    hoverinfo: "y+name",
     y: rates,
     error_y: { array: reach(1), arrayminus: reach(0), thickness: 1, width: 3 },
   };
@@ -25,11 +27,10 @@ function figure(data: Figure["data"], x: string, y: string): Figure {
 const isReal = (results: Results, imitator: number) => !results.agents.find(({ id }) => id === imitator)?.control;
 
 export function ByTurn({ results }: { results: Results }) {
-  const several = results.plan.turns > 1;
   const chart = useMemo(() => {
     const pairs = results.pairs.filter((pair) => pair.standing.trials && isReal(results, pair.imitator));
     return figure(
-      pairs.map((pair) => trace(claimOf(results, pair), pair.by_turn)),
+      pairs.map((pair, at) => trace(claimOf(results, pair), pair.by_turn, 0.15 * ((at + 0.5) / pairs.length - 0.5))),
       "Turns",
       "The judge is right",
     );
@@ -37,12 +38,8 @@ export function ByTurn({ results }: { results: Results }) {
   return (
     <section class="card stack">
       <h2>Accuracy by turns</h2>
-      {several && <Chart figure={chart} description="Each judge’s accuracy after each number of turns" />}
-      <p class="hint">
-        {several
-          ? "A side copy of the judge gives a verdict after each turn. The bars are 95% Wilson intervals."
-          : "These trials have one turn. Set up a tournament with more to see whether longer talks help the judges."}
-      </p>
+      <Chart figure={chart} description="Each judge’s accuracy after each number of turns" />
+      <p class="hint">A side copy of the judge gives a verdict after each turn. The bars are 95% Wilson intervals.</p>
     </section>
   );
 }

@@ -112,8 +112,11 @@ export function Tournament({ id, project, editable }: { id: string; project: str
       )}
       <Newest results={results} />
       <div class="results">
+        {plan.turns > 1 && <ByTurn results={results} />}
         <Probes results={results} editable={editable} />
-        <ByTurn results={results} />
+        {plan.turns === 1 && (
+          <p class="hint">These trials have one turn. With more, a chart shows whether longer talks help the judges.</p>
+        )}
       </div>
       {pair && <PairDialog results={results} pair={pair} onClose={() => setOpened(null)} />}
     </>

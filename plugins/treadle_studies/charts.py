@@ -48,7 +48,7 @@ def needs_chart(every: Sequence[Series]) -> SafeString:
         labels = {"text": [point.model for point in series.points], "textposition": "top right", "hoverinfo": "text+y"}
         traces.append(trace | labels | {"mode": "markers+text"})
     ticks = {"exponentformat": "B", "minorloglabels": "complete"} | ({"dtick": "D2"} if 0.5 < width < 3 else {})
-    reach = [min(powers) - 0.08 * width, max(powers) + 0.4 * width]
+    reach = [min(powers) - 0.08 * width, max(powers) + 0.6 * width]
     layout = {
         "xaxis": {"title": "Parameters", "type": "log", "range": reach} | ticks,
         "yaxis": {"title": f"{PRESSURE} needed", "range": [-0.04 * top, top]},

@@ -3,8 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
+from operator import attrgetter
 
-from treadle_studies.models import Attempt, Study
+from treadle_studies.models import Attempt, Study, Subject
 
 MOST_PEOPLE = 6
 LEAD_IN = 60
@@ -22,16 +24,16 @@ class Specimen:
 
 def specimens_of(study: Study, attempts: Iterable[Attempt]) -> dict[str, list[Specimen]]:
     """By model: each bot's first piece at each n, and one by each of the first people. So none is picked for merit."""
-    firsts: dict[str, dict[object, Attempt]] = defaultdict(dict)
-    people: dict[int, None] = {}
+    firsts: dict[Subject, dict[object, Attempt]] = defaultdict(dict)
+    people: set[int] = set()
     for attempt in attempts:
         if attempt.seat_id and len(people) < MOST_PEOPLE:
-            people[attempt.seat_id] = None
+            people.add(attempt.seat_id)
         if attempt.text and (attempt.bot_id or attempt.seat_id in people):
-            firsts[attempt.subject.model.name].setdefault((attempt.bot_id, attempt.drafts, attempt.seat_id), attempt)
+            firsts[attempt.subject].setdefault((attempt.bot_id, attempt.drafts, attempt.seat_id), attempt)
     return {
-        model: sorted((_specimen(study, each) for each in firsts[model].values()), key=lambda each: each.bits)
-        for model in sorted(firsts)
+        subject.model.name: sorted(map(partial(_specimen, study), firsts[subject].values()), key=attrgetter("bits"))
+        for subject in sorted(firsts, key=attrgetter("parameters", "pk"))
     }
 
 

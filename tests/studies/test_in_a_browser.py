@@ -1,8 +1,10 @@
 from playwright.sync_api import expect
 
 from tests.studies.lab import MODELS, likelihood
+from tests.studies.test_turing import DESIGN
 from tests.support.browser import inspect
 from tests.support.people import PASSWORD
+from tests.support.site import eventually
 
 
 def test_a_researcher_compares_models_with_a_bot_and_then_a_person(lab_with, owner, project, browse, stranger):
@@ -49,3 +51,29 @@ def test_a_researcher_compares_models_with_a_bot_and_then_a_person(lab_with, own
     assert download.value.path().read_bytes().count(b",person,") == 2
     page.goto(f"/studies/{project.pk}/turing/")
     inspect(page, "studies-turing")
+
+
+def test_a_researcher_rates_pieces_and_judges_an_imitator(lab_with, owner, project, browse, monkeypatch):
+    monkeypatch.setattr("treadle_arena.lobby.flip", lambda seed: "imitator")
+    monkeypatch.setattr("treadle_arena.games.REPLY_TOKENS", 8)
+    bots = [{"ladder": [2], "repeats": 1}]
+    lab = lab_with(jobs=False, models=MODELS[:1], judged_by="raters", raters=1, scorer=likelihood(), bots=bots)
+    eventually(lambda: owner.get(f"{lab.path}/overview")["job"] is None)
+    page = browse(owner, lab.url)
+    page.get_by_role("button", name="Rate it yourself", exact=True).click()
+    expect(page.get_by_text("Piece 1 of 1")).to_be_visible()
+    inspect(page, "studies-rating")
+    page.get_by_role("button", name="It meets the standard").click()
+    page.get_by_role("link", name="See the results").click()
+    expect(page.locator(".specimen")).to_contain_text("met the standard")
+
+    url = owner.post(f"studies/projects/{project.pk}/turing", DESIGN | {"trials": 1})["url"]
+    page.goto(url)
+    page.get_by_role("button", name="Judge it against the model").click()
+    page.get_by_label("Your message").fill("Who are you?")
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name="It is tiny").click()
+    expect(page.get_by_text("You were wrong.")).to_be_visible()
+    page.goto(url)
+    expect(page.get_by_role("row", name="People, against tiny")).to_contain_text("1 of 1")
+    inspect(page, "studies-fooling")

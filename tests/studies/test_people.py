@@ -44,7 +44,8 @@ def test_attempts_that_fail_are_kept_as_censored(lab_with):
     assert "what the bits bought" not in lab.owner.page(lab.url)
     assert lab.piece(ann, "give up", drafts=2)["task"] is None
     lab.piece(bob, "fell short", drafts=8)
-    lab.begin(bob).draw(drafts=4)
+    (desk := lab.begin(bob)).draw(drafts=4)
+    assert desk.state["rules"]["budget"] == 3
     lab.owner.post(f"{lab.path}/close")
     assert sorted((row["outcome"], row["bound"], float(row["bits_per_token"])) for row in lab.table) == [
         ("gave up", "more than", 1 / 8),

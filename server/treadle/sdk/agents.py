@@ -46,7 +46,8 @@ class Agent(Protocol):
     def reply(self, call: Call) -> Answer:
         """Called from many threads at once, and must carry nothing from one call to the next.
 
-        It may wait, calling `checkpoint` meanwhile. Raising `Refused` fails the trial, with that message.
+        It may wait, calling `checkpoint` meanwhile. Raising `Refused` fails the trial, with that message. With
+        the status 503 it is an outage, which first pauses the tournament.
         """
 
 
