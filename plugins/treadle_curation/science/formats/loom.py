@@ -93,7 +93,7 @@ def _add(document: Document, node: Json, parent: int | None, above: Json, respon
     response = members(responses.get(words(pointer.get("id"))))
     completions, index = items(response.get("completions")), pointer.get("index")
     completion = members(completions[index]) if isinstance(index, int) and 0 <= index < len(completions) else inline
-    original, source = words(completion.get("text")), words(meta.get("source")).casefold()
+    original, source = words(completion.get("text")), words(meta.get("source")).strip().casefold()
     is_rest = bool(name) and members(above.get("meta")).get("origin") == f"split (from child {name})"
     origin: Origin = "typed" if source == "prompt" else "unknown"
     if source in ("ai", "mixed") or (origin == "unknown" and (inline or pointer)):
