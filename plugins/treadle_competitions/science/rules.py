@@ -17,6 +17,7 @@ from treadle.sdk.errors import Refused
 from treadle.sdk.language import Piece, Sampler
 from treadle.sdk.text import ends_sentence
 from treadle_curation.science.bits import choosing
+from treadle_curation.science.spans import without_trailing_spaces
 
 MOST_DRAFTS = 16
 MOST_CUTS = 4
@@ -135,9 +136,8 @@ def text_of(pieces: Draft) -> str:
     return "".join(piece.text for piece in pieces)
 
 
-def split_spaces(text: str) -> tuple[str, str]:
-    body = text.rstrip(" ")
-    return body, text[len(body) :]
+split_spaces = without_trailing_spaces
+"""The sealed rules treat spaces as the loom does."""
 
 
 def ending(rules: Rules, line: Line, more: Draft) -> tuple[int, Ending]:
