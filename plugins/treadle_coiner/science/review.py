@@ -36,6 +36,7 @@ def review(pool: Pool, critic: Critic) -> None:
         0.65 * _verdicts(pool, critic, words)
         + 0.1 * np.array([each.fit + _fit_of_sources(pool, each) for each in shortlist.values()])
         + 0.02 * pool.unit * np.array([all(piece.source for piece in each.pieces) for each in shortlist.values()])
+        - 0.012 * pool.unit * np.array([len(word) for word in words])  # People would rather say a short word.
         - 0.4 * pool.prices(words)
     )
     pool.candidates = {
