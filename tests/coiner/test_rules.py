@@ -47,7 +47,7 @@ def test_unusable_meanings_are_refused(text, message):
 @pytest.mark.parametrize(
     "word",
     [
-        *("library", "libraries", "tabled", "affectivity", "chicago", "geese"),  # exist
+        *("library", "libraries", "tabled", "affectivity", "chicago", "phenomena"),  # exist
         *("bookance", "guiltism", "unreadery", "ownitude"),  # the meaning's own words
         *("remorce", "remrose", "remorsse", "remorces"),  # slips
         *("phuckle", "shyttery", "snigglet", "tomeslut"),
