@@ -28,7 +28,7 @@ def test_nothing_that_a_curator_gets_names_the_model(lab_with, events, monkeypat
     desk.draw(drafts=2)
     desk.accept(0)
     seen = [ann.page(f"/studies/work/{lab.id}/"), ann.page("/studies/"), ann.get(f"{lab.path}/work"), desk.state]
-    seen += [rows for table, rows in ann.get("me/export")["tables"].items() if table.startswith("treadle_")]
+    seen += [ann.get("me/export")]
     seen += [ann.get("studies/me"), [event for event in events if event["topic"].startswith("entry:")]]
     assert "will resume" in json.dumps(seen)
     assert not any(name in json.dumps(seen) for name in MODELS)

@@ -19,7 +19,8 @@ from treadle.jobs.models import Job
 from treadle.projects.models import Activity, Membership
 
 FORMAT, VERSION = "treadle-personal-data", 1
-_EVENT = ["project", "plugin", "kind", "tool", "model", "tokens", "amount"]
+_EVENT = ["project", "plugin", "kind", "tool", "tokens", "amount"]
+"""Without the model, which a blind study or a game may be hiding."""
 _HOST = [
     Rows(User, "pk", ["username", "kind", "is_admin", "was_guest", "daily_tokens", "daily_minutes"]),
     Rows(ApiToken, "user", ["name"]),
