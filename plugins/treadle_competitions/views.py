@@ -5,12 +5,11 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
-from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from treadle.sdk.errors import Refused
-from treadle.sdk.people import Request, SignUpForm, User, limit_rate, public, sign_in
+from treadle.sdk.people import Admission, Request, limit_rate, public
 from treadle.sdk.projects import project_for
 from treadle_competitions import desks, joining, looms
 from treadle_competitions.access import (
@@ -55,23 +54,18 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
     if request.user.pk and competition.participants.filter(user=request.user.pk, approved=True).exists():
         messages.info(request, f"You have already joined {competition.title}, and nobody can have two places.")
         return redirect(competition)
-    form = SignUpForm(request.POST if request.method == "POST" else None)
-    if request.method == "POST" and (isinstance(request.user, User) or form.is_valid()):
-        user = request.user if isinstance(request.user, User) else form.save(commit=False)
+    if (admission := Admission(request)).is_wanted():
+        approved = not competition.approval
         try:
-            with transaction.atomic():
-                if not user.pk:
-                    limit_rate(request, "new accounts", 200, seconds=600)
-                    user.kind = User.Kind.PLAYER
-                    user.save()
-                joining.join(competition, user, link.role, link.team or team, approved=not competition.approval)
+            admission.admit(
+                lambda user: joining.join(competition, user, link.role, link.team or team, approved=approved)
+            )
         except Refused as refusal:
             problem = refusal.message
         else:
-            sign_in(request, user)
             return redirect("competitions:mine" if competition.approval else competition)
     too_late = link.role == Role.PLAYER and competition.started
-    context = {"link": link, "form": form, "team": team, "problem": problem, "too_late": too_late}
+    context = {"link": link, "form": admission.form, "team": team, "problem": problem, "too_late": too_late}
     return render(request, "competitions/join.html", context)
 
 

@@ -2,12 +2,11 @@ from collections import Counter
 from typing import Any
 from uuid import UUID
 
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from treadle.sdk.catalogue import offered_models
-from treadle.sdk.people import Request, SignUpForm, User, limit_rate, public, sign_in
+from treadle.sdk.people import Admission, Request, limit_rate, public
 from treadle.sdk.projects import Role, project_for
 from treadle.sdk.registries import scorers
 from treadle_competitions.models import Competition
@@ -107,18 +106,10 @@ def mine(request: Request) -> HttpResponse:
 @public
 def join(request: HttpRequest, secret: str) -> HttpResponse:
     limit_rate(request, "join link checks", 600)
-    link, form = seats.find_link(secret), SignUpForm(request.POST if request.method == "POST" else None)
-    if request.method != "POST" or not (isinstance(request.user, User) or form.is_valid()):
-        return _page(request, "join", title=link.study.title, role=link.role, form=form)
-    user = request.user if isinstance(request.user, User) else form.save(commit=False)
-    with transaction.atomic():
-        if not user.pk:
-            limit_rate(request, "new accounts", 200, seconds=600)
-            user.kind = User.Kind.PLAYER
-            user.save()
-        seat = seats.join(link.study, user, link.role)
-    sign_in(request, user)
-    return redirect(seat)
+    link, admission = seats.find_link(secret), Admission(request)
+    if admission.is_wanted():
+        return redirect(admission.admit(lambda user: seats.join(link.study, user, link.role)))
+    return _page(request, "join", title=link.study.title, role=link.role, form=admission.form)
 
 
 @public
