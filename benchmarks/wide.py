@@ -45,7 +45,6 @@ class Install:
         django.setup()
         from django.conf import settings
 
-        from tests.support.people import Person
         from treadle.accounts.models import ApiToken
         from treadle.inference.models import CatalogueModel
         from treadle.operations.preparing import prepare
@@ -53,19 +52,19 @@ class Install:
         settings.ALLOWED_HOSTS.append("testserver")
         prepare(lambda line: None)
         CatalogueModel.objects.create(name="tiny", kind="language", source=save_tiny_model(folder / "tiny").source)
-        self.owner = Person("owner", is_admin=True)
+        self._person = import_module("tests.support.people").Person
+        self.owner = self._person("owner", is_admin=True)
         self.token = ApiToken(user=self.owner.user).issue()
         self.cookies = {name: cookie.value for name, cookie in self.owner.client.cookies.items()}
         self.worlds: dict[str, Any] = {}
 
     def grow(self, projects: int) -> None:
         """The owner makes the last project, and is an editor in the others."""
-        from tests.support.people import Person
         from treadle.jobs.models import Job
         from treadle.plugins.discovery import installed
         from treadle.projects import actions
 
-        for maker in [*(Person(f"maker-{projects}-{index}") for index in range(projects - 1)), self.owner]:
+        for maker in [*(self._person(f"maker-{projects}-{index}") for index in range(projects - 1)), self.owner]:
             self.project = actions.create(maker.user, "Benchmark")
             self.project.memberships.get_or_create(user=self.owner.user, defaults={"role": "editor"})
             for name in installed():

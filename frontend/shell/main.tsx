@@ -24,3 +24,9 @@ function Connection() {
 }
 
 render(<Connection />, document.body.appendChild(document.createElement("div")));
+
+// On a phone, tabs scroll sideways.
+for (const tab of document.querySelectorAll(".tabs > [aria-current]")) {
+  const row = tab.parentElement as HTMLElement;
+  row.scrollLeft += tab.getBoundingClientRect().right - row.getBoundingClientRect().right + row.clientWidth / 3;
+}

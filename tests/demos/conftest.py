@@ -4,7 +4,7 @@ from tests.quotes.conftest import one_computing_process  # noqa: F401
 from tests.support.people import Person
 from treadle.accounts.models import User
 from treadle.demos import visits
-from treadle.demos.models import Policy
+from treadle.demos.models import DemoPolicy
 
 
 def start(person, plugin, text="", status=302, **meta):
@@ -21,7 +21,7 @@ def id_in(path):
 
 
 def set_policy(**changes):
-    Policy.objects.filter(pk=Policy.current().pk).update(**changes)
+    DemoPolicy.objects.filter(pk=DemoPolicy.current().pk).update(**changes)
 
 
 @pytest.fixture

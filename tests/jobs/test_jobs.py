@@ -71,6 +71,14 @@ def test_progress_and_the_result_are_announced_in_order(start, events):
     assert heard[-1]["data"]["result"] == 42
 
 
+def test_the_end_of_one_stage_and_the_start_of_the_next_always_show(start, events):
+    reports = [(0, "Fetching"), (0.5, "Half"), (1, "Fetched"), (0, "Training")]
+    job = start(lambda run: [run.report(*report) for report in reports])
+    run_jobs()
+    heard = [each["data"]["message"] for each in events if each["topic"] == f"job:{job.pk}"]
+    assert [message for message in heard if message != "Half"] == ["", "Fetching", "Fetched", "Training", ""]
+
+
 def test_slices_let_other_jobs_in_between(start):
     order = []
     start(lambda run: order.append("long") or (Again() if order.count("long") < 2 else None))

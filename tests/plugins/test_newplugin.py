@@ -51,7 +51,7 @@ def test_it_appears_once_installed_and_removing_it_loses_nothing(built, tmp_path
         assert "word_weigher" in project["plugins"]
         page = new_page()
         page.goto(server.url + project["url"])
-        page.get_by_label("Username").fill("ada")
+        page.get_by_label("Name").fill("ada")
         page.get_by_label("Password").fill(PASSWORD)
         page.get_by_role("button", name="Sign in").click()
         page.get_by_label("Project").get_by_role("link", name="Word weigher").click()

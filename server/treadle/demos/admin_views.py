@@ -13,27 +13,27 @@ from treadle.accounts.audit import audit
 from treadle.accounts.authentication import Request, require_admin
 from treadle.accounts.models import User
 from treadle.demos import exhibits, quotas
-from treadle.demos.models import Hidden, Policy, Report
+from treadle.demos.models import DemoPolicy, Hidden, Report
 from treadle.shell.forms import posted
 
 VERDICTS = {"hide": exhibits.hide, "restore": exhibits.restore, "dismiss": exhibits.dismiss}
 
 
-class PolicyForm(forms.ModelForm[Policy]):
+class PolicyForm(forms.ModelForm[DemoPolicy]):
     per_guest = forms.IntegerField(label="Credits an hour for each guest", min_value=1, max_value=10**6)
     in_total = forms.IntegerField(label="Credits an hour for all visitors", min_value=1, max_value=10**8)
     days_kept = forms.IntegerField(label="Days that an idle guest is kept", min_value=1, max_value=365)
 
     class Meta:
-        model = Policy
+        model = DemoPolicy
         fields = ["enabled", "per_guest", "in_total", "days_kept"]
 
 
 def overview(request: Request) -> HttpResponse:
     require_admin(request.user)
-    form = PolicyForm(posted(request), instance=Policy.current())
+    form = PolicyForm(posted(request), instance=DemoPolicy.current())
     if form.is_valid():
-        Policy.objects.update(**form.cleaned_data)
+        DemoPolicy.objects.update(**form.cleaned_data)
         if changes := [f"{name} to {form.cleaned_data[name]}" for name in form.changed_data]:
             audit(request.user, f"set the demos' {', '.join(changes)}")
         messages.success(request, "Saved.")

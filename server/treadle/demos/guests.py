@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from treadle.accounts.models import User
-from treadle.demos.models import Meter, Policy, Sandbox
+from treadle.demos.models import DemoPolicy, Meter, Sandbox
 from treadle.demos.offers import demos
 from treadle.demos.quotas import this_hour
 from treadle.errors import Refused
@@ -47,7 +47,7 @@ def touch(guest: User) -> None:
 
 
 def expiry_of(guest: User) -> datetime:
-    return Sandbox.objects.get_or_create(user=guest)[0].used_at + timedelta(days=Policy.current().days_kept)
+    return Sandbox.objects.get_or_create(user=guest)[0].used_at + timedelta(days=DemoPolicy.current().days_kept)
 
 
 @transaction.atomic
@@ -65,7 +65,7 @@ def delete(guest: User) -> None:
 
 def expire() -> None:
     Meter.objects.filter(hour__lt=this_hour()).delete()
-    cutoff = timezone.now() - timedelta(days=Policy.current().days_kept)
+    cutoff = timezone.now() - timedelta(days=DemoPolicy.current().days_kept)
     for sandbox in Sandbox.objects.filter(user__kind=User.Kind.GUEST, used_at__lt=cutoff).select_related("user"):
         try:
             delete(sandbox.user)

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from treadle.accounts.models import User
-from treadle.demos.models import Policy
+from treadle.demos.models import DemoPolicy
 from treadle.demos.offers import demos
 from treadle.jobs.kinds import JobKind
 from treadle.jobs.models import Job
@@ -22,7 +22,7 @@ STAYS_READY = timedelta(minutes=10)
 @transaction.atomic
 def house() -> Project:
     """It has every plugin on, whenever that was installed."""
-    policy = Policy.objects.select_for_update().get(pk=Policy.current().pk)
+    policy = DemoPolicy.objects.select_for_update().get(pk=DemoPolicy.current().pk)
     if policy.house is None:
         policy.house = Project.objects.create(name="The demos")
         policy.save(update_fields=["house"])
@@ -35,7 +35,7 @@ def house() -> Project:
 @transaction.atomic
 def bot(name: str = "treadle") -> User:
     """A bot cannot sign in, and never takes over the name of a person."""
-    Policy.objects.select_for_update().get(pk=Policy.current().pk)
+    DemoPolicy.objects.select_for_update().get(pk=DemoPolicy.current().pk)
     name = f"{name}-bot"
     if known := User.objects.filter(kind=User.Kind.BOT, username__startswith=name).first():
         return known

@@ -8,7 +8,7 @@ from treadle.accounts.models import User
 from treadle.projects.models import Project
 
 
-class Policy(models.Model):
+class DemoPolicy(models.Model):
     """The one row of what the admin has decided, and of the projects that bots keep."""
 
     enabled = models.BooleanField("Visitors can try the demos", default=True)
@@ -21,7 +21,7 @@ class Policy(models.Model):
     """Set once every sample in it is made."""
 
     @classmethod
-    def current(cls) -> "Policy":
+    def current(cls) -> "DemoPolicy":
         return cls.objects.get_or_create(pk=1)[0]
 
 

@@ -10,7 +10,7 @@ from django.utils.text import Truncator
 
 from treadle.accounts.models import User
 from treadle.analytics.usage import record_usage
-from treadle.demos.models import Policy, Publication
+from treadle.demos.models import DemoPolicy, Publication
 from treadle.demos.offers import Exhibit, Publishable, Showcase, publishables
 from treadle.projects.activity import log_activity
 from treadle.projects.models import Project
@@ -50,7 +50,7 @@ def take_back(publication: Publication, user: User) -> None:
 def find(publication_id: UUID) -> Published | None:
     """None once it is taken back, its thing is deleted or its plugin is off. The house's go with the demos."""
     publication = Publication.objects.select_related("project").filter(pk=publication_id, live=True).first()
-    if not publication or Policy.objects.filter(house=publication.project, enabled=False).exists():
+    if not publication or DemoPolicy.objects.filter(house=publication.project, enabled=False).exists():
         return None
     kind = kinds_in(publication.project).get(publication.kind)
     title = kind.titles(publication.project).get(publication.item) if kind else None

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from treadle.accounts.limits import address_of
 from treadle.accounts.models import User
-from treadle.demos.models import Meter, Policy
+from treadle.demos.models import DemoPolicy, Meter
 from treadle.errors import TooSoon
 from treadle.jobs.models import Job, Lane
 
@@ -25,7 +25,7 @@ def spend(request: HttpRequest, guest: User | None, cost: float) -> None:
     line = Job.objects.filter(state=Job.State.QUEUED, lane=Lane.INTERACTIVE, due_at__lte=timezone.now())
     if line.count() >= LONGEST_LINE:
         raise TooSoon("The server is busy just now.", 60)
-    policy, hour = Policy.current(), this_hour()
+    policy, hour = DemoPolicy.current(), this_hour()
     meters = [
         (address_of(request), policy.per_guest * GUESTS_PER_ADDRESS, "Your network has used its share of this hour."),
         (EVERYONE, policy.in_total, "The server is busy: visitors have used all of this hour's share."),

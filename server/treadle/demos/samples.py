@@ -9,7 +9,7 @@ from django.utils import timezone
 from treadle.accounts.audit import audit
 from treadle.accounts.models import User
 from treadle.demos.house import bot, start_preparing
-from treadle.demos.models import Policy
+from treadle.demos.models import DemoPolicy
 from treadle.demos.offers import samples
 from treadle.errors import Refused
 from treadle.jobs.models import Job
@@ -49,7 +49,7 @@ class Studio:
 
 def fill(say: Callable[[str], None]) -> Project:
     """Needs a worker. It makes the samples once, and on each run gives the project to the admins."""
-    if project := Policy.current().samples:
+    if project := DemoPolicy.current().samples:
         say("The samples are already there.")
     else:
         project = _make(say)
@@ -69,10 +69,10 @@ def _make(say: Callable[[str], None]) -> Project:
     for _, sample in samples.available():
         say(f"Making {sample.title}…")
         say(f"  {sample.make(studio)}")
-    if Policy.current().enabled:
+    if DemoPolicy.current().enabled:
         say("Readying the demos…")
         start_preparing()
     studio.wait()
-    Policy.objects.update(samples=project)
+    DemoPolicy.objects.update(samples=project)
     audit(None, "had bots make the samples")
     return project

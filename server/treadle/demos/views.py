@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from treadle.accounts.authentication import Request, public
 from treadle.accounts.limits import limit_rate
 from treadle.demos import exhibits, guests, quotas, visits
-from treadle.demos.models import Policy, Report
+from treadle.demos.models import DemoPolicy, Report
 from treadle.demos.offers import demos
 from treadle.shell.forms import posted
 
@@ -45,7 +45,7 @@ def keep(request: Request) -> HttpResponse:
         logout(request)
         messages.success(request, "Your guest account and all its work are deleted.")
         return redirect("home")
-    policy = Policy.current()
+    policy = DemoPolicy.current()
     left = max(0, int(policy.per_guest - quotas.used(quotas.key_of(guest))))
     return render(request, "demos/keep.html", {"expiry": guests.expiry_of(guest), "left": left, "policy": policy})
 

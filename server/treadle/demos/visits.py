@@ -10,7 +10,7 @@ from treadle.accounts.models import User
 from treadle.analytics.usage import record_usage
 from treadle.demos import guests, quotas
 from treadle.demos.house import bot, house, start_preparing
-from treadle.demos.models import Policy, Sandbox
+from treadle.demos.models import DemoPolicy, Sandbox
 from treadle.demos.offers import Demo
 from treadle.errors import Refused
 from treadle.plugins.discovery import installed
@@ -54,7 +54,7 @@ class Visit:
 
 
 def demos_are_on() -> bool:
-    return Policy.current().enabled
+    return DemoPolicy.current().enabled
 
 
 def require_demos() -> None:

@@ -21,7 +21,7 @@ def noise(seed: bytes, position: int, size: int) -> NDArray[np.float32]:
 
 def sample(row: NDArray[np.float32], seed: bytes, position: int) -> int:
     """The argmax of `row` plus its noise, without the logarithms of options that cannot beat the likeliest."""
-    rolls, top = _rolls(seed, position, len(row)), row.argmax(keepdims=True)
+    rolls, top = _rolls(seed, position, len(row)), row.argmax(0, keepdims=True)
     bar = row[top] + _gumbel(rolls[top]) - UNLUCKY_NOISE
     rivals = np.flatnonzero((rolls < LUCKY) | (row >= bar))
     return int(rivals[(row[rivals] + _gumbel(rolls[rivals])).argmax()])

@@ -79,7 +79,7 @@ def _llama(model: Any, name: str, pack: Packer, window: int) -> FusedNetwork:
 
     def unit(x: torch.Tensor) -> torch.Tensor:
         """What is left of RMS norm. It takes three operations where torch's own takes six on a CPU."""
-        return x / torch.linalg.vector_norm(x, 2, -1, True).hypot_(epsilon)
+        return x.div(torch.linalg.vector_norm(x, 2, -1, True).hypot_(epsilon))
 
     def gated(x: torch.Tensor) -> torch.Tensor:
         gate, value = x.chunk(2, -1)

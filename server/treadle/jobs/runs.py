@@ -49,7 +49,8 @@ class Run:
     def report(self, progress: float | None, message: str = "") -> None:
         """Show progress, from 0 to 1 or unknown. Call it as often as is handy."""
         self.check()
-        if time.monotonic() - self._reported >= PROGRESS_SECONDS or progress is None or self.job.progress is None:
+        ends = {progress, self.job.progress} & {None, 1}  # A stage's first and last reports always show.
+        if ends or time.monotonic() - self._reported >= PROGRESS_SECONDS:
             self._reported = time.monotonic()
             self.job.progress, self.job.message = progress, message
             queue.held(self.job).update(progress=progress, message=message)

@@ -1,7 +1,7 @@
 from django import template
 
 from treadle.demos import offers
-from treadle.demos.models import Policy
+from treadle.demos.models import DemoPolicy
 from treadle.plugins.declaration import Plugin
 
 register = template.Library()
@@ -10,4 +10,4 @@ register = template.Library()
 @register.simple_tag
 def open_demos() -> list[tuple[Plugin, offers.Demo]]:
     """Those that take a text come first, so that cards of one height share a row."""
-    return sorted(offers.demos.available(), key=lambda each: not each[1].asks) if Policy.current().enabled else []
+    return sorted(offers.demos.available(), key=lambda each: not each[1].asks) if DemoPolicy.current().enabled else []
