@@ -12,8 +12,9 @@ Packer = Callable[[torch.Tensor, torch.Tensor | None], Product]
 def half_weights(weight: torch.Tensor, bias: torch.Tensor | None) -> Product:
     """Weights stored in 16 bits, arithmetic in 32: half the memory traffic for next to no error."""
     packed = torch.ops.quantized.linear_prepack_fp16(weight.contiguous(), bias)
-    multiply = torch.ops.quantized.linear_dynamic_fp16.default
-    return lambda x: multiply(x, packed)
+    # Calling the operator itself searches the packed weights for overrides, which takes a tenth of a decoding step.
+    call, operator = torch._C._dispatch_call_boxed, torch.ops.quantized.linear_dynamic_fp16.default._handle
+    return lambda x: call(operator, x, packed)
 
 
 def full_weights(weight: torch.Tensor, bias: torch.Tensor | None) -> Product:

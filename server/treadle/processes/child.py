@@ -17,6 +17,8 @@ from treadle.processes.interrupts import take
 
 _TUNING = {
     "OPENBLAS_THREAD_TIMEOUT": "4",  # NumPy's idle threads would otherwise spin on the cores that torch's need.
+    # With torch's own long spin, one other busy program on two cores makes a draw ten times slower.
+    "GOMP_SPINCOUNT": "2000",
     "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",  # Weights are read faster from huge pages.
 }
 
