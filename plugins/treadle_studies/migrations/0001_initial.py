@@ -11,9 +11,9 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("inference", "0002_remote_models"),
+        ("inference", "0001_initial"),
         ("jobs", "0001_initial"),
-        ("projects", "0002_samples"),
+        ("projects", "0001_initial"),
         ("treadle_arena", "0001_initial"),
         ("treadle_competitions", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
