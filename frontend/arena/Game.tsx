@@ -5,10 +5,10 @@ import { api } from "../shared/api";
 import { Copy } from "../shared/Copy";
 import { JobStatus, useJob } from "../shared/Job";
 import { refreshOn } from "../shared/live";
+import { useAction } from "../shared/useAction";
 import { Reveal } from "./Reveal";
 import { Talk } from "./Talk";
 import type { Sight } from "./types";
-import { useAction } from "./useAction";
 import "./talk.css";
 
 const LONGEST_MESSAGE = 500;

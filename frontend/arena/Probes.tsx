@@ -3,8 +3,8 @@ import { useEffect, useState } from "preact/hooks";
 import { api } from "../shared/api";
 import { isOpen, type Job, JobStatus, useJob } from "../shared/Job";
 import { Term } from "../shared/Term";
+import { useAction } from "../shared/useAction";
 import type { Results } from "./types";
-import { useAction } from "./useAction";
 
 interface Probe {
   name: string;

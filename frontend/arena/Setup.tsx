@@ -2,8 +2,8 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { api, messageOf } from "../shared/api";
 import { number } from "../shared/format";
+import { useAction } from "../shared/useAction";
 import { CapFields, NumberField, numbersOf } from "./NumberField";
-import { useAction } from "./useAction";
 import { dollars } from "./words";
 
 interface Agent {

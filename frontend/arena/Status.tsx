@@ -4,9 +4,9 @@ import { api } from "../shared/api";
 import { Dialog } from "../shared/Dialog";
 import { count, number } from "../shared/format";
 import { useJob } from "../shared/Job";
+import { useAction } from "../shared/useAction";
 import { CapFields, numbersOf } from "./NumberField";
 import type { Results } from "./types";
-import { useAction } from "./useAction";
 import { dollars } from "./words";
 
 const EXPORTS = { jsonl: "JSONL", csv: "CSV", pairs: "Training pairs" };
