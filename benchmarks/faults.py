@@ -106,12 +106,15 @@ def endure(
 ) -> tuple[list[float], Counter[str]]:
     recoveries = []
     with ExitStack() as stalled:
+
+        def stall() -> None:
+            listening = contest.listen(next(iter(contest.players)), max_queue=1, ping_interval=None)
+            stalled.callback(stalled.enter_context(listening).socket.close)  # With no closing handshake to wait for.
+
         light: dict[str, Fault] = {
             "drop the sockets": contest.drop_sockets,
             "deliver jobs twice": lambda: query(REDELIVER),
-            "stall a reader": lambda: stalled.callback(
-                contest.listen(next(iter(contest.players)), max_queue=1, ping_interval=None).socket.close
-            ),
+            "stall a reader": stall,
         }
         contest.progress()
         for _ in range(laps):

@@ -38,6 +38,7 @@ def pytest_addoption(parser):
 
 
 def pytest_collection_modifyitems(config, items):
+    items.sort(key=lambda item: "/operations/" not in item.nodeid)  # The longest go first, so that none is left over.
     if config.getoption("--database-tests"):
         slow = {"chromium", "llama_server", "postgres", "smollm"}
         items[:] = [

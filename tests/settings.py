@@ -2,6 +2,7 @@ import atexit
 import os
 import shutil
 import tempfile
+from pathlib import Path
 
 # The tests empty their database and cache, so they never use those of a real install.
 for name in ("DATABASE_URL", "REDIS_URL"):
@@ -10,6 +11,8 @@ os.environ["TREADLE_URL"] = os.environ["TREADLE_SECRET_KEY"] = ""
 os.environ["TREADLE_DATA_DIR"] = folder = tempfile.mkdtemp(prefix="treadle-tests-")
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"  # Playwright keeps an event loop on the tests' thread.
 atexit.register(shutil.rmtree, folder, ignore_errors=True)
+# Parallel test processes share the first one's cache, so that the coiner's dictionary is embedded once.
+Path(folder, "cache").symlink_to(os.environ.setdefault("TEST_CACHE_DIR", tempfile.mkdtemp(dir=folder)))
 
 from treadle.settings import *  # noqa: E402, F403
 from treadle.settings import DATA_DIR, DATABASES  # noqa: E402

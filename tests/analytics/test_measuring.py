@@ -96,5 +96,6 @@ def test_structured_logs_give_routes_and_never_secret_links(tmp_path):
     assert all(each["time"] and each["level"] and each["logger"] for each in logged)
     assert link.split("/")[-2] not in "".join(lines)
 
-    run = subprocess.run(TREADLE, env=server.env | {"TREADLE_LOG_FORMAT": "xml"}, capture_output=True, text=True)
+    wrong = server.env | {"TREADLE_LOG_FORMAT": "xml"}
+    run = subprocess.run([*TREADLE, "check"], env=wrong, capture_output=True, text=True)
     assert "must be one of text, json" in run.stderr

@@ -60,10 +60,10 @@ def test_only_the_embed_can_be_framed(stranger, lexicon):
         assert ("X-Frame-Options" in headers) != framed
 
 
-def test_an_embedded_classifier_answers_inside_another_sites_page(owner, project, site, new_page, tmp_path):
+def test_an_embedded_classifier_answers_inside_another_sites_page(owner, project, request, new_page, tmp_path):
     classifier = upload(owner, f"quotes/projects/{project.pk}/classifiers", as_csv(ROWS))["id"]
     train_only()
-    url = site + publish(owner, project, "quotes.classifier", classifier)["url"]
+    url = request.getfixturevalue("site") + publish(owner, project, "quotes.classifier", classifier)["url"]
     (tmp_path / "index.html").write_text(f'<iframe src="{url}embed/" width="720" height="560"></iframe>')
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as blog:
         Thread(target=blog.serve_forever, daemon=True).start()

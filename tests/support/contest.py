@@ -10,8 +10,8 @@ import threading
 import time
 import uuid
 from collections import Counter, defaultdict
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -77,14 +77,14 @@ class Contest:
             time.sleep(0.05)
         return time.monotonic() - start
 
-    def listen(self, entry: str, **options: Any) -> ClientConnection:
+    @contextmanager
+    def listen(self, entry: str, **options: Any) -> Iterator[ClientConnection]:
         player = self.players[entry]
         url = str(player.base_url.copy_with(scheme="wss" if self.trust else "ws", path="/live/"))
-        listener: ClientConnection = connect(
-            url, ssl=self.trust, additional_headers={"Authorization": player.headers["Authorization"]}, **options
-        )
-        listener.send(json.dumps({"action": "subscribe", "topic": f"entry:{entry}"}))
-        return listener
+        headers = {"Authorization": player.headers["Authorization"]}
+        with connect(url, ssl=self.trust, additional_headers=headers, **options) as listener:
+            listener.send(json.dumps({"action": "subscribe", "topic": f"entry:{entry}"}))
+            yield listener
 
     def drop_sockets(self) -> None:
         while self.sockets:
