@@ -13,7 +13,7 @@ from benchmarks.support.install import fresh_install
 from tests.support.programs import find_chromium
 from treadle.inference import stock
 
-PATIENCE_MS = 300_000
+PATIENCE_MS = 120_000
 
 
 @contextmanager
@@ -35,6 +35,7 @@ def landing_kb(url: str) -> float:
 def _weave(page: Page) -> None:
     page.get_by_role("button", name="Start weaving").click()
     for pick in range(1, 4):
+        expect(page.get_by_role("heading", name="What comes next")).to_be_visible()
         expect(page.locator(".draft[data-state=done]")).to_have_count(4)
         page.keyboard.press("1")
         expect(page.locator("[data-field=Selection]")).to_have_text(str(2 * pick))

@@ -1,13 +1,12 @@
 """The dictionary's words as vectors. They are embedded once per model, in chunks that are kept on disk."""
 
 import hashlib
-import tempfile
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
+from filelock import FileLock
 from numpy.typing import NDArray
 
 from treadle.sdk.language import Weights
@@ -70,10 +69,9 @@ def definitions(place: Place, embed: Embed) -> Vectors:
 
 def _kept(place: Place, embed: Embed, texts: list[str]) -> Vectors:
     path = place.cache / f"{hashlib.sha256(repr((place.weights, texts)).encode()).hexdigest()[:24]}.npy"
-    if not path.exists():
-        vectors = embed(texts).astype(np.float16)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as draft:
-            np.save(draft, vectors)
-        Path(draft.name).replace(path)  # Whole or not at all, since another process may be reading.
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(path.with_suffix(".lock")):  # Two searches that start together embed each chunk once.
+        if not path.exists():
+            np.save(draft := path.with_suffix(".part.npy"), embed(texts).astype(np.float16))
+            draft.replace(path)  # Whole or not at all, since the process may be killed.
     return np.asarray(np.load(path), np.float32)
