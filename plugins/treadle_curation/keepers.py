@@ -1,6 +1,7 @@
 """How another plugin lends people a tree under its own roles, as a competition does to a team."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Protocol
 
 from django.http import Http404
@@ -20,6 +21,7 @@ class Loan:
     """What its writers must keep to, in a sentence."""
     temperature: float | None = None
     """That of every draw, with nothing truncated, if the keeper fixes it."""
+    due_at: datetime | None = None
 
 
 class Keeper(Protocol):

@@ -7,7 +7,7 @@ from django.utils import timezone
 from tests.support.people import PASSWORD, Person, run_jobs
 from treadle.sdk.catalogue import CatalogueModel
 from treadle.sdk.people import User
-from treadle_competitions.models import Entry
+from treadle_competitions.models import Entry, Round
 
 
 def later(minutes):
@@ -216,6 +216,9 @@ def test_open_rules_lend_a_loom_and_take_a_path_that_fits(contest_with):
     for other in bob, contest.organiser:
         other.get(tree, status=404)
     assert "friendly play" in ann.page(contest.url)
+    Round.objects.update(closes_at="2100-01-02T03:04Z")
+    assert "due by <t-time" in (page := ann.page(f"/{tree}/"))
+    assert "2100-01-02T03:04" in page
     desk.move("draw", status=409)
     root = ann.get(tree)["nodes"][0]["id"]
     assert "temperature 1" in ann.post(f"{tree}/draws", {"node": root, "temperature": 0}, status=400)["detail"]
