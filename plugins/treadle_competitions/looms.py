@@ -29,7 +29,7 @@ class Lender:
         entry = entry_for(user, get_object_or_404(Entry, tree=tree).pk)
         editable = not desks.barred(entry) and not entry.project.archived
         title = "Your desk, to hand in this path" if editable else "Your desk"
-        due_at = entry.round.closes_at if editable else None
+        due_at = entry.round.closes_at if editable and entry.round else None
         return Loan(editable, title, entry.get_absolute_url(), terms_of(entry), entry.rules.temperature, due_at)
 
     def allow_draw(self, tree: Any, draw: Any, drafts: int) -> None:
