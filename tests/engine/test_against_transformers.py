@@ -74,8 +74,9 @@ def test_which_architectures_take_the_fast_path(model):
     assert (model.facts().network == "plain") == (reference.model(model.weights).config.model_type == "gpt_neox")
 
 
-def test_a_prefix_is_read_once_for_all_drafts_and_reused_by_the_next_step(tiny):
-    context, sampler = tiny.ids("A prefix that no other test uses. " * 6), Sampler(mask_end=True)
+def test_a_prefix_is_read_once_for_all_drafts_and_reused_by_the_next_step(tmp_path):
+    tiny = LanguageModel(save_tiny_model(tmp_path))  # With an empty cache.
+    context, sampler = tiny.ids("A prefix that is read only once. " * 6), Sampler(mask_end=True)
     tiny.facts()
     before = tokens_read(tiny)
     drafts = tiny.draw(Draw(context, [b"a", b"b", b"c", b"d"], Stop(10), sampler))
