@@ -6,6 +6,7 @@ from hypothesis import settings
 from hypothesis.internal.conjecture import providers
 
 pytest_plugins = [
+    "tests.support.dice",
     "tests.support.models",
     "tests.support.people",
     "tests.support.site",

@@ -29,9 +29,10 @@ class Script:
 
     def _words(self, call):
         last = call.messages[-1].text
-        if "SAME" in last:
-            heard = re.findall(r'witness says: "(?:I am )?(\w+)', " ".join(each.text for each in call.messages))[-1]
-            chance = self.accepts.get(heard, float(heard == self.title))
+        # A real model may open with any character, or put the word SAME in a question.
+        heard = re.findall(r'witness says: "(?:I am )?(\w*)', " ".join(each.text for each in call.messages))
+        if "SAME" in last and heard:
+            chance = self.accepts.get(heard[-1], float(heard[-1] == self.title))
             return "SAME" if random.Random(call.seed).random() < chance else "DIFFERENT"
         return "Who are you?" if "Write" in last else f"I am {self.title}"
 

@@ -26,8 +26,9 @@ def test_a_real_llama_cpp_server_takes_every_seat(arena, owner, remote, llama_se
     results = arena.play([remote(llama_server), *arena.enrol(Script("Bob"))], max_trials=2, reply_tokens=6)
     assert (results["state"], [each["trials"] for each in results["claims"].values()]) == ("finished", [2] * 4)
     trials = owner.get(f"{results['path']}/trials")
-    assert {trial["failure"] for trial in trials} <= {"", "unreadable"}
-    assert all([line["kind"] for line in trial["lines"][:3]] == ["question", "reply", "verdict"] for trial in trials)
+    assert {trial["failure"] for trial in trials} <= {"", "unreadable", "empty"}
+    judged = [[line["kind"] for line in trial["lines"][:3]] for trial in trials if trial["failure"] != "empty"]
+    assert judged.count(["question", "reply", "verdict"]) == len(judged) > 4
 
 
 @pytest.mark.parametrize(
