@@ -4,6 +4,7 @@ import { Actions, type Props } from "./actions";
 import { Contents } from "./Contents";
 import { Controls } from "./Controls";
 import { Drafts } from "./Drafts";
+import { HandIn } from "./HandIn";
 import { Heading } from "./Heading";
 import { LabelPanel } from "./LabelPanel";
 import { Loom } from "./loom";
@@ -58,6 +59,7 @@ function Page({ loom, actions, lent, owner }: Props & { lent: boolean; owner: bo
         <Drafts loom={loom} actions={actions} />
       </div>
       <div class="beside stack">
+        {handIn && <HandIn loom={loom} to={handIn} />}
         <LabelPanel loom={loom} />
         {!large && map}
         <Notes loom={loom} actions={actions} />
@@ -81,7 +83,7 @@ function Problem({ loom }: { loom: Loom }) {
 }
 
 const mount = document.getElementById("loom") as HTMLElement;
-const { tree = "", me = "", temperature } = mount.dataset;
+const { tree = "", me = "", temperature, handIn } = mount.dataset;
 const loom = new Loom(tree, me, temperature ? { temperature: Number(temperature), top_p: 1 } : undefined);
 mount.replaceChildren();
 render(

@@ -22,6 +22,11 @@ class Loan:
     temperature: float | None = None
     """That of every draw, with nothing truncated, if the keeper fixes it."""
     due_at: datetime | None = None
+    hand_in: str = ""
+    """An API path that takes a path of the tree, by POST with its last `node`.
+
+    GET with `?node=` gives two sentences: the `obstacle` to that, if any, and the `standing` of what is handed in.
+    """
 
 
 class Keeper(Protocol):
