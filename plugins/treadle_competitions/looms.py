@@ -1,6 +1,6 @@
 """Open rules: each team is lent a loom, and hands in any path whose label fits the budget."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.db import transaction
@@ -22,15 +22,23 @@ from treadle_curation.paths import path_to
 from treadle_curation.writing import plant
 
 
+@dataclass(frozen=True)
+class Fitness:
+    obstacle: str
+    """Why the path cannot be handed in, if it cannot."""
+    standing: str
+    """What the team has handed in so far."""
+
+
 class Lender:
     key = "competitions.team"
 
     def admit(self, user: Visitor, tree: Any) -> Loan:
         entry = entry_for(user, get_object_or_404(Entry, tree=tree).pk)
         editable = not desks.barred(entry) and not entry.project.archived
-        title = "Your desk, to hand in this path" if editable else "Your desk"
         due_at = entry.round.closes_at if editable and entry.round else None
-        return Loan(editable, title, entry.get_absolute_url(), terms_of(entry), entry.rules.temperature, due_at)
+        url, hand_in = entry.get_absolute_url(), f"competitions/entries/{entry.pk}/path"
+        return Loan(editable, "Your desk", url, terms_of(entry), entry.rules.temperature, due_at, hand_in)
 
     def allow_draw(self, tree: Any, draw: Any, drafts: int) -> None:
         entry = locked(get_object_or_404(Entry, tree=tree).pk)
@@ -60,12 +68,43 @@ def lend(entry: Entry) -> None:
     entry.save(update_fields=["tree"])
 
 
-def place_of(entry: Entry, user: User) -> int | None:
-    """The node at which someone last stood in their team's loom."""
-    return entry.tree.cursors.filter(user=user).values_list("node", flat=True).first() if entry.tree else None
+def fitness_of(entry: Entry, node_id: int) -> Fitness:
+    entered = entry.line
+    standing = f"Your team has handed in another, at {entered.spent:.2f} bits." if entered.steps else "None is in yet."
+    try:
+        line = _fitting(entry, node_id)
+    except Refused as refusal:
+        return Fitness(refusal.message, standing)
+    return Fitness("This path is your team’s entry.", "") if line.steps == entered.steps else Fitness("", standing)
 
 
-def line_to(entry: Entry, node_id: int) -> Line:
+@transaction.atomic
+def hand_in(entry: Entry, user: User, node_id: int) -> Entry:
+    """It replaces any path handed in before. Its label is taken now, and later draws do not change it."""
+    entry = locked(entry.pk)
+    line = _fitting(entry, node_id)
+    append(entry, HandedIn(steps=list(line.steps), price=line.spent), line)
+    record_usage(user, PLUGIN, "move", project=entry.project, tool="path", model=entry.model.name, amount=line.spent)
+    desks.show(entry)
+    publish_board(entry.round_id)
+    return entry
+
+
+def _fitting(entry: Entry, node_id: int) -> Line:
+    if reason := desks.barred(entry):
+        raise Refused(reason, 409)
+    rules, line = entry.rules, _line_to(entry, node_id)
+    tokens = sum(step.tokens for step in line.steps)
+    if not rules.affords(line.spent):
+        raise Refused(f"This path holds {line.spent:.2f} bits, and the budget is {rules.budget:g}.")
+    if tokens > rules.hard_cap:
+        raise Refused(f"This path has {tokens:,} tokens, and the most allowed is {rules.hard_cap:,}.")
+    if tokens < rules.length and line.ended != "phrase":
+        raise Refused(f"This path has {tokens:,} tokens, and it needs {rules.length:,}.")
+    return line
+
+
+def _line_to(entry: Entry, node_id: int) -> Line:
     """A path of the loom as an entry, with its label's prices."""
     if not entry.tree:
         raise Refused("This entry has no loom.", 409)
@@ -86,30 +125,3 @@ def line_to(entry: Entry, node_id: int) -> Line:
     )
     ended: Ending = "phrase" if entry.rules.finds_phrase("".join(step.text for step in steps)) else "sentence"
     return Line(steps=steps, spent=label.total_bits, generated=entry.line.generated, ended=ended)
-
-
-def fault_in(entry: Entry, line: Line) -> str:
-    rules, tokens = entry.rules, sum(step.tokens for step in line.steps)
-    if not rules.affords(line.spent):
-        return f"That path holds {line.spent:.2f} bits, and the budget is {rules.budget:g}."
-    if tokens > rules.hard_cap:
-        return f"That path has {tokens:,} tokens, and the most allowed is {rules.hard_cap:,}. Shorten it in the loom."
-    if tokens < rules.length and line.ended != "phrase":
-        return f"That path has {tokens:,} tokens, and it needs {rules.length:,}."
-    return ""
-
-
-@transaction.atomic
-def hand_in(entry: Entry, user: User, node_id: int) -> Entry:
-    """It replaces any path handed in before. Its label is taken now, and later draws do not change it."""
-    entry = locked(entry.pk)
-    if reason := desks.barred(entry):
-        raise Refused(reason, 409)
-    line = line_to(entry, node_id)
-    if fault := fault_in(entry, line):
-        raise Refused(fault)
-    append(entry, HandedIn(steps=list(line.steps), price=line.spent), line)
-    record_usage(user, PLUGIN, "move", project=entry.project, tool="path", model=entry.model.name, amount=line.spent)
-    desks.show(entry)
-    publish_board(entry.round_id)
-    return entry

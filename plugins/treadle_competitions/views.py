@@ -112,18 +112,11 @@ def desk(request: Request, entry_id: UUID) -> HttpResponse:
     competition_id = entry.round.competition_id if entry.round else entry.practice_for_id
     if not competition_id:  # Another plugin's entry has a page there.
         raise Http404
-    context: dict[str, Any] = {"entry": entry, "line": entry.line, "barred": desks.barred(entry)}
-    if not entry.sealed:
-        context["terms"] = looms.terms_of(entry)
-    if node := looms.place_of(entry, request.user):
-        try:
-            path = looms.line_to(entry, node)
-            context |= {"node": node, "path": path, "fault": looms.fault_in(entry, path)}
-        except Refused as refusal:
-            context["fault"] = refusal.message
-    return page_of(
-        request, "desk" if entry.sealed else "open_desk", competition_for(request.user, competition_id), context
-    )
+    competition = competition_for(request.user, competition_id)
+    if entry.sealed:
+        return page_of(request, "desk", competition, {"entry": entry})
+    context = {"entry": entry, "barred": desks.barred(entry), "terms": looms.terms_of(entry)}
+    return page_of(request, "open_desk", competition, context)
 
 
 def page_of(request: HttpRequest, name: str, competition: Competition, context: dict[str, Any]) -> HttpResponse:

@@ -1,7 +1,7 @@
 from typing import Any
 from uuid import UUID
 
-from ninja import Router
+from ninja import Query, Router
 
 from treadle.sdk.jobs import once
 from treadle.sdk.live import present
@@ -89,6 +89,12 @@ def write(request: Request, entry_id: UUID, body: schemas.Writing) -> Any:
         return desk_json(moves.write(entry, request.user, priced))
 
     return once(request, act)
+
+
+@router.get("/entries/{uuid:entry_id}/path", response=looms.Fitness)
+def get_fitness(request: Request, entry_id: UUID, query: Query[schemas.Path]) -> looms.Fitness:
+    """Under open rules, whether the path that ends at this node could be handed in."""
+    return looms.fitness_of(entry_for(request.user, entry_id), query.node)
 
 
 @router.post("/entries/{uuid:entry_id}/path", response=Desk)
