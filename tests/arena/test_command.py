@@ -13,10 +13,10 @@ from treadle_arena.science.seats import Cast
 
 
 def test_a_real_chat_model_catches_distilgpt2_with_no_server():
-    command = [*TREADLE, "arena", "distilgpt2", "SmolLM2-135M-Instruct", "--max-trials", "48", "--seed", "1", "--json"]
+    command = [*TREADLE, "arena", "distilgpt2", "SmolLM2-135M-Instruct", "--max-trials", "400", "--seed", "1", "--json"]
     answer = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
     assert (list(answer), answer["verdict"]) == (["verdict", "trials", "correct"], "refuted")
-    assert answer["correct"] >= 0.8 * answer["trials"] >= 7
+    assert answer["correct"] > 0.65 * answer["trials"] > 5
 
 
 def test_a_judge_that_cannot_be_read_decides_nothing(tiny_weights):

@@ -3,6 +3,8 @@
 from tests.support.people import Person, run_jobs
 
 SHORT = {"prompt": "It was a dark night", "length": 30, "hard_cap": 40, "budget": 200}
+DISTINCT = 20
+"""Tokens enough that no two drafts read alike. Half of the tiny model's are stray bytes, which all look the same."""
 
 
 class Contest:

@@ -1,6 +1,7 @@
 import io
 import re
 
+import pytest
 from django.core.management import call_command
 from playwright.sync_api import expect
 
@@ -37,6 +38,11 @@ def left(page):
     return page.locator("[data-field=left]")
 
 
+def words(texts):
+    """HTML has no carriage returns, and a model may write one."""
+    return [text.split() for text in texts.all_text_contents()]
+
+
 def drafts(page):
     expect(page.locator(".offer[data-growing=false]").first).to_be_visible()
     return page.locator(".offer .words").all_text_contents()
@@ -57,7 +63,9 @@ def test_a_competition_from_its_template_to_its_verified_ledger(browse, owner, p
     expect(olive.get_by_label("Invite as")).to_be_visible()
     link = link_for(olive, "player")
 
-    ann, bob, cy = (sign_up(browse, link, *who) for who in [("ann", "Otters"), ("bob", "Herons"), ("cy", "Pike")])
+    ann, bob, cy = (
+        sign_up(browse, link, *who) for who in [("ann", "Otterfolk"), ("bob", "Heronfolk"), ("cy", "Pikefolk")]
+    )
     press(ann, "Invite a teammate")
     abe = sign_up(browse, ann.get_by_label("Link", exact=True).input_value(), "abe")
     expect(ann.get_by_text("ann, abe").or_(ann.get_by_text("abe, ann"))).to_be_visible()
@@ -71,6 +79,13 @@ def test_a_competition_from_its_template_to_its_verified_ledger(browse, owner, p
         page.get_by_label("Tokens each").fill("12")
     expect(ann.get_by_text("abe is here")).to_be_visible()
 
+    abe.get_by_label("Text to add").fill("The water")  # First, since after a draft its price would be luck.
+    write = abe.get_by_role("button", name=re.compile(r"Write · \d"))
+    price = float(re.search(r"[\d.]+", write.text_content())[0])
+    inspect(abe, "desk")
+    write.click()
+    expect(ann.locator(".typed")).to_contain_text("The water")
+    assert float(left(ann).text_content()) == pytest.approx(30 - price, abs=0.11)
     press(ann, "Draw 4 · up to 2 bits")
     assert drafts(ann) == drafts(abe)
     abe.get_by_label("Vote").nth(2).check()
@@ -78,15 +93,10 @@ def test_a_competition_from_its_template_to_its_verified_ledger(browse, owner, p
     ann.get_by_label("Vote").nth(1).check()
     ann.get_by_label("Vote").nth(2).check()
     inspect(ann, "desk-drafts")
-    ann.get_by_role("button", name="Accept any of these 2 · 1 bit").dblclick()
-    expect(left(abe)).to_have_text("29")
-    abe.get_by_label("Text to add").fill("the water")
-    write = abe.get_by_role("button", name=re.compile(r"Write · \d"))
-    price = float(re.search(r"[\d.]+", write.text_content())[0])
-    inspect(abe, "desk")
-    write.click()
-    expect(ann.locator(".typed")).to_contain_text("the water")
-    assert abs(float(left(ann).text_content()) - (29 - price)) < 0.11
+    expect(accept := ann.get_by_role("button", name="Accept any of these 2 · 1 bit")).to_be_enabled()
+    accept.evaluate("(button) => { button.click(); button.click(); }")
+    expect(abe.get_by_text("2 moves so far")).to_be_visible()
+    assert float(left(abe).text_content()) == pytest.approx(29 - price, abs=0.11)
     press(ann, "Let the model finish")
     expect(abe.get_by_text("Your entry is complete")).to_be_visible()
 
@@ -98,23 +108,24 @@ def test_a_competition_from_its_template_to_its_verified_ledger(browse, owner, p
     cy.get_by_label("Keep the right to pass").check()
     press(cy, "Draw 4 · up to 2.32 bits")
     drafts(cy)
-    expect(spectator.get_by_role("row", name="Herons").locator("td").last).to_have_text("3")
-    expect(spectator.get_by_role("row", name="Otters")).to_contain_text("complete")
-    assert "the water" not in spectator.content()
+    expect(spectator.get_by_role("row", name="Heronfolk").locator("td").last).to_have_text("3")
+    expect(spectator.get_by_role("row", name="Otterfolk")).to_contain_text("complete")
+    assert "The water" not in spectator.content()
     inspect(spectator, "watching")
 
     press(olive, "Close writing")
     expect(cy.get_by_text("Your entry is complete")).to_be_visible()
     expect(olive.get_by_role("button", name="Publish the results")).to_be_visible()
     head, link = spectator.locator("#head").text_content(), link_for(olive, "judge")
-    otters = ann.locator(".entry-text").text_content()
+    expect(ann.get_by_text("Your entry is complete")).to_be_visible()
+    [otters] = words(ann.locator(".entry-text"))
     for name in "jo", "kim":
         judge = sign_up(browse, link, name)
         judge.get_by_role("link", name="Judge the entries").click()
         for number in 1, 2, 3:
             expect(judge.get_by_text(f"{number} of 3")).to_be_visible()
-            assert not re.search("Otters|Herons|Pike", judge.content())
-            texts = judge.locator("article .prose").all_text_contents()
+            assert not re.search("Otterfolk|Heronfolk|Pikefolk", judge.content())
+            texts = words(judge.locator("article .prose"))
             if (name, number) == ("jo", 1):
                 inspect(judge, "judging")
             press(judge, f"The {['first', 'second'][texts.index(otters)]} is" if otters in texts else "They are equal")
@@ -123,17 +134,18 @@ def test_a_competition_from_its_template_to_its_verified_ledger(browse, owner, p
     inspect(olive, "organise")
     press(olive, "Publish the results")
 
-    expect(spectator.get_by_role("heading", name="Otters wins")).to_be_visible()
+    expect(spectator.get_by_role("heading", name="Otterfolk wins")).to_be_visible()
     replay = spectator.get_by_role("region", name="Replay")
-    assert replay.locator(".entry-text").text_content() == otters
+    expect(replay).to_contain_text("Move 3 of 3")
+    assert words(replay.locator(".entry-text")) == [otters]
     press(spectator, "Replay")
-    expect(replay).to_contain_text("Move 1 of 3. Accepted, for 1 bit.")
+    expect(replay.locator(".typed")).to_contain_text("The water")
+    press(spectator, "Next move")
+    expect(replay).to_contain_text("Move 2 of 3. Accepted, for 1 bit.")
     expect(replay.locator(".offer")).to_have_count(4)
     expect(spectator.locator(".chart .cartesianlayer")).to_have_count(2)
     inspect(spectator, "results")
-    press(spectator, "Next move")
-    expect(replay.locator(".typed")).to_contain_text("the water")
-    press(spectator, "Pike")
+    press(spectator, "Pikefolk")
     press(spectator, "Replay")
     expect(replay).to_contain_text("Settled by the deadline, for 0.32 bits")
 
@@ -173,14 +185,16 @@ def test_an_open_round_is_written_in_a_loom_handed_in_and_marked(browse, contest
     contest.end("registration")
     olive = browse(contest.organiser, f"/competitions/organise/{contest.id}/")
     page = browse(ann, f"/{contest.desk(ann).path}/")
-    page.get_by_role("link", name="Open your team's loom").click()
+    page.get_by_role("link", name="Open your team’s loom").click()
+    expect(page.get_by_text("This path has 0 tokens, and it needs 1. None is in yet.")).to_be_visible()
     press(page, "Draw 4")
     expect(page.locator(".draft[data-state=done]")).to_have_count(4)
-    with page.expect_response("**/cursor"):
-        page.locator(".pick").first.click()
+    max(page.locator(".pick .text").all(), key=lambda pick: len(pick.text_content())).click()  # Some may be empty.
+    press(page, "Hand in this path · 2 bits")
+    expect(page.get_by_text("This path is your team’s entry.")).to_be_visible()
     page.get_by_role("link", name="Your desk").click()
+    expect(page.get_by_text("2 bits. A later path replaces it.")).to_be_visible()
     inspect(page, "open-desk")
-    press(page, "Hand in this path, at 2 bits")
     expect(olive.get_by_text("Teams that have handed in: 1 of 2.")).to_be_visible()
 
     press(olive, "Close writing")

@@ -96,12 +96,12 @@ def test_a_rubric_decides_and_the_audience_is_shown_beside_it(contest_with, outs
 
 
 def test_phrase_golf_goes_to_the_fewest_bits_and_the_board_can_be_frozen(contest_with, stranger):
-    contest = contest_with(template="golf", phrase="ox", public=True)
+    contest = contest_with(template="golf", phrase="oxen", public=True)
     ann, bob, _ = (contest.admit(name) for name in NAMES)
     contest.end("registration")
-    contest.desk(ann).write(" a big ox")
+    contest.desk(ann).write(" big oxen")
     contest.organiser.put(f"{contest.round}/freeze")
-    assert contest.desk(bob).write(" Oxen")["steps"][0]["text"] == " Ox"
+    assert contest.desk(bob).write(" Oxenford")["steps"][0]["text"] == " Oxen"
     assert places(contest) == [("Bob", 1), ("Ann", 2), ("Cy", None)]
     for query in "", "?at=2100-01-01T00:00Z":
         assert (contest.rows(stranger, query)["Ann"]["rank"], contest.rows(stranger, query)["Bob"]["bits"]) == (1, 0)
@@ -128,8 +128,10 @@ def test_threshold_golf_is_at_a_fixed_length_and_waits_for_its_scorer(contest_wi
 
 
 def test_rounds_add_up_and_the_csv_is_the_board(contest_with):
-    contest = contest_with(template="golf", phrase="ox")
-    players = written(contest, [" ox", " an ox", " a very big ox"], [contest.admit(n) for n in ("ann", "bob", "-cy")])
+    contest = contest_with(template="golf", phrase="oxen")
+    players = written(
+        contest, [" oxen", " my oxen", " very big oxen"], [contest.admit(n) for n in ("ann", "bob", "-cy")]
+    )
     contest.end("judging")
     table = csv.DictReader(io.StringIO(players[0].page(f"/api/v1/{contest.round}/standings.csv")[1:]))
     assert [(row["rank"], row["team"], float(row["bits"])) for row in table] == [
@@ -137,10 +139,11 @@ def test_rounds_add_up_and_the_csv_is_the_board(contest_with):
     ]
     contest.use(
         contest.organiser.post(
-            f"{contest.path}/rounds", {"template": "golf", "phrase": "ox", "hard_cap": 20, "length": 20, "budget": 200}
+            f"{contest.path}/rounds",
+            {"template": "golf", "phrase": "oxen", "hard_cap": 20, "length": 20, "budget": 200},
         )
     )
-    written(contest, ["no", " ox", " an ox"], players)
+    written(contest, ["no", " oxen", " my oxen"], players)
     contest.end("judging")
     totals = players[0].get(f"{contest.path}/championship")
     assert [(each["team"], each["total"]) for each in totals] == [("Bob", 5), ("Ann", 3), ("-Cy", 3)]

@@ -6,7 +6,7 @@ from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
-from tests.competitions.contest import Desk
+from tests.competitions.contest import DISTINCT, Desk
 from tests.support.people import run_jobs
 from treadle.inference.handles import LanguageModel
 from treadle.jobs.models import Job
@@ -17,7 +17,7 @@ from treadle.sdk.people import User
 from treadle_competitions import moves
 from treadle_competitions.ledgers import open_entry
 from treadle_competitions.models import Entry, Round
-from treadle_competitions.science.rules import Decision, Declaration, Rules
+from treadle_competitions.science.rules import OVERRUN, Decision, Declaration, Rules
 
 
 def test_the_hold_is_stored_before_any_token_and_settles_lower(contest, desk):
@@ -33,9 +33,9 @@ def test_the_hold_is_stored_before_any_token_and_settles_lower(contest, desk):
 
 
 def test_a_pass_costs_the_menu_and_the_next_draw_is_new(desk):
-    first = desk.draw(drafts=2, may_pass=True)
+    first = desk.draw(drafts=2, length=DISTINCT, may_pass=True)
     assert desk.move("decide", action="pass")["spent"] == math.log2(3)
-    assert not set(first) & set(desk.draw(drafts=2))
+    assert not set(first) & set(desk.draw(drafts=2, length=DISTINCT))
     assert "without a pass" in desk.move("decide", action="pass", status=400)["detail"]
 
 
@@ -131,9 +131,13 @@ def test_an_interrupted_draw_resumes_with_no_second_look(desk, tiny, events, mon
     monkeypatch.setattr(LanguageModel, "stream", dies_once)
     drafts = desk.draw(drafts=2, length=12)
     monkeypatch.setattr(LanguageModel, "stream", real)
-    seeds = [Entry.objects.get().dice.draft(1, index) for index in range(2)]
-    unbroken = tiny.draw(Draw(tiny.ids("It was a dark night"), seeds, Stop(12), Sampler(mask_end=True)))
-    assert drafts == ["".join(token.text for token in draft) for draft in unbroken]
+    entry = Entry.objects.get()
+    seeds = [entry.dice.draft(1, index) for index in range(2)]
+    unbroken = tiny.draw(Draw(tiny.ids("It was a dark night"), seeds, Stop(12 + OVERRUN), Sampler(mask_end=True)))
+    for stored, whole in zip(entry.drafts, unbroken, strict=True):
+        assert [(piece.id, piece.text) for piece in stored] == [
+            (token.id, token.text) for token in whole[: max(12, len(stored))]
+        ]
     assert all(len(begun) >= 4 for begun in calls[1].begun)
     shown = [event["data"]["draw"]["drafts"][0]["parts"][0] for event in events if event["kind"] == "growth"]
     assert shown and all(drafts[0].startswith(text) for text in shown)
@@ -165,8 +169,8 @@ def test_practice_has_its_own_dice_and_leaves_the_board_alone(contest, desk):
     def practice():
         return Desk(desk.person, desk.person.post(f"{contest.path}/practice")["url"].split("/")[-2])
 
-    first, second = practice().draw(), practice().draw()
-    assert len({*first, *second, *desk.draw()}) == 12
+    first, second = practice().draw(length=DISTINCT), practice().draw(length=DISTINCT)
+    assert len({*first, *second, *desk.draw(length=DISTINCT)}) == 12
     assert len({*Entry.objects.values_list("seed", flat=True)}) == 2
     assert list(contest.rows()) == ["Ann"]
 

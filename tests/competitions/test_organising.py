@@ -25,22 +25,22 @@ def wait(monkeypatch):
 
 
 def test_the_clock_runs_a_round_from_stored_jobs_alone(contest_with, wait):
-    contest = contest_with(starts_at=later(10), closes_at=later(20), results_at=later(30))
+    contest = contest_with(starts_at=later(100), closes_at=later(200), results_at=later(300))
     ann = contest.admit("ann")
-    wait(9)
+    wait(90)
     assert (contest.state()["phase"], contest.state(ann)["terms"]["prompt"]) == ("registration", "")
-    wait(2)
+    wait(20)
     assert (contest.state()["phase"], contest.state(ann)["terms"]["prompt"]) == ("writing", "It was a dark night")
-    contest.organiser.post(f"{contest.round}/extensions", {"minutes": 5})
-    wait(13)
+    contest.organiser.post(f"{contest.round}/extensions", {"minutes": 50})
+    wait(130)
     contest.desk(ann).write("a")
-    wait(2)
+    wait(20)
     assert contest.state()["phase"] == "judging"
-    wait(8)
+    wait(80)
     assert contest.state()["phase"] == "judging"
-    wait(2)
+    wait(20)
     assert contest.state()["phase"] == "results"
-    assert "extended by 5 min" in ann.page(contest.url)
+    assert "extended by 50 min" in ann.page(contest.url)
 
 
 def test_the_hash_comes_first_then_the_heads_then_the_seed(contest, desk):
@@ -63,8 +63,8 @@ def test_rules_lock_and_teams_freeze_at_the_start(contest):
     assert contest.desk(ann).state["rules"]["budget"] == 9
     contest.organiser.patch(contest.round, {"budget": 10}, status=409)
     contest.organiser.patch(contest.path, {"team_size": 5}, status=409)
-    contest.organiser.patch(contest.round, {"starts_at": later(5)}, status=409)
-    assert contest.organiser.patch(contest.round, {"closes_at": later(5)})["closes_at"]
+    contest.organiser.patch(contest.round, {"starts_at": later(50)}, status=409)
+    assert contest.organiser.patch(contest.round, {"closes_at": later(50)})["closes_at"]
     contest.admit("late", status=409)
     contest.teammate(ann, "later", status=409)
     ann.delete(f"{contest.path}/seats/{ann.seat['id']}", status=409)
@@ -232,10 +232,12 @@ def test_open_rules_lend_a_loom_and_take_a_path_that_fits(contest_with):
     dear = ann.post(f"{tree}/typed", {"node": draft["id"], "text": "zz"})["node"]
     assert "the budget is 2" in desk.move("path", node=dear, status=400)["detail"]
     assert "needs 4" in desk.move("path", node=root, status=400)["detail"]
-    ann.put(f"{tree}/cursor", {"node": draft["id"]})
-    assert "Hand in this path, at 2 bits" in ann.page(f"/{desk.path}/")
+    assert ann.get(f"{desk.path}/path?node={draft['id']}") == {"obstacle": "", "standing": "None is in yet."}
     assert desk.move("path", node=draft["id"])["spent"] == 2
+    fitness = ann.get(f"{desk.path}/path?node={dear}")
+    assert "the budget is 2" in fitness["obstacle"] and "another, at 2.00 bits" in fitness["standing"]
     contest.end("writing")
+    desk.move("path", node=draft["id"], status=409)
     ann.post(f"{tree}/draws", {"node": root}, status=403)
     contest.end("judging")
     assert (contest.rows()["Ann"]["text"], contest.rows()["Bob"]["text"]) == (draft["text"], "")

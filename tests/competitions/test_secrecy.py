@@ -10,7 +10,7 @@ from tests.support.site import eventually
 from tests.test_outsiders import PARAMETER, routes
 from treadle_competitions.models import Round
 
-WORDS = "QZX"
+WORDS = "Q~Z"  # No nonce or CSRF token has a tilde.
 
 
 def all_that_is_served(person, contest, desk, project):
@@ -67,19 +67,19 @@ def test_nor_does_a_socket(contest_with, socket_of):
 
 def test_judging_links_no_text_to_a_team(contest_with):
     contest = contest_with()
-    ann, _, judge = contest.admit("ann"), contest.admit("bob"), contest.admit("jo", "judge")
+    ann, _, judge = contest.admit("annabel"), contest.admit("roberta"), contest.admit("jo", "judge")
     contest.end("registration")
     contest.desk(ann).write(WORDS)
     contest.end("writing")
     page = judge.page(f"/{contest.round}/judge/")
     assert WORDS in page
-    assert not re.search(r"Ann|Bob|typed|\bbits", page)
+    assert not re.search(r"Annabel|Roberta|\btyped\b|\bbits\b", page)
     contest.judge(judge, lambda left, right: {"verdict": "left"})
     for person in judge, ann:
         assert {(row["text"], row["score"], row["pseudonym"]) for row in contest.rows(person).values()} == {(None,) * 3}
         person.get(f"{contest.round}/ledger", status=409)
         person.get(f"{contest.round}/replays", status=409)
-    assert contest.rows()["Ann"]["score"]
+    assert contest.rows()["Annabel"]["score"]
 
 
 def test_whoever_can_vote_sees_no_scores_move_even_as_an_organiser(contest_with):

@@ -73,9 +73,9 @@ def test_designs_that_cannot_run_are_refused(lab_with, owner, viewer, project):
 def test_a_bot_plays_a_competition_under_its_rules(owner, project, monkeypatch):
     monkeypatch.setattr("treadle_studies.entrants.POLL_SECONDS", 0)
     contest = Contest(owner, project, budget=5, decided_by="scorer", scorer=likelihood())
-    owner.post(f"studies/competitions/{contest.id}/bots", {"scorer": likelihood(), "drafts": 4, "interval": 6})
+    owner.post(f"studies/competitions/{contest.id}/bots", {"scorer": likelihood(), "drafts": 4, "interval": 10})
     assert "Enter Cup" in owner.page(f"/studies/{project.pk}/enter/")
     contest.end("registration")
     contest.end("writing")
     contest.end("judging")
-    assert contest.rows()["Bot 1: best of 4 every 6"]["bits"] == pytest.approx(5)
+    assert contest.rows()["Bot 1: best of 4 every 10"]["bits"] == pytest.approx(5)

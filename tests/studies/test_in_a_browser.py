@@ -7,7 +7,10 @@ from tests.support.people import PASSWORD
 from tests.support.site import eventually
 
 
-def test_a_researcher_compares_models_with_a_bot_and_then_a_person(lab_with, owner, project, browse, stranger):
+def test_a_researcher_compares_models_with_a_bot_and_then_a_person(
+    lab_with, owner, project, browse, stranger, monkeypatch
+):
+    monkeypatch.setattr("treadle_studies.studies.new_seed", lambda: "s")  # With these, some pieces pass and some fail.
     page = browse(owner, f"/studies/{project.pk}/")
     inspect(page, "studies-home")
     page.get_by_role("link", name="Compare models").click()
