@@ -7,15 +7,18 @@ import { percent } from "./calls";
 import type { Answer } from "./types";
 import "./ask.css";
 
+export type Stage = "trained" | "training" | "untrained";
+
 interface Props {
   path: string;
-  ready: boolean;
+  stage: Stage;
   answer: Answer | null;
   onAnswer(answer: Answer): void;
 }
 
-export function Ask({ path, ready, answer, onAnswer }: Props) {
+export function Ask({ path, stage, answer, onAnswer }: Props) {
   const { busy, problem, submit } = useAction();
+  const ready = stage === "trained";
   return (
     <>
       <form
@@ -40,8 +43,9 @@ export function Ask({ path, ready, answer, onAnswer }: Props) {
           <button type="submit" class="primary" disabled={!ready}>
             Ask
           </button>
-          {!ready && <span class="quiet">It can answer as soon as it has trained.</span>}
-          {busy && <progress aria-label="Thinking" />}
+          {(busy || stage === "training") && <progress aria-label={busy ? "Thinking" : "Training"} />}
+          {stage === "training" && <span class="quiet">It is training, and can answer in a moment.</span>}
+          {stage === "untrained" && <span class="quiet">It has not been trained, so it cannot answer yet.</span>}
         </div>
         {problem}
       </form>

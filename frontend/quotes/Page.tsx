@@ -2,10 +2,10 @@
 import { useEffect, useState } from "preact/hooks";
 import { api } from "../shared/api";
 import { count } from "../shared/format";
-import { type Job, JobStatus, useJob } from "../shared/Job";
+import { isOpen, type Job, JobStatus, useJob } from "../shared/Job";
 import { refreshOn } from "../shared/live";
 import { Problem, useAction } from "../shared/useAction";
-import { Ask } from "./Ask";
+import { Ask, type Stage } from "./Ask";
 import { Batches } from "./Batches";
 import { type Props, pathOf, percent } from "./calls";
 import { Data } from "./Data";
@@ -20,6 +20,11 @@ const TABS = { ask: "Ask", figures: "Figures", label: "Label", quotes: "Quotes",
 type Tab = keyof typeof TABS;
 
 const tabInUrl = (): Tab => Object.keys(TABS).find((tab): tab is Tab => location.hash === `#${tab}`) ?? "ask";
+
+function stageOf({ in_use, training }: State): Stage {
+  if (in_use !== null) return "trained";
+  return training && isOpen(training) ? "training" : "untrained";
+}
 
 export function Page({ id, me }: { id: string; me: string }) {
   const [state, setState] = useState<State | null>(null);
@@ -46,7 +51,7 @@ export function Page({ id, me }: { id: string; me: string }) {
       </nav>
       <div class="halves" hidden={tab !== "ask"}>
         <div class="stack">
-          <Ask path={pathOf(id, "ask")} ready={state.in_use !== null} answer={answer} onAnswer={setAnswer} />
+          <Ask path={pathOf(id, "ask")} stage={stageOf(state)} answer={answer} onAnswer={setAnswer} />
           {state.in_use !== null && <Batches state={state} />}
         </div>
         {tab === "ask" && <QuoteMap state={state} answer={answer} />}

@@ -1,14 +1,15 @@
 /** A published classifier. A line in the address's fragment is asked at once. */
 import { render } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { Ask } from "../quotes/Ask";
+import { Ask, type Stage } from "../quotes/Ask";
 import type { Answer } from "../quotes/types";
 
 const RECHECK_MS = 3000;
 
-function Published({ path, trained }: { path: string; trained: boolean }) {
+function Published({ path, first }: { path: string; first: Stage }) {
   const [answer, setAnswer] = useState<Answer | null>(null);
-  const [ready, setReady] = useState(trained);
+  const [stage, setStage] = useState(first);
+  const ready = stage === "trained";
   const field = () => document.getElementById("quote") as HTMLTextAreaElement;
   const given = new URLSearchParams(location.hash.slice(1)).get("line");
   useEffect(() => {
@@ -22,13 +23,13 @@ function Published({ path, trained }: { path: string; trained: boolean }) {
     // Strangers cannot hear the classifier's topic.
     const recheck = async () => {
       const page = new DOMParser().parseFromString(await (await fetch(location.href)).text(), "text/html");
-      setReady(Boolean(page.querySelector("#published[data-trained]")));
+      setStage((known) => (page.getElementById("published")?.dataset.stage as Stage) ?? known);
     };
     const timer = setInterval(() => recheck().catch(() => {}), RECHECK_MS);
     return () => clearInterval(timer);
   }, [ready]);
-  return <Ask path={path} ready={ready} answer={answer} onAnswer={setAnswer} />;
+  return <Ask path={path} stage={stage} answer={answer} onAnswer={setAnswer} />;
 }
 
 const mount = document.getElementById("published") as HTMLElement;
-render(<Published path={mount.dataset.path ?? ""} trained={"trained" in mount.dataset} />, mount);
+render(<Published path={mount.dataset.path ?? ""} first={mount.dataset.stage as Stage} />, mount);

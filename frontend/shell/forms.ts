@@ -3,9 +3,10 @@
  *
  * `data-confirm` asks first, and `data-on="change"` sends without a button. Afterwards the page reloads, unless
  * `data-then` is "open" (go to the answer's `url`, plus `data-hash`), "copy" (show that url), "stay" or a path.
- * A refusal appears in the form, and what was typed stays.
+ * `data-done` is shown on the page that follows. A refusal appears in the form, and what was typed stays.
  */
 import { api, messageOf } from "../shared/api";
+import { sayOnNextPage } from "./toasts";
 
 type Field = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
 
@@ -34,7 +35,7 @@ function show(form: HTMLFormElement, tag: string, attributes: Record<string, str
 }
 
 async function submit(form: HTMLFormElement, submitter: HTMLElement | null): Promise<void> {
-  const { api: call = "", confirm: question, then, hash } = form.dataset;
+  const { api: call = "", confirm: question, then, hash, done } = form.dataset;
   const [method = "", path = ""] = call.split(" ");
   if (form.ariaBusy === "true" || (question && !confirm(question))) return;
   form.querySelector(".outcome")?.remove();
@@ -42,15 +43,22 @@ async function submit(form: HTMLFormElement, submitter: HTMLElement | null): Pro
   try {
     const answer = await api<{ url: string }>(method, path, fieldsOf(form, submitter));
     if (then === "copy") show(form, "t-copy", { value: answer.url, label: "Link" });
-    else if (then === "open") location.assign(answer.url + (hash ? `#${hash}` : ""));
     else if (then === "stay") form.reset();
-    else if (then) location.assign(then);
-    else location.reload();
+    else {
+      if (done) sayOnNextPage(done);
+      return leave(form, then === "open" ? answer.url + (hash ? `#${hash}` : "") : then);
+    }
   } catch (error) {
     show(form, "p", { class: "notice error", role: "alert" }, messageOf(error));
-  } finally {
-    form.ariaBusy = "false";
   }
+  form.ariaBusy = "false";
+}
+
+/** The form stays busy until the next page comes, so a second click sends nothing. */
+function leave(form: HTMLFormElement, path?: string): void {
+  for (const back of ["pageshow", "hashchange"]) addEventListener(back, () => form.removeAttribute("aria-busy"));
+  if (path) location.assign(path);
+  else location.reload();
 }
 
 document.addEventListener("submit", (event) => {

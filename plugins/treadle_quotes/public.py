@@ -8,7 +8,7 @@ from treadle.sdk.demos import Publishable, publishables
 from treadle.sdk.people import Visitor
 from treadle.sdk.projects import Project
 from treadle_quotes import answering
-from treadle_quotes.changes import current
+from treadle_quotes.changes import current, under_way
 from treadle_quotes.models import Classifier
 
 
@@ -24,13 +24,18 @@ def _answer(classifier_id: UUID, visitor: Visitor, text: str) -> dict[str, Any]:
     return asdict(replace(answer, nearest=answer.nearest if is_example else [], place=None))
 
 
+def _context(project: Project, classifier_id: UUID) -> dict[str, Any]:
+    classifier = current(classifier_id)
+    return {"version": classifier.in_use(), "training": under_way(classifier.training)}
+
+
 CLASSIFIER = Publishable(
     key="quotes.classifier",
     noun="classifier",
     shows="Strangers can ask it about their own lines. They see its title and labels, and none of its quotes.",
     titles=_titles,
     template="quotes/public.html",
-    context=lambda project, classifier_id: {"version": current(classifier_id).in_use()},
+    context=_context,
     answer=_answer,
 )
 classifier = publishables.offer(CLASSIFIER)

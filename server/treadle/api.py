@@ -48,7 +48,7 @@ class Docs(Swagger):
 api = Api(
     title="Treadle API",
     version="1",
-    description="Make a token on your account page, and send it as `Authorization: Bearer TOKEN`.",
+    description="Make a token on [your account page](/account/), and send it as `Authorization: Bearer TOKEN`.",
     urls_namespace="api",
     auth=SIGNED_IN,
     throttle=PerPersonThrottle(),

@@ -43,6 +43,14 @@ def test_a_link_expires(admin):
     assert "expired" in Person().page(link, status=404)
 
 
+def test_the_admin_withdraws_unused_links_but_not_those_of_projects(admin, owner, project):
+    own, theirs = invite(admin.user), invite(owner.user, project, "editor")
+    assert "1 link is unused" in admin.page("/admin/people/")
+    admin.delete("admin/invitations")
+    assert [join(link, "bea").status_code for link in (own, theirs)] == [404, 302]
+    assert admin.post("admin/invitations")["url"].startswith("http://testserver/join/")
+
+
 def test_sign_in_ignores_the_case_of_the_name_and_locks_after_five_failures(owner):
     assert sign_in("Olive", PASSWORD).status_code == 302
     for _ in range(5):
@@ -69,7 +77,7 @@ def test_the_command_line_makes_a_reset_link_too(admin):
 
 def test_changing_the_password(owner):
     fields = {"oldpassword": PASSWORD, "password1": "a new shuttle", "password2": "a new shuttle"}
-    assert "Current Password" in owner.page("/account/password/")
+    assert "Current password" in owner.page("/account/password/")
     assert owner.client.post("/account/password/", fields).url == "/account/"
     assert sign_in("olive", "a new shuttle").status_code == 302
 

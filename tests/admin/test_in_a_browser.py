@@ -30,11 +30,13 @@ def fill_a_month(project):
 
 
 def test_the_admin_watches_a_guest_arrive(admin, browse):
-    page = browse(admin, "/admin/dashboards/demos/", timezone_id="Asia/Kolkata")
+    page = browse(admin, "/account/", timezone_id="Asia/Kolkata")
+    page.add_init_script("window.setInterval = () => 0")  # So the page never asks by itself, and must be told.
+    page.goto("/admin/dashboards/demos/")
     visits = page.locator(".figures dd").first
     expect(visits).to_have_text("0")
     record_usage(Person("guest-1", kind="guest").user, "example", "count")
-    expect(visits).to_have_text("1", timeout=25_000)  # Sooner than the page would ask by itself.
+    expect(visits).to_have_text("1")
     tried = page.get_by_role("region", name="What guests try", exact=True)
     expect(tried.locator(".ytick text")).to_have_text(["Example"])
     tried.get_by_role("button", name="Table").click()

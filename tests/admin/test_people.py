@@ -5,10 +5,11 @@ from django.test import Client
 from django.utils import timezone
 
 from tests.support.people import PASSWORD, Person, run_jobs
-from treadle.accounts.invitations import invite
+from treadle.accounts.invitations import first_admin_link, invite
 from treadle.accounts.models import ApiToken, User
 from treadle.analytics.models import Reading
 from treadle.jobs.models import Job
+from treadle.projects.models import Project
 
 
 def join(link, name, client=None):
@@ -51,6 +52,14 @@ def test_the_last_admin_stays_one(admin, owner):
     admin.patch(f"admin/people/{admin.user.pk}", {"is_admin": False})
     admin.get("admin/people", status=404)
     assert [each["is_admin"] for each in owner.get("admin/people")["items"]] == [False, True]
+
+
+def test_a_new_admin_finds_the_samples(owner):
+    Project.objects.create(name="Samples", is_sample=True)
+    join(first_admin_link(), "ada", (first := Person()).client)
+    first.patch(f"admin/people/{owner.user.pk}", {"is_admin": True})
+    for person in first, owner:
+        assert [(each["name"], each["role"]) for each in person.get("projects")] == [("Samples", "owner")]
 
 
 def test_a_token_quota_stops_new_and_waiting_jobs_until_a_day_has_passed(admin, owner, editor, project):

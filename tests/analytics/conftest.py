@@ -2,6 +2,7 @@ from datetime import datetime
 from urllib.parse import urlencode
 
 import pytest
+from django.utils import timezone
 
 from treadle.analytics import blocks
 from treadle.analytics.models import Reading, Usage
@@ -29,6 +30,7 @@ def tables(admin, monkeypatch):
         return {panel["key"]: panel["rows"] for panel in panels}
 
     def read_both_ways(board, **asked):
+        asked.setdefault("last", timezone.now().date())  # Midnight may come between the two.
         loose = read(board, **asked)
         while blocks.pack(Usage) or blocks.pack(Reading):
             pass

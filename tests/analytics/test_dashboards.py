@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.people import Person
 from treadle.accounts.models import User
+from treadle.accounts.standing import make_member
 from treadle.analytics import api
 from treadle.analytics.models import Reading
 from treadle.analytics.panels import Dashboard, Panel, Table
@@ -113,8 +114,7 @@ def test_a_visit_counts_on_its_first_day_even_after_its_guest_expires(happen, ta
         (stays, 2, "example"),
     ]:
         happen(f"2021-03-0{day} 12:00", user, plugin)
-    joins.become_member()
-    joins.save()
+    make_member(joins)
     happen("2021-03-02 13:00", joins)
     expires.delete()
     found = tables("demos", **MARCH)
@@ -164,8 +164,9 @@ def test_waits_failures_cache_hits_and_memory(happen, tables):
 
 def test_every_panel_has_its_csv_even_on_an_empty_install(admin, tables):
     for board in api.every_dashboard():
-        for panel, rows in tables(board).items():
-            assert len(admin.page(f"/api/v1/admin/dashboards/{board}/{panel}.csv").splitlines()) == 1 + len(rows)
+        for panel, rows in tables(board, last="2021-03-31").items():
+            text = admin.page(f"/api/v1/admin/dashboards/{board}/{panel}.csv?last=2021-03-31")
+            assert len(text.splitlines()) == 1 + len(rows)
 
 
 def test_a_csv_holds_its_table_and_no_formula(admin, happen):

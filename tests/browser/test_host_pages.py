@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.support.browser import inspect
@@ -9,10 +11,11 @@ def test_signing_in_and_the_admins_pages(browse, stranger, admin):
     inspect(page, "home")
     page.goto("/admin/people/")
     inspect(page, "sign-in")
-    page.get_by_label("Username").fill("ada")
+    page.get_by_label("Name").fill("ada")
     page.get_by_label("Password").fill(PASSWORD)
     page.get_by_role("button", name="Sign in").click()
     page.get_by_role("button", name="Make an invitation link").click()
+    expect(page.get_by_label("Link", exact=True)).to_have_value(re.compile("/join/"))
     inspect(page, "people")
     page.get_by_role("link", name="Models").click()
     page.get_by_label("Hugging Face name").fill("/no/such/folder")

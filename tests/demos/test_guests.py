@@ -38,6 +38,11 @@ def draw(guest, status=200, **body):
     return guest.post(f"{guest.tree}/draws", {"node": guest.root, "max_tokens": 2, **body}, status=status)
 
 
+def expire_everyone():
+    Sandbox.objects.update(used_at=timezone.now() - timedelta(days=400))
+    guests.expire()
+
+
 def test_looking_makes_no_guest(stranger):
     assert "Weave a paragraph" in stranger.page("/")
     stranger.page("/demos/start/curation/", status=405)
@@ -46,7 +51,7 @@ def test_looking_makes_no_guest(stranger):
 
 
 def test_a_guest_weaves_in_private_and_is_counted(guest):
-    draw(guest)
+    draw(guest, max_tokens=16)
     run_jobs()
     last = guest.get(guest.tree)["nodes"][-1]["id"]
     assert guest.get(f"{guest.tree}/nodes/{last}/label")["selection_bits"] == 2
@@ -135,17 +140,33 @@ def test_joining_keeps_the_work_and_lifts_the_limits(guest, admin):
     assert (member.username, member.kind, member.was_guest) == ("wren", "member", True)
     assert member.check_password(PASSWORD)
     draw(guest, drafts=16)
-    Sandbox.objects.update(used_at=timezone.now() - timedelta(days=400))
-    guests.expire()
+    expire_everyone()
     guest.get(guest.tree)
 
 
-def test_a_guest_can_sign_in_and_gets_no_seat_that_would_expire(guest, owner, project):
-    link = Contest(owner, project).link()
+def test_a_guest_who_becomes_a_player_reads_their_work_and_owns_it_again_as_a_member(guest, owner, project):
+    link, sandbox = Contest(owner, project).link(), f"projects/{guest.user.memberships.get().project_id}"
     guest.client.post(link, {"team": "Wrens"})
-    assert not Participant.objects.exists()
-    guest.client.post("/account/sign-in/", {"login": "olive", "password": PASSWORD})
-    assert guest.get("me")["username"] == "olive"
+    assert not Participant.objects.exists(), "A seat needs an account, which does not expire."
+    guest.client.post(link, SIGN_UP)
+    assert (Participant.objects.get().user, guest.get("me")["username"]) == (guest.user, "wren")
+    expire_everyone()
+    guest.get(guest.tree)
+    draw(guest, 403), guest.post(f"{sandbox}/invitations", {"role": "owner"}, status=403)
+    guest.client.post(invite(owner.user, project, "viewer"))
+    assert [guest.get(path)["role"] for path in (sandbox, f"projects/{project.pk}")] == ["owner", "viewer"]
+
+
+@pytest.mark.parametrize(("kind", "role"), [("member", "owner"), ("player", "viewer")])
+def test_a_guest_who_signs_in_brings_their_work(guest, kind, role):
+    Person("wren", kind=kind)
+    guest.client.post("/account/sign-in/", {"login": "wren", "password": "wrong"})
+    assert guest.user.memberships.exists()
+    guest.client.post("/account/sign-in/", {"login": "wren", "password": PASSWORD})
+    expire_everyone()
+    assert guest.get("me")["username"] == "wren"
+    assert [(each["name"], each["role"]) for each in guest.get("projects")] == [("Sandbox", role)]
+    assert guest.get(guest.tree)["nodes"][0]["text"] == "Once upon a time"
 
 
 def test_an_idle_guest_expires_with_all_their_work(guest):

@@ -64,7 +64,7 @@ def test_an_upgrade_backs_up_first_and_that_older_backup_restores(original, tmp_
     older = Server(tmp_path)
     treadle(older, "restore", original.backup)
     treadle(older, "migrate", "sessions", "zero")
-    assert "migrations are waiting" in treadle(older, "doctor").stdout
+    assert "An upgrade is waiting" in treadle(older, "doctor").stdout
     with older:
         [backup] = (tmp_path / "data/backups").iterdir()
     assert "tables/sessions.session.jsonl" not in tables(backup)

@@ -22,6 +22,13 @@ def command(server, *arguments):
     return subprocess.run([*TREADLE, *arguments], env=server.env, capture_output=True, text=True, timeout=120)
 
 
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
 @pytest.fixture
 def offline(tmp_path):
     """A server with no model on disk, whose Hub is a closed port on this machine."""
@@ -34,7 +41,8 @@ def offline(tmp_path):
 
 def test_a_first_start_is_safe_and_explains_what_goes_wrong(offline, tmp_path):
     assert stat.S_IMODE((tmp_path / "data/secret.key").stat().st_mode) == 0o600
-    assert {each.laddr.ip for each in psutil.Process(offline.process.pid).net_connections()} == {"127.0.0.1"}
+    sockets = psutil.Process(offline.process.pid).net_connections()
+    assert [each.laddr.ip for each in sockets if each.status == psutil.CONN_LISTEN] == ["127.0.0.1"]
     policy = httpx.get(offline.url).headers["Content-Security-Policy"]
     assert "default-src 'self'" in policy
     assert "unsafe" not in policy
@@ -54,10 +62,10 @@ def test_a_draw_survives_a_kill(offline, tiny_weights):
     tree = "curation/trees/" + admin.post(f"curation/projects/{project}/trees", json={"model": "tiny"}).json()["id"]
     root = admin.get(tree).json()["nodes"][0]["id"]
     job = "jobs/" + admin.post(f"{tree}/draws", json={"node": root, "max_tokens": 400}).json()["job"]["id"]
-    eventually(lambda: admin.get(job).json()["state"] == "running")
-    children = psutil.Process(offline.process.pid).children()
+    eventually(lambda: admin.get(job).json()["state"] != "queued")
+    children = eventually(psutil.Process(offline.process.pid).children)
     offline.kill()
-    eventually(lambda: all(not child.is_running() or child.status() == "zombie" for child in children))
+    eventually(lambda: all(map(has_ended, children)))
     offline.start()
     eventually(lambda: admin.get(job).json()["state"] == "done")
     assert [node["finish"] in ("length", "end") for node in admin.get(tree).json()["nodes"][1:]] == [True] * 4

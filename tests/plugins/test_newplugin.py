@@ -60,7 +60,8 @@ def test_it_appears_once_installed_and_removing_it_loses_nothing(built, tmp_path
         expect(page.locator("t-chart .point")).to_have_count(5)
         inspect(page, "starter-plugin")
         page.close()
-        assert api.get("admin/dashboards/plugin-word_weigher").json()["panels"][0]["rows"][-1][1] == 1
+        [panel] = api.get("admin/dashboards/plugin-word_weigher").json()["panels"]
+        assert sum(passages for _, passages in panel["rows"]) == 1
         [passage] = api.get("me/export").json()["tables"][table := "treadle_word_weigher.passage by created_by"]
         assert "".join(text for text, _ in passage["tokens"]) == "a b a"
 

@@ -1,11 +1,39 @@
+from contextlib import suppress
+
 from playwright.sync_api import expect
 
 from tests.quotes.conftest import ROWS, as_csv
 from tests.support.browser import inspect
+from tests.support.site import eventually
 
 
 def tab(page, name):
     page.get_by_role("navigation", name="Classifier").get_by_role("link", name=name).click()
+
+
+def insist(gesture, outcome):
+    """Plotly forgets a gesture when it draws again, as it may at any time after a resize or an event."""
+
+    def took():
+        if not outcome.is_visible():
+            gesture()
+            with suppress(AssertionError):
+                expect(outcome).to_be_visible(timeout=2000)
+        return outcome.is_visible()
+
+    eventually(took)
+
+
+def lasso_everything(page):
+    box = page.locator(".nsewdrag").bounding_box()
+    corners = [
+        (box["x"] + x * box["width"], box["y"] + y * box["height"]) for x in (0.005, 0.995) for y in (0.995, 0.005)
+    ]
+    page.mouse.move(*corners[0])
+    page.mouse.down()
+    for corner in corners[1], corners[3], corners[2]:
+        page.mouse.move(*corner, steps=3)
+    page.mouse.up()
 
 
 def test_from_a_file_to_an_explained_answer(browse, owner, project, tiny_gpt2):
@@ -34,9 +62,9 @@ def test_from_a_file_to_an_explained_answer(browse, owner, project, tiny_gpt2):
     tab(page, "Figures")
     expect(page.get_by_text("Always the commonest label")).to_be_visible()
     inspect(page, "quotes-figures")
-    page.locator(".nsewdrag").first.hover(force=True)
-    expect(page.locator(".hovertext")).to_contain_text(": 4")
-    page.locator(".nsewdrag").first.click(force=True)
+    matrix = page.locator(".nsewdrag").first
+    insist(lambda: (page.mouse.move(0, 0), matrix.hover(force=True)), page.locator(".hovertext", has_text=": 4"))
+    insist(lambda: matrix.click(force=True), page.get_by_role("dialog"))
     expect(page.get_by_role("dialog", name="Sailor, taken for Sailor").get_by_role("listitem")).to_have_count(4)
     page.keyboard.press("Escape")
 
@@ -48,16 +76,7 @@ def test_from_a_file_to_an_explained_answer(browse, owner, project, tiny_gpt2):
 
     tab(page, "Ask")
     expect(page.locator(".annotation-text")).to_have_text("Your line")
-    box = page.locator(".nsewdrag").bounding_box()
-    corners = [
-        (box["x"] + x * box["width"], box["y"] + y * box["height"]) for x in (0.005, 0.995) for y in (0.995, 0.005)
-    ]
-    page.mouse.move(*corners[0])
-    page.mouse.down()
-    for corner in corners[1], corners[3], corners[2]:
-        page.mouse.move(*corner, steps=3)
-    page.mouse.up()
-    expect(page.locator(".quote-map strong")).to_have_text("60 quotes")
+    insist(lambda: lasso_everything(page), page.locator(".quote-map strong", has_text="60 quotes"))
     page.get_by_label("Search the map").fill("soup")
     page.get_by_role("button", name="Select 4 quotes").click()
     with page.expect_download() as download:
@@ -75,6 +94,7 @@ def test_from_a_file_to_an_explained_answer(browse, owner, project, tiny_gpt2):
     page.get_by_label("Show").select_option("Sailor")
     page.get_by_role("button", name="Delete 20 quotes").click()
     expect(page.get_by_text("40 quotes · 2 labels")).to_be_visible()
+    expect(page.locator(".column .list li")).to_have_count(40)
     page.get_by_label("Show").select_option("Cook")
     page.get_by_label("Another name for Cook").fill("Chef")
     page.get_by_role("button", name="Rename or merge").click()

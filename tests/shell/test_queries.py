@@ -18,7 +18,7 @@ MOST = {
     "/projects/{}/settings/": 6,
     "/projects/{}/public/": 7,
     "/account/": 5,
-    "/admin/people/": 5,
+    "/admin/people/": 6,
     "/admin/jobs/": 5,
     "/admin/models/": 5,
     "/admin/demos/": 30,

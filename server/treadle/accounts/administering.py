@@ -3,8 +3,10 @@
 from django.db import transaction
 from django.db.models import QuerySet
 
+from treadle.accounts import invitations
 from treadle.accounts.audit import audit
 from treadle.accounts.models import Policy, User
+from treadle.accounts.standing import make_admin
 from treadle.errors import Refused
 from treadle.jobs import queue
 from treadle.jobs.kinds import kinds
@@ -31,6 +33,18 @@ def stop_jobs(user: User) -> None:
 
 
 @transaction.atomic
+def invite(admin: User) -> str:
+    audit(admin, "made an invitation link")
+    return invitations.invite(admin)
+
+
+@transaction.atomic
+def withdraw_invitations(admin: User) -> None:
+    audit(admin, "withdrew the unused invitation links")
+    invitations.unused().delete()
+
+
+@transaction.atomic
 def suspend(admin: User, person: User, suspended: bool) -> None:
     if suspended:
         keep_an_admin(person)
@@ -43,11 +57,11 @@ def suspend(admin: User, person: User, suspended: bool) -> None:
 @transaction.atomic
 def appoint(admin: User, person: User, is_admin: bool) -> None:
     if is_admin:
-        person.become_member()
+        make_admin(person)
     else:
         keep_an_admin(person)
-    person.is_admin = is_admin
-    person.save(update_fields=["is_admin", "kind"])
+        person.is_admin = False
+        person.save(update_fields=["is_admin"])
     audit(admin, f"made {person} {'an admin' if is_admin else 'an ordinary member'}")
 
 

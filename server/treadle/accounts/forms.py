@@ -1,12 +1,43 @@
 from typing import Any
 
+from allauth.account.forms import ChangePasswordForm, LoginForm
 from django import forms
 from django.contrib.auth import login
-from django.contrib.auth.forms import BaseUserCreationForm
+from django.contrib.auth.forms import BaseUserCreationForm, SetPasswordForm
 from django.http import HttpRequest
 
 from treadle.accounts.models import ApiToken, User
 from treadle.shell.forms import posted
+
+_NEW = "At least 8 characters, and not a common one."
+
+
+def _reword(form: forms.BaseForm, **words: tuple[str, str]) -> None:
+    """Give the fields of a library's form our labels and hints."""
+    for name, (label, hint) in words.items():
+        field = form.fields[name]
+        field.label, field.help_text = label, hint
+        field.widget.attrs.pop("placeholder", None)
+
+
+class SignInForm(LoginForm):  # type: ignore[misc]
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        _reword(self, login=("Name", ""), password=("Password", ""))
+        self.fields["login"].widget.attrs |= {"autofocus": True, "autocapitalize": "none"}
+
+
+class PasswordChangeForm(ChangePasswordForm):  # type: ignore[misc]
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        _reword(self, oldpassword=("Current password", ""), password1=("New password", _NEW))
+        _reword(self, password2=("New password again", ""))
+
+
+class PasswordResetForm(SetPasswordForm):  # type: ignore[type-arg]
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        _reword(self, new_password1=("New password", _NEW), new_password2=("New password again", ""))
 
 
 class SignUpForm(BaseUserCreationForm[User]):
@@ -17,9 +48,7 @@ class SignUpForm(BaseUserCreationForm[User]):
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
-        self.fields["password1"].help_text = "At least 8 characters, and not a common one."
-        self.fields["password2"].label = "Password again"
-        self.fields["password2"].help_text = ""
+        _reword(self, password1=("Password", _NEW), password2=("Password again", ""))
 
 
 def joining_form(request: HttpRequest) -> SignUpForm:

@@ -4,13 +4,14 @@ from datetime import timedelta
 
 from django.contrib.auth.tokens import default_token_generator
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import urlsafe_base64_encode
 
 from treadle.accounts.audit import audit
 from treadle.accounts.models import Invitation, Policy, User, digest
+from treadle.accounts.standing import make_admin, make_member
 from treadle.errors import Refused
 from treadle.projects.activity import log_activity
 from treadle.projects.models import Membership, Project
@@ -25,6 +26,11 @@ def invite(by: User | None, project: Project | None = None, role: str = "", make
         created_by=by, project=project, role=role, makes_admin=makes_admin, expires_at=timezone.now() + LIFETIME
     )
     return reverse("join", args=[invitation.issue()])
+
+
+def unused() -> QuerySet[Invitation]:
+    """The admins' links, which lead to no project."""
+    return Invitation.objects.filter(project=None, makes_admin=False, expires_at__gt=timezone.now())
 
 
 def first_admin_link() -> str | None:
@@ -53,9 +59,7 @@ def accept(invitation: Invitation, user: User) -> None:
     spent = Q(makes_admin=True) if invitation.makes_admin else Q(pk=invitation.pk)
     if not Invitation.objects.filter(spent).delete()[0]:
         raise Refused(SPENT, 404)
-    user.is_admin |= invitation.makes_admin
-    user.become_member()
-    user.save()
+    (make_admin if invitation.makes_admin else make_member)(user)
     if project := invitation.project:
         _, new = Membership.objects.get_or_create(project=project, user=user, defaults={"role": invitation.role})
         if new:

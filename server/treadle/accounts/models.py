@@ -3,7 +3,7 @@ import secrets
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import AnonymousUser
@@ -49,11 +49,6 @@ class User(AbstractBaseUser):
     @property
     def is_bot(self) -> bool:
         return self.kind == User.Kind.BOT
-
-    def become_member(self) -> None:
-        """Keeps the same row, and so all of a guest's work. The caller saves."""
-        self.was_guest |= self.is_guest
-        self.kind = User.Kind.MEMBER
 
 
 Visitor = User | AnonymousUser
@@ -112,7 +107,7 @@ class Policy(models.Model):
         INVITED = "invited", "People whom an admin or a project's owner invites"
         OPEN = "open", "Anyone"
 
-    CACHE_KEY, CACHE_SECONDS = "policy", 10
+    CACHE_KEY, CACHE_SECONDS = "policy", 600
 
     sign_up = models.CharField(max_length=10, choices=SignUp, default=SignUp.INVITED)
     daily_tokens = models.IntegerField(null=True)
@@ -122,8 +117,7 @@ class Policy(models.Model):
 
     @classmethod
     def current(cls) -> "Policy":
-        fields = cache.get_or_set(cls.CACHE_KEY, lambda: cls.objects.values().first() or {}, cls.CACHE_SECONDS)
-        return cls(**fields or {})
+        return cls(**cache.get_or_set(cls.CACHE_KEY, cls._stored, cls.CACHE_SECONDS) or {})
 
     @classmethod
     @contextmanager
@@ -132,4 +126,9 @@ class Policy(models.Model):
             policy = cls.objects.select_for_update().get_or_create(pk=1)[0]
             yield policy
             policy.save()
-            transaction.on_commit(lambda: cache.delete(cls.CACHE_KEY))
+            # Set and not deleted, or a reader could put back what it had read just before.
+            transaction.on_commit(lambda: cache.set(cls.CACHE_KEY, cls._stored(), cls.CACHE_SECONDS))
+
+    @classmethod
+    def _stored(cls) -> dict[str, Any]:
+        return dict(cls.objects.values().first() or {})

@@ -8,7 +8,6 @@ from django.views.decorators.http import require_POST
 
 from treadle.accounts import invitations
 from treadle.accounts.administering import everyone
-from treadle.accounts.audit import audit
 from treadle.accounts.authentication import Request, require_admin
 from treadle.accounts.models import Policy, User
 from treadle.jobs.quotas import quotas_of
@@ -17,17 +16,13 @@ from treadle.text import storable
 PER_PAGE = 50
 
 
-@never_cache
 def people(request: Request) -> HttpResponse:
     require_admin(request.user)
-    link, search = "", storable(request.GET.get("search", "").strip())
-    if request.method == "POST":
-        audit(request.user, "made an invitation link")
-        link = request.build_absolute_uri(invitations.invite(request.user))
+    search = storable(request.GET.get("search", "").strip())
     context = {
         "page": Paginator(everyone().filter(username__icontains=search), PER_PAGE).get_page(request.GET.get("page")),
         "search": search,
-        "link": link,
+        "unused": invitations.unused().count(),
         "policy": Policy.current(),
         "sign_ups": Policy.SignUp.choices,
     }

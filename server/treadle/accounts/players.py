@@ -6,10 +6,10 @@ from typing import TypeVar
 from django.db import transaction
 from django.http import HttpRequest
 
-from treadle.accounts.forms import SignUpForm, sign_in
+from treadle.accounts.forms import joining_form, sign_in
 from treadle.accounts.limits import limit_rate
 from treadle.accounts.models import User
-from treadle.shell.forms import posted
+from treadle.accounts.standing import make_player
 
 Seat = TypeVar("Seat")
 
@@ -19,7 +19,7 @@ class Admission:
 
     def __init__(self, request: HttpRequest) -> None:
         self._request = request
-        self.form = SignUpForm(posted(request))
+        self.form = joining_form(request)
 
     def is_wanted(self) -> bool:
         """Whether the page was sent, by someone who is signed in or has filled in the form well."""
@@ -29,10 +29,9 @@ class Admission:
         """Seat the person, and sign them in. If `seat` refuses, no account is made."""
         user = self._request.user if isinstance(self._request.user, User) else self.form.save(commit=False)
         with transaction.atomic():
-            if not user.pk:
+            if not self._request.user.is_authenticated:
                 limit_rate(self._request, "new accounts", 200, seconds=600)
-                user.kind = User.Kind.PLAYER
-                user.save()
+                make_player(user)
             seated = seat(user)
         sign_in(self._request, user)
         return seated

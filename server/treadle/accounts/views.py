@@ -14,6 +14,7 @@ from treadle.accounts.authentication import Request, public
 from treadle.accounts.forms import TokenForm, joining_form, sign_in
 from treadle.accounts.limits import limit_rate
 from treadle.accounts.models import Policy, User
+from treadle.accounts.standing import make_member
 from treadle.errors import Refused
 from treadle.jobs.quotas import quotas_of
 from treadle.live.events import recheck_access
@@ -26,7 +27,7 @@ SIGN_UPS_AN_HOUR = 30
 def join(request: HttpRequest, secret: str) -> HttpResponse:
     limit_rate(request, "invitation checks", 120)
     invitation = invitations.find(secret)
-    known = request.user if isinstance(request.user, User) and not request.user.is_guest else None
+    known = request.user if isinstance(request.user, User) else None
     form = joining_form(request)
     if request.method == "POST" and (known or form.is_valid()):
         user = known or form.save(commit=False)
@@ -40,14 +41,12 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
 def sign_up(request: HttpRequest) -> HttpResponse:
     if Policy.current().sign_up != Policy.SignUp.OPEN:
         raise Refused("Joining here takes an invitation link. Ask the admin for one.", 404)
-    if isinstance(request.user, User) and not request.user.is_guest:
+    if request.user.is_authenticated:
         return redirect("home")
     form = joining_form(request)
     if form.is_valid():
         limit_rate(request, "new accounts", SIGN_UPS_AN_HOUR, 3600)
-        user = form.save(commit=False)
-        user.become_member()
-        user.save()
+        make_member(user := form.save(commit=False))
         audit(user, "signed up")
         sign_in(request, user)
         return redirect("home")

@@ -23,20 +23,19 @@ from treadle.errors import Refused
 from treadle.jobs import queue
 from treadle.jobs.models import Job
 from treadle.plugins.discovery import installed
+from treadle.projects.api import Link
 
 router = Router()
+router.add_router("dashboards", analytics.router)
+
+MOST_JOBS = 100
+Most = Annotated[int, Field(ge=0, le=2 * 10**9)]
 
 
 class Paged(LimitOffsetPagination):
     class Input(LimitOffsetPagination.Input):
         limit: int = Field(100, ge=1, le=1000)
         offset: int = Field(0, ge=0, le=10**9)
-
-
-router.add_router("dashboards", analytics.router)
-
-MOST_JOBS = 100
-Most = Annotated[int, Field(ge=0, le=2 * 10**9)]
 
 
 class Quotas(Schema):
@@ -94,6 +93,20 @@ def change_person(request: Request, user_id: int, body: PersonChange) -> User:
 def set_quotas(request: Request, user_id: int, body: Quotas) -> None:
     """Null means the same as everyone."""
     administering.set_quotas(request.user, person_for(request, user_id), body.daily_tokens, body.daily_minutes)
+
+
+@router.post("/invitations", response=Link)
+def invite_someone(request: Request) -> Link:
+    """A link that creates one account."""
+    require_admin(request.user)
+    return Link(url=request.build_absolute_uri(administering.invite(request.user)))
+
+
+@router.delete("/invitations")
+def withdraw_all_invitations(request: Request) -> None:
+    """Stop the admins' unused links from working. A project's own are withdrawn in its settings."""
+    require_admin(request.user)
+    administering.withdraw_invitations(request.user)
 
 
 @router.put("/policy")

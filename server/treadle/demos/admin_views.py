@@ -13,7 +13,7 @@ from treadle.accounts.audit import audit
 from treadle.accounts.authentication import Request, require_admin
 from treadle.accounts.models import User
 from treadle.demos import exhibits, quotas
-from treadle.demos.models import DemoPolicy, Hidden, Report
+from treadle.demos.models import DemoPolicy, Hidden, Report, Sandbox
 from treadle.shell.forms import posted
 
 VERDICTS = {"hide": exhibits.hide, "restore": exhibits.restore, "dismiss": exhibits.dismiss}
@@ -43,7 +43,7 @@ def overview(request: Request) -> HttpResponse:
         reports[report.exhibit].append(report)
     context = {
         "form": form,
-        "guests": User.objects.filter(kind=User.Kind.GUEST).count(),
+        "guests": Sandbox.objects.filter(user__kind=User.Kind.GUEST).count(),
         "used": quotas.used(quotas.EVERYONE),
         "reported": [(exhibit, own) for each, own in reports.items() if (exhibit := exhibits.find(each))],
         "shown": [exhibit for section in exhibits.listed().values() for exhibit in section],

@@ -48,11 +48,11 @@ class Studio:
 
 
 def fill(say: Callable[[str], None]) -> Project:
-    """Needs a worker. It makes the samples once, and on each run gives the project to the admins."""
+    """Needs a worker. It makes the samples once, and gives their project to the admins."""
     if project := DemoPolicy.current().samples:
         say("The samples are already there.")
-    else:
-        project = _make(say)
+        return project
+    project = _make(say)
     for admin in User.objects.filter(is_admin=True):
         Membership.objects.get_or_create(project=project, user=admin, defaults={"role": Role.OWNER})
     return project

@@ -36,8 +36,10 @@ def _database() -> str:
     except OperationalError as error:
         cause = str(error).splitlines()[0]
         raise Refused(f"It cannot be reached ({cause}). Start it, or correct DATABASE_URL.") from error
+    if not connection.introspection.table_names():
+        return f"{connection.display_name}, empty. The first start fills it, or `treadle restore` does"
     if pending:
-        raise Refused(f"{pending} migrations are waiting. Start Treadle, which backs up and applies them.")
+        raise Refused(f"An upgrade is waiting ({pending} to apply). Start Treadle, which backs up and migrates.")
     check_secret_key()
     model = find_model()
     where = "on disk" if model.weights.on_disk() else "not yet fetched here"

@@ -69,6 +69,8 @@ class Relay:
     def answering(self, run: Runner) -> Iterator[None]:
         stopping = threading.Event()
         thread = threading.Thread(target=self._take_calls, args=[run, stopping], name="relay", daemon=True)
+        with suppress(redis.RedisError):  # So that calls come here from the moment that the worker says it is ready.
+            self._beat()
         thread.start()
         try:
             yield

@@ -31,7 +31,7 @@ def project_for(
     if plugin and not project.uses(plugin):
         raise Refused("This plugin is switched off in the project. An owner can switch it on in the settings.", 404)
     if not project.role.covers(role):
-        raise Refused(f"That takes the {role} role, and you are {project.role} here. Ask an owner.", 403)
+        raise Refused(f"That takes the {role} role, and yours here is {project.role}. Ask an owner.", 403)
     if project.archived and role != Role.VIEWER and not archived_too:
         raise Refused("This project is archived. An owner can restore it in the settings.", 409)
     return project

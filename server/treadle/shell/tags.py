@@ -30,6 +30,11 @@ def moment(when: datetime) -> SafeString:
     return format_html('<t-time datetime="{}">{}</t-time>', when.isoformat(), f"{when:%Y-%m-%d %H:%M %Z}")
 
 
+@register.filter
+def a_or_an(noun: str) -> str:
+    return f"an {noun}" if noun.startswith(tuple("aeiou")) else f"a {noun}"
+
+
 @register.simple_tag
 def default_model_download() -> Job | None:
     """The job that fetches the default model, while it has not succeeded."""

@@ -1,7 +1,6 @@
 """The home page, the health check and the pages that say what went wrong."""
 
 import sys
-from http import HTTPStatus
 
 from django.db import connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -12,6 +11,8 @@ from treadle.accounts.authentication import public
 from treadle.demos.front import front_page
 from treadle.errors import Refused
 from treadle.shell import outages
+
+TITLES = {403: "Not allowed", 404: "Not found", 409: "Not just now", 429: "Come back soon", 503: "Come back soon"}
 
 
 @public
@@ -30,7 +31,7 @@ def health(request: HttpRequest) -> HttpResponse:
 def problem(request: HttpRequest, message: str, status: int) -> HttpResponse:
     if request.path.startswith("/api/"):
         return JsonResponse({"detail": message}, status=status)
-    context = {"title": HTTPStatus(status).phrase.capitalize(), "message": message}
+    context = {"title": TITLES.get(status, "That did not work"), "message": message}
     return render(request, "shell/problem.html", context, status=status)
 
 
