@@ -52,28 +52,6 @@ function WatchedJob({ id, reload }: { id: string; reload: boolean }) {
   return <JobStatus job={job} />;
 }
 
-/** After each event on its topic, fetches the page again and takes the new content of the element with its id. */
-class Live extends HTMLElement {
-  private stop?: () => void;
-  private shown = "";
-
-  connectedCallback() {
-    this.shown = this.innerHTML;
-    this.stop = refreshOn(this.getAttribute("topic") ?? "", async () => {
-      const page = new DOMParser().parseFromString(await (await fetch(location.href)).text(), "text/html");
-      const fresh = page.getElementById(this.id);
-      if (!fresh || fresh.innerHTML === this.shown) return;
-      this.shown = fresh.innerHTML;
-      this.replaceChildren(...fresh.childNodes);
-    });
-  }
-  disconnectedCallback() {
-    this.stop?.();
-  }
-}
-// First, so that it sees its content as the server sent it.
-customElements.define("t-live", Live);
-
 define("t-job", (attribute, element) => <WatchedJob id={attribute("job")} reload={element.hasAttribute("reload")} />);
 define("t-copy", (attribute) => <Copy value={attribute("value")} label={attribute("label")} />);
 define("t-chart", (attribute) => (
