@@ -27,6 +27,9 @@ class Loan:
 
     GET with `?node=` gives two sentences: the `obstacle` to that, if any, and the `standing` of what is handed in.
     """
+    news: str = ""
+    topic: str = ""
+    """Its events tell the page that the `news` or `due_at` may have changed."""
 
 
 class Keeper(Protocol):
