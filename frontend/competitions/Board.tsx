@@ -14,7 +14,8 @@ const MEANINGS: Record<string, string> = {
   Score: "The automatic judge's score. Higher is better.",
 };
 
-export function Board({ round, topic }: { round: string; topic: string }) {
+/** `name` tells the round from the others of its championship, if there are any. */
+export function Board({ round, topic, name }: { round: string; topic: string; name: string }) {
   const [board, setBoard] = useState<Standings | null>(null);
   useEffect(() => {
     const take = (news: Standings) =>
@@ -35,7 +36,7 @@ export function Board({ round, topic }: { round: string; topic: string }) {
         {!over
           ? "The board"
           : winners.length
-            ? `${new Intl.ListFormat("en").format(winners)} ${winners.length > 1 ? "tie" : "wins"}`
+            ? `${new Intl.ListFormat("en").format(winners)} ${winners.length > 1 ? `tie${name && " in"}` : "wins"} ${name}`.trim()
             : "No entry was placed"}
       </h2>
       {board.frozen && <p class="notice">The board is frozen as it stood at {new Date(board.at).toLocaleString()}.</p>}

@@ -16,6 +16,14 @@ const ENDINGS = {
   phrase: "because it reached the phrase",
 };
 
+/** Short enough to leave room for several choices. */
+const firstDraw = (length: number): Declaration => ({
+  drafts: 4,
+  length: Math.min(24, Math.max(4, Math.ceil(length / 4))),
+  may_pass: false,
+  cuts: 0,
+});
+
 interface Props {
   entryId: string;
   /** The player's name. */
@@ -26,7 +34,7 @@ interface Props {
 
 export function Desk({ entryId, me, guide }: Props) {
   const entry = useMemo(() => new Entry(entryId, me), [entryId]);
-  const [wanted, setWanted] = useState<Declaration>({ drafts: 4, length: 24, may_pass: false, cuts: 0 });
+  const [wanted, setWanted] = useState<Declaration | null>(null);
   useEffect(() => entry.follow(), [entry]);
   const state = entry.state.value;
   if (entry.denied.value) return <p class="notice error">This entry is gone, or is no longer yours.</p>;
@@ -47,8 +55,12 @@ export function Desk({ entryId, me, guide }: Props) {
             {entry.error.value}
           </p>
         )}
-        {draw?.problem && <p class="notice">{draw.problem}</p>}
-        {state.barred && <p class="notice">{state.barred}</p>}
+        {draw?.problem && (
+          <p class="notice error" role="alert">
+            The draw will resume by itself, at no cost. {draw.problem}
+          </p>
+        )}
+        {state.barred && !state.ended && <p class="notice">{state.barred}</p>}
         {state.ended && (
           <p class="notice success" role="status">
             Your entry is complete. It ended {ENDINGS[state.ended]}.
@@ -64,7 +76,7 @@ export function Desk({ entryId, me, guide }: Props) {
           <>
             <div class="next-moves">
               {rules.moves.includes("draw") && (
-                <DrawForm entry={entry} state={state} wanted={wanted} onChange={setWanted} />
+                <DrawForm entry={entry} state={state} wanted={wanted ?? firstDraw(rules.length)} onChange={setWanted} />
               )}
               {rules.moves.includes("write") && <Composer entry={entry} state={state} />}
             </div>

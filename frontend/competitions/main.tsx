@@ -17,7 +17,7 @@ if (board) {
   const { round = "", topic = "", number = "" } = board.dataset;
   // The page's live parts fetch this address again, and must go on showing the same round as the board.
   history.replaceState(null, "", `?round=${number}${location.hash}`);
-  render(<Board round={round} topic={topic} />, board);
+  render(<Board round={round} topic={topic} name={"oneOfSeveral" in board.dataset ? `round ${number}` : ""} />, board);
 }
 
 // Only the browser knows its time zone.

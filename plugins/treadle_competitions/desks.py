@@ -34,6 +34,7 @@ class OpenDraw:
     drawing: bool
     likes: dict[str, list[int]]
     problem: str
+    """Why it has stalled. It resumes by itself."""
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from treadle.sdk.errors import Refused
 from treadle.sdk.people import User, Visitor
 from treadle.sdk.projects import Project, record_usage
 from treadle_competitions import desks
-from treadle_competitions.access import PLUGIN, entry_for
+from treadle_competitions.access import PLUGIN, competition_topic, entry_for
 from treadle_competitions.ledgers import append, locked
 from treadle_competitions.models import Entry
 from treadle_competitions.science.ledger import HandedIn
@@ -35,10 +35,20 @@ class Lender:
 
     def admit(self, user: Visitor, tree: Any) -> Loan:
         entry = entry_for(user, get_object_or_404(Entry, tree=tree).pk)
-        editable = not desks.barred(entry) and not entry.project.archived
-        due_at = entry.round.closes_at if editable and entry.round else None
-        url, hand_in = entry.get_absolute_url(), f"competitions/entries/{entry.pk}/path"
-        return Loan(editable, "Your desk", url, terms_of(entry), entry.rules.temperature, due_at, hand_in)
+        assert entry.round
+        competition, barred = entry.round.competition, desks.barred(entry)
+        editable, announcement = not barred and not entry.project.archived, competition.latest_announcement
+        return Loan(
+            editable,
+            "Your desk",
+            entry.get_absolute_url(),
+            terms_of(entry),
+            entry.rules.temperature,
+            due_at=entry.round.closes_at if editable else None,
+            hand_in=f"competitions/entries/{entry.pk}/path",
+            news=barred or (announcement.text if announcement else ""),
+            topic=competition_topic.name(competition.pk),
+        )
 
     def allow_draw(self, tree: Any, draw: Any, drafts: int) -> None:
         entry = locked(get_object_or_404(Entry, tree=tree).pk)
@@ -70,7 +80,7 @@ def lend(entry: Entry) -> None:
 
 def fitness_of(entry: Entry, node_id: int) -> Fitness:
     entered = entry.line
-    standing = f"Your team has handed in another, at {entered.spent:.2f} bits." if entered.steps else "None is in yet."
+    standing = f"Another path is in, at {round(entered.spent, 2):g} bits." if entered.steps else "Nothing is in yet."
     try:
         line = _fitting(entry, node_id)
     except Refused as refusal:

@@ -44,8 +44,8 @@ class Competition(ProjectItem):
         return self.rounds.exclude(phase=Round.Phase.REGISTRATION).exists()
 
     @property
-    def rounds_in_writing(self) -> "models.QuerySet[Round]":
-        return self.rounds.filter(phase=Round.Phase.WRITING)
+    def rounds_under_way(self) -> "models.QuerySet[Round]":
+        return self.rounds.filter(phase__in=[Round.Phase.WRITING, Round.Phase.JUDGING])
 
     @property
     def latest_announcement(self) -> "Notice | None":

@@ -18,11 +18,11 @@ from treadle.sdk.people import User
 from treadle.sdk.projects import record_usage
 from treadle_competitions import desks
 from treadle_competitions.access import PLUGIN
-from treadle_competitions.drafting import growing
 from treadle_competitions.ledgers import append, locked
 from treadle_competitions.models import Entry
-from treadle_competitions.quotes import Quote
+from treadle_competitions.quotes import BLIND_FAILURE, Quote, context_of
 from treadle_competitions.science import rules
+from treadle_competitions.science.drafting import growing
 from treadle_competitions.science.ledger import Declared, Settled, Written
 from treadle_competitions.science.rules import Decision, Declaration
 from treadle_competitions.standings import publish_board
@@ -137,7 +137,8 @@ def _grow(run: Run) -> None:
     if not (entry := _still_drawing(run.job)):
         return
     fetch_model(entry.model, run.report)
-    for drafts, whole in growing(entry):
+    model, context = entry.model.open(), context_of(entry)
+    for drafts, whole in growing(model, context, entry.rules, entry.line, entry.dice, entry.drafts):
         with run.saving():  # Text is stored before it is shown, so a crash cannot give a second look.
             if not _still_drawing(run.job):
                 return
@@ -157,9 +158,9 @@ def _resume(job: Job) -> None:
     """A draw is never cancelled, so a job that failed is followed by another."""
     if entry := _still_drawing(job):
         entry = locked(entry.pk)
-        cause = "The model failed." if entry.blind else job.message
-        entry.problem = f"{cause} The draw will resume by itself, at no cost."
+        entry.problem = BLIND_FAILURE if entry.blind else job.message
         desks.show(entry)
+        publish_board(entry.round_id)
         retries = job.arguments["retries"]
         due_at = timezone.now() + timedelta(seconds=min(LONGEST_RETRY_SECONDS, 2 ** min(retries, 10) - 1))
         enqueue(draw_job, job.arguments | {"retries": retries + 1}, user=None, project=job.project, due_at=due_at)

@@ -65,6 +65,9 @@ def votes(request: Request, round_id: UUID) -> HttpResponse:
 
 def _progress(round_: Round, competition: Competition) -> str:
     """What to know before ending its phase."""
+    is_drawing = round_.phase in (Round.Phase.WRITING, Round.Phase.CLOSING)
+    if is_drawing and (stalled := round_.entries.exclude(problem="").first()):
+        return f"A draw has stalled, and is being tried again. {stalled.problem}"
     if round_.phase == Round.Phase.WRITING:
         board = standings(round_, audience_of(competition))
         ended = [row.ended for row in board.rows if row.team_id and not row.disqualified]

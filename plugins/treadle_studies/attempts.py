@@ -11,7 +11,7 @@ from treadle.sdk.projects import record_usage
 from treadle_competitions import desks, moves
 from treadle_competitions.ledgers import locked, open_entry
 from treadle_competitions.models import Entry
-from treadle_competitions.quotes import context_of
+from treadle_competitions.quotes import asking, context_of
 from treadle_competitions.science.rules import Declaration, Line
 from treadle_studies.access import PLUGIN
 from treadle_studies.changes import changing
@@ -72,11 +72,8 @@ def run_on(attempt: Attempt, user: User, move: int) -> Entry:
     if entry.line.generated + LONGEST_RUN > entry.rules.token_cap:  # Refused later, it would tell the run's length.
         raise Refused("You have too few tokens left to draw.")
     stop = Stop(LONGEST_RUN, min_tokens=1, doubt=DOUBT)
-    try:
-        draw = Draw(context_of(entry), [entry.dice.draft(move, 0)], stop, entry.rules.sampler)
-        [tokens] = entry.model.open().draw(draw)
-    except Refused as refusal:  # Its message may name the model.
-        raise Refused("The model failed, and nothing was charged. Try again.", 503) from refusal
+    with asking(entry) as model:
+        [tokens] = model.draw(Draw(context_of(entry), [entry.dice.draft(move, 0)], stop, entry.rules.sampler))
     return moves.draw(entry, user, move, Declaration(1, len(tokens)))
 
 

@@ -186,7 +186,7 @@ def test_an_open_round_is_written_in_a_loom_handed_in_and_marked(browse, contest
     olive = browse(contest.organiser, f"/competitions/organise/{contest.id}/")
     page = browse(ann, f"/{contest.desk(ann).path}/")
     page.get_by_role("link", name="Open your team’s loom").click()
-    expect(page.get_by_text("This path has 0 tokens, and it needs 1. None is in yet.")).to_be_visible()
+    expect(page.get_by_text("This path has 0 tokens, and it needs 1. Nothing is in yet.")).to_be_visible()
     press(page, "Draw 4")
     expect(page.locator(".draft[data-state=done]")).to_have_count(4)
     max(page.locator(".pick .text").all(), key=lambda pick: len(pick.text_content())).click()  # Some may be empty.

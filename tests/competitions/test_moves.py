@@ -12,6 +12,7 @@ from treadle.inference.handles import LanguageModel
 from treadle.jobs.models import Job
 from treadle.processes.child import Crashed
 from treadle.sdk.catalogue import find_model
+from treadle.sdk.errors import Refused
 from treadle.sdk.language import Draw, Sampler, Stop
 from treadle.sdk.people import User
 from treadle_competitions import moves
@@ -142,6 +143,16 @@ def test_an_interrupted_draw_resumes_with_no_second_look(desk, tiny, events, mon
     shown = [event["data"]["draw"]["drafts"][0]["parts"][0] for event in events if event["kind"] == "growth"]
     assert shown and all(drafts[0].startswith(text) for text in shown)
     assert (desk.state["generated"], desk.state["draw"]["problem"], desk.accept(0)["spent"]) == (24, "", 1)
+
+
+def test_the_organiser_is_told_what_holds_up_a_round(contest, desk, monkeypatch):
+    def fail(model, report):
+        raise Refused("The disk is full.")
+
+    monkeypatch.setattr(moves, "fetch_model", fail)
+    contest.end("writing")
+    assert desk.state["draw"]["problem"] == "The disk is full."
+    assert "tried again. The disk is full." in contest.organiser.page(f"/competitions/organise/{contest.id}/")
 
 
 def test_nobody_can_cancel_a_draw(desk, owner):

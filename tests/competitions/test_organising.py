@@ -163,13 +163,18 @@ def test_a_new_round_starts_as_the_last_and_can_be_removed_until_it_opens(contes
     assert len(organiser.get(f"{contest.path}/overview")["rounds"]) == 2
 
 
-def test_whoever_is_practising_is_told_that_writing_has_opened(contest):
+def test_a_desk_says_how_the_competition_has_moved_on(contest):
     ann = contest.admit("ann")
     practice = ann.post(f"{contest.path}/practice")["url"]
     assert "Writing is open" not in ann.page(practice)
     contest.end("registration")
     assert "Writing is open" in ann.page(practice)
-    assert "Writing is open" not in ann.page(f"/{contest.desk(ann).path}/")
+    desk = f"/{contest.desk(ann).path}/"
+    assert "Writing is open" not in ann.page(desk)
+    contest.end("writing")
+    assert all("Judging is open" in ann.page(page) for page in (practice, desk))
+    contest.end("judging")
+    assert "The results are out" in ann.page(desk)
 
 
 def test_a_team_reinstated_after_writing_opened_can_write(contest):
@@ -232,11 +237,12 @@ def test_open_rules_lend_a_loom_and_take_a_path_that_fits(contest_with):
     dear = ann.post(f"{tree}/typed", {"node": draft["id"], "text": "zz"})["node"]
     assert "the budget is 2" in desk.move("path", node=dear, status=400)["detail"]
     assert "needs 4" in desk.move("path", node=root, status=400)["detail"]
-    assert ann.get(f"{desk.path}/path?node={draft['id']}") == {"obstacle": "", "standing": "None is in yet."}
+    assert ann.get(f"{desk.path}/path?node={draft['id']}") == {"obstacle": "", "standing": "Nothing is in yet."}
     assert desk.move("path", node=draft["id"])["spent"] == 2
     fitness = ann.get(f"{desk.path}/path?node={dear}")
-    assert "the budget is 2" in fitness["obstacle"] and "another, at 2.00 bits" in fitness["standing"]
+    assert "the budget is 2" in fitness["obstacle"] and "Another path is in, at 2 bits" in fitness["standing"]
     contest.end("writing")
+    assert "Writing has closed." in ann.page(f"/{tree}/")
     desk.move("path", node=draft["id"], status=409)
     ann.post(f"{tree}/draws", {"node": root}, status=403)
     contest.end("judging")

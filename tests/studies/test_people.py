@@ -30,7 +30,7 @@ def test_nothing_that_a_curator_gets_names_the_model(lab_with, events, monkeypat
     seen = [ann.page(f"/studies/work/{lab.id}/"), ann.page("/studies/"), ann.get(f"{lab.path}/work"), desk.state]
     seen += [ann.get("me/export")]
     seen += [ann.get("studies/me"), [event for event in events if event["topic"].startswith("entry:")]]
-    assert "will resume" in json.dumps(seen)
+    assert "The model failed." in json.dumps(seen)
     assert not any(name in json.dumps(seen) for name in MODELS)
     ann.get(f"{lab.path}/overview", status=404)
     ann.get(f"{lab.path}/export", status=404)
@@ -123,14 +123,15 @@ def test_adaptive_branching_is_a_free_draft_that_stops_at_doubt(lab_with, monkey
         assert having.accept(0)["spent"] == 0
 
 
-def test_a_failure_in_adaptive_branching_names_no_model(lab_with, monkeypatch):
+def test_a_failure_in_pricing_or_adaptive_branching_names_no_model(lab_with, monkeypatch):
     def fail(model):
         raise Refused(f"Could not load {model.name}")
 
     _, having = _by_tool(lab_with(tool="adaptive"))
     monkeypatch.setattr(CatalogueModel, "open", fail)
-    said = having.person.post(f"{having.attempt}/run-on", {"move": 1}, status=503)["detail"]
-    assert said == "The model failed, and nothing was charged. Try again."
+    said = [having.move("quote", text=text, status=503) for text in ("", "a")] + [having.write("a", status=503)]
+    said += [having.person.post(f"{having.attempt}/run-on", {"move": 1}, status=503)]
+    assert {each["detail"] for each in said} == {"The model failed. Nothing was charged, so try again."}
 
 
 def test_only_an_owner_publishes_and_the_page_can_be_taken_back(lab_with, stranger, editor, viewer):

@@ -4,9 +4,10 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from treadle.sdk.language import Draw, LanguageModel, Piece, Stop
+from treadle.sdk.language import LanguageModel
 from treadle_competitions.science import rules as sealed
 from treadle_competitions.science.dice import Dice
+from treadle_competitions.science.drafting import growing
 from treadle_competitions.science.rules import Decision, Declaration, Draft, Line, Rules
 from treadle_curation.science.bits import choosing
 
@@ -45,22 +46,7 @@ def curate(model: LanguageModel, prompt: str, rules: Rules, dice: Dice, strategy
     """A whole piece."""
     context, line = model.ids(sealed.split_spaces(prompt)[0], opening=True), Line()
     while not line.ended:
-        line = sealed.declare(rules, line, strategy.declaration(rules, line))
-        drafts = _drafts(model, context, rules, line, dice)
+        line = sealed.declare(rules, line, draw := strategy.declaration(rules, line))
+        *_, (drafts, _whole) = growing(model, context + line.ids, rules, line, dice, [[] for _ in range(draw.drafts)])
         line, _ = sealed.settle(rules, line, drafts, choose(line, drafts, taste), dice.pick(line.move))
     return line
-
-
-def _drafts(model: LanguageModel, context: list[int], rules: Rules, line: Line, dice: Dice) -> list[list[Piece]]:
-    """Those of the open draw. One that would end inside a character is drawn on, a token at a time."""
-    assert line.draw
-    drafts: list[list[Piece]] = [[] for _ in range(line.draw.drafts)]
-    length = min(line.draw.length, rules.hard_cap - len(line.pieces))
-    while lanes := [index for index, draft in enumerate(drafts) if sealed.draft_end(rules, line, draft) is None]:
-        seeds = [dice.draft(line.move, index) for index in lanes]
-        begun = [[piece.id for piece in drafts[index]] for index in lanes]
-        drawn = model.draw(Draw(context + line.ids, seeds, Stop(length), rules.sampler, begun=begun))
-        for index, tokens in zip(lanes, drawn, strict=True):
-            drafts[index] = [Piece(token.id, token.text) for token in tokens]
-        length += 1
-    return [draft[: sealed.draft_end(rules, line, draft)] for draft in drafts]

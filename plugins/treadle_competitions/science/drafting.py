@@ -3,34 +3,35 @@
 from collections.abc import Iterator
 from contextlib import closing
 
-from treadle.sdk.language import Draw, Piece, Stop
-from treadle_competitions.models import Entry
-from treadle_competitions.quotes import context_of
-from treadle_competitions.science import rules
+from treadle.sdk.language import Draw, LanguageModel, Piece, Stop
+from treadle_competitions.science import rules as sealed
+from treadle_competitions.science.dice import Dice
+from treadle_competitions.science.rules import Line, Rules
 
 
-def growing(entry: Entry) -> Iterator[tuple[list[list[Piece]], bool]]:
-    """The drafts each time they grow past what is stored, and whether all are whole."""
-    line, drafts, context = entry.line, entry.drafts, context_of(entry)
+def growing(
+    model: LanguageModel, context: list[int], rules: Rules, line: Line, dice: Dice, drafts: list[list[Piece]]
+) -> Iterator[tuple[list[list[Piece]], bool]]:
+    """The `drafts` each time they grow, and whether all are whole. `context` has the prompt and the line."""
     assert line.draw
-    room = min(line.draw.length, entry.rules.hard_cap - len(line.pieces))
-    unfinished = {index for index, draft in enumerate(drafts) if rules.draft_end(entry.rules, line, draft) is None}
+    room = min(line.draw.length, rules.hard_cap - len(line.pieces))
+    unfinished = {index for index, draft in enumerate(drafts) if sealed.draft_end(rules, line, draft) is None}
     while lanes := sorted(unfinished):
         request = Draw(
             context,
-            seeds=[entry.dice.draft(line.move, index) for index in lanes],
+            seeds=[dice.draft(line.move, index) for index in lanes],
             stop=Stop(max(room, *(len(drafts[index]) + 1 for index in lanes))),
-            sampler=entry.rules.sampler,
+            sampler=rules.sampler,
             begun=[[piece.id for piece in drafts[index]] for index in lanes],
         )
         heard: dict[int, list[Piece]] = {index: [] for index in lanes}
-        with closing(entry.model.open().stream(request)) as reports:
+        with closing(model.stream(request)) as reports:
             for report in reports:
                 for growth in report:
                     heard[lanes[growth.draft]] += [Piece(token.id, token.text) for token in growth.tokens]
                 grown = [index for index in unfinished if len(heard[index]) > len(drafts[index])]
                 for index in grown:
-                    end = rules.draft_end(entry.rules, line, heard[index])
+                    end = sealed.draft_end(rules, line, heard[index])
                     drafts[index] = heard[index][:end]
                     if end is not None:
                         unfinished.remove(index)
