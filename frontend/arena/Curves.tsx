@@ -13,6 +13,7 @@ function trace(name: string, shares: Share[], aside = 0) {
     mode: "lines+markers",
     name,
     x: shares.map((_, index) => index + 1 + aside),
+    cliponaxis: false,
     hoverinfo: "y+name",
     y: rates,
     error_y: { array: reach(1), arrayminus: reach(0), thickness: 1, width: 3 },

@@ -23,7 +23,7 @@ interface Props {
 function briefing({ seat, target, imitator, turns }: Sight): string {
   const limit = `${turns} message${turns > 1 ? "s" : ""}`;
   if (seat === "judge") {
-    return `You are the judge. At even odds you will hear ${target}, or ${imitator} pretending to be ${target}. You speak first, and can send up to ${limit}.`;
+    return `You are the judge. At even odds you will hear ${target}, or an imitator: ${imitator}. You speak first, and can send up to ${limit}.`;
   }
   if (seat === "twin")
     return "You are the twin. Just answer as yourself. A coin has decided whether the judge reads you or the imitator.";
@@ -65,6 +65,8 @@ export function Game({ path, topic, children }: Props) {
     </button>
   );
   const { seat, state, free_seat: free } = sight;
+  const leave = () =>
+    (state !== "playing" || confirm("Leave this game? It counts as unfinished.")) && run(() => act("leave"));
   const waitingFor = seat === "judge" ? "Waiting for the witness. Its reply arrives whole." : "Waiting for the judge.";
   return (
     <div class="stack">
@@ -105,7 +107,9 @@ export function Game({ path, topic, children }: Props) {
       {seat && (
         <div class="row">
           <Countdown sight={sight} />
-          {button(state === "playing" ? "Leave (it counts as unfinished)" : "Leave", "leave", {}, "plain danger")}
+          <button type="button" class="plain danger" disabled={busy} onClick={leave}>
+            Leave
+          </button>
         </div>
       )}
     </div>

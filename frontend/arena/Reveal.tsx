@@ -9,7 +9,7 @@ interface Props {
 
 function headline({ sight, reveal }: Props): string {
   const right = reveal.guess === reveal.arm;
-  if (!reveal.guess) return reveal.error;
+  if (!reveal.guess) return reveal.arm ? "The game is unfinished." : "There was no game.";
   if (sight.seat === "judge") return right ? "You were right." : "You were wrong.";
   if (sight.seat === "imitator") return right ? "You were caught." : "You passed.";
   return right ? "The judge was right." : "The judge was wrong.";
@@ -26,7 +26,8 @@ export function Reveal({ sight, reveal }: Props) {
   return (
     <>
       <div class="notice" role="status">
-        <strong>{headline({ sight, reveal })}</strong> {reveal.arm && `${judge} talking with ${heard(reveal.arm)}.`}
+        <strong>{headline({ sight, reveal })}</strong> {reveal.error}{" "}
+        {reveal.arm && `${judge} talking with ${heard(reveal.arm)}.`}
       </div>
       {arms
         .sort((a, b) => Number(b === reveal.arm) - Number(a === reveal.arm))

@@ -8,8 +8,10 @@ import { dollars } from "./words";
 
 interface Agent {
   id: string;
-  latest: { spec: { name: string; judging: string } };
+  latest: { number: number; spec: { name: string; judging: string } };
 }
+
+const nameOf = ({ latest }: Agent) => latest.spec.name + (latest.number > 1 ? ` v${latest.number}` : "");
 
 const ESTIMATE_MS = 250;
 
@@ -142,10 +144,10 @@ function Everyone({ agents }: { agents: Agent[] }) {
   return (
     <fieldset>
       <legend>Agents</legend>
-      {agents.map(({ id, latest: { spec } }, index) => (
-        <label key={id} class="choice">
-          <input type="checkbox" name="agents" value={id} defaultChecked={index < 4} />
-          {spec.name} <span class="hint">judges by {spec.judging}</span>
+      {agents.map((agent, index) => (
+        <label key={agent.id} class="choice">
+          <input type="checkbox" name="agents" value={agent.id} defaultChecked={index < 4} />
+          {nameOf(agent)} <span class="hint">judges by {agent.latest.spec.judging}</span>
         </label>
       ))}
     </fieldset>
@@ -185,7 +187,7 @@ function AgentField(props: { label: string; name: string; agents: Agent[]; chose
         {props.none && <option value="">{props.none}</option>}
         {props.agents.map((agent) => (
           <option key={agent.id} value={agent.id}>
-            {agent.latest.spec.name}
+            {nameOf(agent)}
           </option>
         ))}
       </select>

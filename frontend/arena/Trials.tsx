@@ -27,9 +27,9 @@ function useTrials(results: Results, query: string): Trial[] | null {
   return found?.query === query ? found.trials : null;
 }
 
-function outcomeOf({ arm, guess, failure }: Trial): string {
+function outcomeOf({ arm, guess, failure }: Trial, running: boolean): string {
   if (failure) return `failed: ${failure.replace("_", " ")}`;
-  if (!guess) return "under way";
+  if (!guess) return running ? "under way" : "paused";
   if (arm === "self") return guess === "self" ? "accepted" : "wrongly rejected";
   return guess === "self" ? "fooled the judge" : "caught";
 }
@@ -45,7 +45,9 @@ function Transcript({ results, trial, typing }: { results: Results; trial: Trial
           {trial.number + 1}.{" "}
           {trial.arm === "self" ? `${target} as itself` : `${nameOf(results, pair.imitator)} as ${target}`}
         </span>
-        <span class={`tag ${trial.guess && trial.guess !== trial.arm ? "accent" : ""}`}>{outcomeOf(trial)}</span>
+        <span class={`tag ${trial.guess && trial.guess !== trial.arm ? "accent" : ""}`}>
+          {outcomeOf(trial, results.state === "running")}
+        </span>
       </div>
       <Talk lines={trial.lines}>
         {typing && !trial.guess && !trial.failure && (

@@ -13,10 +13,12 @@ mount("setup", ({ project = "" }) => <Setup project={project} />);
 mount("tournament", ({ id = "", project = "", editable }) => (
   <Tournament id={id} project={project} editable={editable !== undefined} />
 ));
+// A page that opened the game, and shows what it adds to, can name itself. Only a path of this site will do.
+const results = location.hash.match(/^#results=((?:\/[\w-]+)+\/)$/)?.[1];
 mount("game", ({ id, again }) => (
   <Game path={`arena/games/${id}`} topic={`game:${id}`}>
-    <a class="button primary" href={again}>
-      Play again
+    <a class="button primary" href={results ?? again}>
+      {results ? "See the results" : "Play again"}
     </a>
   </Game>
 ));

@@ -23,6 +23,8 @@ def imitating(arena, entrant, **plan):
 
 
 def test_a_real_llama_cpp_server_takes_every_seat(arena, owner, remote, llama_server):
+    brief = {"judge": "Write a question.", "imitator": "Be {target}.", "verdict": "SAME or DIFFERENT?"}
+    owner.put(f"{arena.path}/prompts", brief | {"repair": brief["verdict"]})  # Reading prompts takes most of its time.
     results = arena.play([remote(llama_server), *arena.enrol(Script("Bob"))], max_trials=2, reply_tokens=6)
     assert (results["state"], [each["trials"] for each in results["claims"].values()]) == ("finished", [2] * 4)
     trials = owner.get(f"{results['path']}/trials")
