@@ -24,6 +24,7 @@ def needs_chart(every: Sequence[Series]) -> SafeString:
     top, traces = 1.15 * max(ends, default=1), []
     powers = [math.log10(point.parameters) for series in every for point in series.points]
     width = max(0.2, max(powers) - min(powers))
+    namers = {point.model: series for series in reversed(every) for point in series.points}  # Each is named once.
     for index, series in enumerate(every):
         needs, colour = [point.need for point in series.points], _colour(index)
         if curve := series.law.curve:
@@ -45,7 +46,9 @@ def needs_chart(every: Sequence[Series]) -> SafeString:
         aside = 10 ** (0.015 * width * index)  # So that one curator's intervals do not hide another's.
         trace = _points(series.curator, colour, [point.parameters * aside for point in series.points], spans)
         trace["marker"]["symbol"] = shapes
-        labels = {"text": [point.model for point in series.points], "textposition": "top right", "hoverinfo": "text+y"}
+        models = [point.model for point in series.points]
+        names = [model if namers[model] is series else "" for model in models]
+        labels = {"text": names, "hovertext": models, "textposition": "top right", "hoverinfo": "text+y"}
         traces.append(trace | labels | {"mode": "markers+text"})
     ticks = {"exponentformat": "B", "minorloglabels": "complete"} | ({"dtick": "D2"} if 0.5 < width < 3 else {})
     reach = [min(powers) - 0.08 * width, max(powers) + 0.6 * width]

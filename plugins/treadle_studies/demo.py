@@ -20,13 +20,13 @@ class Curating(BaseModel):
     role: Literal["curator"] = "curator"
 
 
-def _design(opening: str) -> Comparison:
+def small_design(opening: str, category: str) -> Comparison:
     """The default model scores its own pieces, so that nothing more is fetched or loaded."""
     model = find_model()
     return Comparison(
         title="What a little choosing buys",
         models=[model.name],
-        tasks=[Task(category="Your opening", brief="Go on from the opening.", prompt=opening)],
+        tasks=[Task(category=category, brief="Go on from the opening.", prompt=opening)],
         standard="It reads smoothly, with little in it to surprise a language model.",
         scorer=Likelihood(model).key,
         threshold=-3.5,
@@ -41,7 +41,7 @@ def _start(visit: Visit, text: str) -> str:
     if not text and (latest := Study.objects.filter(project=project).order_by("-created_at").first()):
         return latest.get_absolute_url()
     visit.spend(STUDY_COST)
-    return studies.create(project, visit.user, _design(text or OPENING)).get_absolute_url()
+    return studies.create(project, visit.user, small_design(text or OPENING, "Your opening")).get_absolute_url()
 
 
 demo = demos.offer(

@@ -15,6 +15,7 @@ plugin = Plugin(
         "treadle_studies.personal:personal",
         "treadle_studies.demo:demo",
         "treadle_studies.panels:dashboard",
+        "treadle_studies.samples:sample",
     ),
     requires=("curation", "competitions", "arena"),
     order=60,

@@ -97,4 +97,8 @@ def _write(run: Run, study: Study, wave: list[Attempt]) -> None:
         )
 
 
-study_job = JobKind("studies.run", _work, seconds=3600)
+def _paused(job: Job) -> None:
+    study_topic.publish(job.arguments["study"], "changed")
+
+
+study_job = JobKind("studies.run", _work, seconds=3600, abandon=_paused, retryable=True)

@@ -41,7 +41,7 @@ def test_a_visitor_tries_every_demo_and_sees_the_samples(filled, browse, admin):
     assert not Usage.objects.exclude(user=None).exclude(user__kind="bot").exists()
 
     page = browse(Person(), "/")
-    expect(page.get_by_text("sample made by bots")).to_have_count(4)
+    expect(page.get_by_text("sample made by bots")).to_have_count(5)
     inspect(page, "home")
     page.get_by_role("button", name="Start weaving").click()
     finished_drafts(page)
