@@ -1,5 +1,5 @@
 /** Draw and Add, each with its price, and the settings of a draw. */
-import { useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { Dialog } from "../shared/Dialog";
 import { bits, count, number } from "../shared/format";
 import type { Props } from "./actions";
@@ -9,6 +9,18 @@ import { SettingsForm } from "./Settings";
 import type { Price } from "./types";
 
 const PAUSE_MS = 120;
+const SLOW_MS = 700;
+
+/** Whether a wait has gone on long enough to need explaining. */
+function useSlow(waiting: boolean): boolean {
+  const [slow, setSlow] = useState(false);
+  useEffect(() => {
+    if (!waiting) return setSlow(false);
+    const timer = setTimeout(() => setSlow(true), SLOW_MS);
+    return () => clearTimeout(timer);
+  }, [waiting]);
+  return waiting && slow;
+}
 
 export function Controls({ loom, actions }: Props) {
   const [open, setOpen] = useState(false);
@@ -18,6 +30,7 @@ export function Controls({ loom, actions }: Props) {
   const length = { none: count(max_tokens, "token"), doubt: "adaptive" }[stop_at as string] ?? `one ${stop_at}`;
   const growing = loom.node.value.state !== "done" && loom.point.value === null;
   const disabled = actions.busy.value || growing;
+  const slow = useSlow(actions.busy.value);
   return (
     <div class="controls">
       <div class="row">
@@ -30,13 +43,19 @@ export function Controls({ loom, actions }: Props) {
             {verb}
           </button>
         )}
-        {edit.value && (
-          <button type="button" class="plain" onClick={() => loom.pending.discard()}>
-            Discard
+        {slow ? (
+          <button type="button" class="plain" onClick={actions.cancel}>
+            Cancel
           </button>
+        ) : (
+          edit.value && (
+            <button type="button" class="plain" disabled={actions.busy.value} onClick={() => loom.pending.discard()}>
+              Discard
+            </button>
+          )
         )}
         <span class="price grow" role="status">
-          {any.value ? <PendingPrice loom={loom} /> : <DrawPrice loom={loom} />}
+          {any.value ? <PendingPrice loom={loom} actions={actions} /> : <DrawPrice loom={loom} />}
         </span>
         <button type="button" class="plain" title="Draw settings" onClick={() => setOpen(true)}>
           {count(drafts, "draft")} · {length}
@@ -73,7 +92,7 @@ function DrawPrice({ loom }: { loom: Loom }) {
   );
 }
 
-function PendingPrice({ loom }: { loom: Loom }) {
+function PendingPrice({ loom, actions }: Props) {
   const { edit, typed } = loom.pending;
   const priceable = loom.tree.frozen.value && Boolean(edit.value || /[^ ]/.test(typed.value));
   const [path, body] = edit.value
@@ -82,9 +101,24 @@ function PendingPrice({ loom }: { loom: Loom }) {
   const { answer, error, fresh } = useAnswer<Price>(loom, priceable && ["POST", path, body], PAUSE_MS, [
     loom.label.value?.offered_next,
   ]);
+  const waiting = priceable && !fresh;
+  const slow = useSlow(waiting);
+  useLayoutEffect(() => {
+    actions.pricing.value = waiting;
+    return () => {
+      actions.pricing.value = false;
+    };
+  }, [waiting]);
   if (!loom.tree.frozen.value) return <>Free: the prompt can change until the first draw.</>;
   if (!priceable) return null;
   if (error) return <span class="bad">{error}</span>;
+  if (slow) {
+    return (
+      <>
+        <progress aria-label="Pricing" /> {edit.value ? "Pricing all the text after your edit…" : "Pricing…"}
+      </>
+    );
+  }
   if (!answer) return <>Pricing…</>;
   const { total_bits, selection_bits, tokens } = answer;
   const why = edit.value ? "for choices that come with it" : "for passing over drafts";

@@ -5,9 +5,14 @@ import type { Job } from "../shared/Job";
 import type { Loom } from "./loom";
 import type { Changed, Mark, Node, Written } from "./types";
 
+const pause = () => new Promise((resume) => setTimeout(resume, 10));
+
 export class Actions {
   readonly busy = signal(false);
   readonly undoable = signal<(() => Promise<unknown>)[]>([]);
+  /** Whether the price of what is pending has yet to arrive. */
+  readonly pricing = signal(false);
+  private abort = new AbortController();
 
   constructor(private readonly loom: Loom) {}
 
@@ -16,6 +21,7 @@ export class Actions {
     this.attempt(async () => {
       const { loom } = this;
       if (loom.pending.edit.value || loom.pending.typed.value.trim()) await this.commit();
+      if (loom.pending.edit.value && loom.tree.frozen.value) return;
       const settings = { ...loom.settings.value, ...loom.fixed };
       const stop = settings.stop_at === "doubt" ? { stop_at: "none" } : { doubt: null };
       const body = { ...loom.position(), ...settings, ...stop, note: loom.steering.value.note };
@@ -33,6 +39,9 @@ export class Actions {
         loom.go(drawn.node);
       });
     });
+
+  /** Give up on the action under way. Whatever was typed stays. */
+  cancel = () => this.abort.abort();
 
   write = () => this.attempt(() => this.commit());
 
@@ -106,14 +115,16 @@ export class Actions {
       return this.remember(() => this.rewritePrompt(was, text));
     }
     const text = pending.typed.value;
-    const written = await (edit
-      ? this.change<Written>("POST", "/edits", pending.request())
-      : this.change<Written>("POST", "/typed", { ...loom.position(), text }));
+    const [path, body] = edit ? ["/edits", pending.request()] : ["/typed", { ...loom.position(), text }];
+    // The server keeps an edit's quote, so waiting for it is quicker than reading the text a second time beside it.
+    while (edit && edit === pending.edit.value && this.pricing.value && !this.abort.signal.aborted) await pause();
+    const written = await this.change<Written>("POST", path, body);
     batch(() => {
       // Whatever was typed while the request was under way stays pending.
       if (edit) pending.settle(node.id, edit);
       else if (pending.typed.value.startsWith(text)) pending.typed.value = pending.typed.value.slice(text.length);
-      loom.go(written.node);
+      // A further edit stays with the old version, and so does its writer.
+      if (!pending.edit.value) loom.go(written.node);
     });
     this.remember(async () => {
       if (!loom.tree.get(written.node)?.parent_id) return this.rewritePrompt(was, was + text);
@@ -144,7 +155,7 @@ export class Actions {
   }
 
   private async change<T extends Changed>(method: string, path: string, body: unknown): Promise<T> {
-    const changed = await this.loom.call<T>(method, path, body);
+    const changed = await this.loom.call<T>(method, path, body, this.abort.signal);
     this.loom.apply(changed);
     return changed;
   }
@@ -155,7 +166,7 @@ export class Actions {
 
   /** A second draw during the first is a double click, but a mark or an undo is meant, and waits its turn. */
   private async inTurn(action: () => Promise<unknown>): Promise<boolean> {
-    while (this.busy.value) await new Promise((resume) => setTimeout(resume, 10));
+    while (this.busy.value) await pause();
     return this.attempt(action);
   }
 
@@ -163,12 +174,13 @@ export class Actions {
   private async attempt(action: () => Promise<unknown>): Promise<boolean> {
     if (this.busy.value || !this.loom.editable.value) return false;
     this.busy.value = true;
+    this.abort = new AbortController();
     this.loom.error.value = "";
     try {
       await action();
       return true;
     } catch (error) {
-      this.loom.error.value = messageOf(error);
+      if (!this.abort.signal.aborted) this.loom.error.value = messageOf(error);
       return false;
     } finally {
       this.busy.value = false;

@@ -35,7 +35,7 @@ export function mountEditor(parent: HTMLElement, props: Props): () => void {
       return streaming ? [0, loom.text().length] : true;
     }),
     EditorView.updateListener.of((update) => hear(loom, update, earlier)),
-    EditorView.domEventHandlers({ copy: remember, cut: remember, dragstart: remember }),
+    EditorView.domEventHandlers({ copy: remember, cut: remember, dragstart: remember, beforeinput: insertLines }),
     history(),
     keymap.of([...keys(props), ...historyKeymap, ...standardKeymap]),
   ];
@@ -80,6 +80,21 @@ export function mountEditor(parent: HTMLElement, props: Props): () => void {
     document.removeEventListener("loom-draw", showEnd);
     view.destroy();
   };
+}
+
+/**
+ * Dictation and phone keyboards insert several lines at once. Left to the browser, that makes CodeMirror read the whole
+ * text back, and in a long one it can lose a blank line and report everything after it as retyped.
+ */
+function insertLines({ inputType, data, cancelable }: InputEvent, view: EditorView): boolean {
+  const { from, to } = view.state.selection.main;
+  if (inputType !== "insertText" || !data || !cancelable) return false;
+  if (!(data + view.state.sliceDoc(from, to)).includes("\n")) return false;
+  view.dispatch(view.state.replaceSelection(data.replace(/\r\n?/g, "\n")), {
+    userEvent: "input.type",
+    scrollIntoView: true,
+  });
+  return true;
 }
 
 function show(view: EditorView, doc: string, look: Extension): void {

@@ -3,7 +3,6 @@
 import secrets
 from collections import defaultdict
 from contextlib import closing
-from dataclasses import replace
 from typing import cast
 
 from treadle.sdk import language
@@ -24,7 +23,8 @@ from treadle_curation.science.reading import ALTERNATIVES, Priced, compact, stee
 from treadle_curation.science.spans import Span
 from treadle_curation.writing import settle
 
-FEWEST_BEFORE_DOUBT = 4
+FEWEST_TOKENS = 4
+"""Before a draft stops at a boundary or a doubt. A lone full stop is not worth a choice."""
 
 
 def start_draw(tree: Tree, user: User, node_id: int, at: int | None, drafts: int, draw: Draw) -> tuple[Node, Change]:
@@ -64,12 +64,14 @@ def _grow(run: Run) -> None:
     fetch_model(draw.model, run.report)
     reader = reader_of(draw.model, run.job.user)
     before = spans_of(priced_path_to(draw.tree, cast(int, drafts[0].parent_id), run.report))
-    stop = language.Stop(draw.max_tokens, tuple(draw.stop_strings), cast(language.Boundary, draw.boundary))
+    boundary = cast(language.Boundary, draw.boundary)
     first = min(draw.drafts.values_list("id", flat=True))
     request = language.Draw(
         context=steered(reader, before, draw.note, draw.max_tokens),
         seeds=[f"{draw.seed}:{node.pk - first}".encode() for node in drafts],
-        stop=stop if draw.doubt is None else replace(stop, doubt=draw.doubt, min_tokens=FEWEST_BEFORE_DOUBT),
+        stop=language.Stop(
+            draw.max_tokens, tuple(draw.stop_strings), boundary, min_tokens=FEWEST_TOKENS, doubt=draw.doubt
+        ),
         sampler=language.Sampler(draw.temperature, draw.top_p),
         alternatives=ALTERNATIVES,
         begun=[[token for span in node.spans for token in span.ids] for node in drafts],

@@ -118,5 +118,5 @@ def _set_prompt(root: Node, text: str) -> None:
 
 
 def _title_from(prompt: str) -> str:
-    words = prompt[:200].split()
+    words = prompt.lstrip()[:200].partition("\n")[0].split()
     return (" ".join(words[:6])[:60].rstrip(".,;:") + ("…" if len(words) > 6 else "")) or "Untitled"

@@ -9,6 +9,8 @@ from tests.browser.test_writing_together import field, finished_drafts
 from tests.curation.conftest import Loom
 from tests.curation.files import node
 from tests.support.browser import inspect
+from tests.support.site import eventually
+from treadle.sdk.errors import checkpoint
 
 
 @pytest.fixture
@@ -76,6 +78,47 @@ def test_a_long_text_leaves_room_for_its_drafts_until_it_is_unrolled(browse, own
         expect(part).to_be_in_viewport(ratio=1)
     page.keyboard.press("f")
     expect(page.locator(".draft").first).not_to_be_in_viewport()
+
+
+def test_dictated_lines_leave_a_long_text_as_it_was(browse, owner, project):
+    loom = Loom.plant(owner, project, "A line of the story.\n\n" * 100 + "The end")
+    loom.post("peeks", node=loom.root)
+    page = browse(owner, f"/curation/trees/{loom.id}/")
+    expect(page.get_by_text("The end")).to_be_in_viewport()
+    for _ in range(4):  # The fault depends on which line is the first one drawn.
+        page.keyboard.press("t")
+        page.keyboard.insert_text("\n\nOr\nnot")
+        expect(page.get_by_role("button", name="Add", exact=True)).to_be_visible()
+        page.keyboard.press("Escape")
+    page.get_by_role("button", name="Add", exact=True).click()
+    assert eventually(lambda: loom.line(max(loom.nodes))[1:])[0]["text"] == "\n\nOr\nnot" * 4
+
+
+def test_a_slow_save_can_be_cancelled_and_abandoned_quotes_stop_reading(page, loom, monkeypatch):
+    reading, stopped = [], []
+
+    def endless(*arguments):
+        reading.append(1)
+        try:
+            eventually(checkpoint, seconds=600)
+        finally:
+            stopped.append(1)
+
+    loom.post("peeks", node=loom.root)
+    expect(page.get_by_text("Draw, and the model drafts")).to_be_hidden()
+    with monkeypatch.context() as slow:
+        slow.setattr("treadle_curation.science.reading.Reader.price", endless)
+        select(page, "three")
+        page.keyboard.type("3")
+        expect(page.get_by_role("progressbar", name="Pricing")).to_be_visible()
+        page.keyboard.press("Enter")
+        page.get_by_role("button", name="Cancel").click()
+        assert eventually(lambda: reading) and not stopped
+    page.keyboard.press("t")
+    page.keyboard.type("!")
+    expect(page.locator(".price")).to_contain_text(re.compile("Costs|Saves"))
+    assert eventually(lambda: stopped) and len(loom.nodes) == 1
+    expect(page.locator(".reading")).to_have_text("One <b>two</b> 🍣 3 four!")
 
 
 def test_drawing_from_a_word_in_the_middle(page, loom):

@@ -8,6 +8,11 @@ from tests.support.browser import inspect
 from tests.support.server import Server
 
 PARAGRAPH = "The ferry was late again, so Ines sat on the harbour wall and counted the gulls. When she reached forty,"
+# Polling could miss a quick draw altogether.
+WATCH_STREAMING = """() => new MutationObserver(() => {
+    const growing = document.querySelectorAll(".draft:not([data-state=done]) .text");
+    window.streamed ||= [...growing].some((text) => text.textContent);
+}).observe(document.body, { subtree: true, childList: true, characterData: true })"""
 
 
 def sign_up(page, link, name):
@@ -50,10 +55,11 @@ def test_two_people_write_together_on_a_real_model_and_a_restart_loses_nothing(t
         ben.get_by_role("link", name="started the tree").click()
         expect(ann.get_by_role("button", name="ben")).to_be_visible()
 
+        ben.evaluate(WATCH_STREAMING)
         ann.get_by_role("button", name="Draw 4").click()
-        expect(ben.locator(".draft:not([data-state=done]) .text").first).not_to_be_empty()
         drafts = finished_drafts(ann)
         assert finished_drafts(ben) == drafts
+        assert ben.evaluate("window.streamed")
         ann.locator(".pick").nth(1).click()
         chosen = math.log2(4 / drafts.count(drafts[1]))
         for page in ann, ben:

@@ -24,6 +24,10 @@ def test_the_prompt_is_free_until_the_first_draw_fixes_it(loom):
     assert loom.text(loom.root) == "Dawn"
 
 
+def test_a_tree_is_titled_by_its_first_line(owner, project):
+    assert owner.get(Loom.plant(owner, project, "\nThe Keeper\n\nIt was late.").path)["title"] == "The Keeper"
+
+
 def test_an_empty_prompt_draws_from_the_start_token(owner, project, tiny_weights):
     loom = Loom.plant(owner, project, "")
     span = max((loom.spans(draft)[0] for draft in loom.draw(loom.root)), key=lambda span: len(span["ids"]))

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from ninja import Router
 
-from treadle.sdk.errors import Refused
+from treadle.sdk.errors import Refused, while_awaited
 from treadle.sdk.jobs import describe, once
 from treadle.sdk.people import Request
 from treadle.sdk.projects import Role
@@ -74,6 +74,7 @@ def draw(request: Request, tree_id: UUID, body: schemas.NewDraw) -> Any:
 
 
 @router.post("/trees/{uuid:tree_id}/price", response=schemas.Price)
+@while_awaited()
 def price(request: Request, tree_id: UUID, body: schemas.Typed) -> schemas.Price:
     """What typing this would add to the label. Nothing is stored."""
     tree = tree_for(request.user, tree_id, Role.EDITOR)
@@ -89,6 +90,7 @@ def price(request: Request, tree_id: UUID, body: schemas.Typed) -> schemas.Price
 
 
 @router.post("/trees/{uuid:tree_id}/typed", response=schemas.Written)
+@while_awaited()
 def write(request: Request, tree_id: UUID, body: schemas.Typed) -> Any:
     """Add typed text. Before the first draw it goes to the end of the prompt, at no cost."""
     tree = tree_for(request.user, tree_id, Role.EDITOR)
@@ -104,6 +106,7 @@ def write(request: Request, tree_id: UUID, body: schemas.Typed) -> Any:
 
 
 @router.post("/trees/{uuid:tree_id}/edits/price", response=schemas.Price)
+@while_awaited()
 def price_edit(request: Request, tree_id: UUID, body: schemas.NewVersion) -> schemas.Price:
     """How the new version's label would differ from the old one's. Nothing is stored."""
     tree = tree_for(request.user, tree_id, Role.EDITOR)
@@ -117,6 +120,7 @@ def price_edit(request: Request, tree_id: UUID, body: schemas.NewVersion) -> sch
 
 
 @router.post("/trees/{uuid:tree_id}/edits", response=schemas.Written)
+@while_awaited()
 def edit(request: Request, tree_id: UUID, body: schemas.NewVersion) -> Any:
     """Make a new version of the path to `node`, from typed text and passages of any path in the tree."""
     tree = tree_for(request.user, tree_id, Role.EDITOR)
@@ -125,6 +129,7 @@ def edit(request: Request, tree_id: UUID, body: schemas.NewVersion) -> Any:
 
 
 @router.post("/trees/{uuid:tree_id}/suggestions", response=schemas.Suggestions)
+@while_awaited()
 def suggest(request: Request, tree_id: UUID, body: schemas.Completing) -> Any:
     """Autocomplete: the likeliest next tokens, each with its price."""
     outlook = _look(request, tree_id, body)
@@ -132,6 +137,7 @@ def suggest(request: Request, tree_id: UUID, body: schemas.Completing) -> Any:
 
 
 @router.post("/trees/{uuid:tree_id}/peeks", response=schemas.Branches)
+@while_awaited()
 def peek(request: Request, tree_id: UUID, body: schemas.Peeking) -> Any:
     """The wavefunction, a level at a time: the likeliest tokens after each branch of token ids."""
     outlook = _look(request, tree_id, body)
@@ -140,6 +146,7 @@ def peek(request: Request, tree_id: UUID, body: schemas.Peeking) -> Any:
 
 
 @router.post("/trees/{uuid:tree_id}/zooms", response=schemas.Written)
+@while_awaited()
 def zoom(request: Request, tree_id: UUID, body: schemas.Zoom) -> Any:
     """Take a block of token ids. Given several, the server draws one, at the price of their summed probability."""
     outlook = _look(request, tree_id, body)
