@@ -6,7 +6,7 @@ export const DEFAULTS: Controls = {
   method: "blend",
   count: 6,
   shortest: 6,
-  longest: 13,
+  longest: 11,
   part: "any",
   strangeness: 0.3,
   banned: [],

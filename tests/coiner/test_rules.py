@@ -8,7 +8,7 @@ from tests.coiner.conftest import GUILT, picture
 from treadle.sdk.errors import Refused
 from treadle_coiner.science import english
 from treadle_coiner.science.atlas import Atlas
-from treadle_coiner.science.blends import join
+from treadle_coiner.science.blends import join, tails
 from treadle_coiner.science.decency import hides_offence, offends
 from treadle_coiner.science.endings import part_of
 from treadle_coiner.science.guessing import chance
@@ -61,7 +61,15 @@ def test_the_rules_refuse(word):
 
 
 @pytest.mark.parametrize(
-    ("own", "word"), [("forgetting", "forgotalk"), ("mice", "mousance"), ("sang", "singitude"), ("love", "lovingery")]
+    ("own", "word"),
+    [
+        ("forgetting", "forgotalk"),
+        ("mice", "mousance"),
+        ("sang", "singitude"),
+        ("love", "lovingery"),
+        ("pride", "proudiness"),
+        ("anger", "angrytude"),
+    ],
 )
 def test_another_form_is_the_meanings_own_word(own, word):
     assert Rules(Controls(), ["other"], []).allows(word) and not Rules(Controls(), [own], []).allows(word)
@@ -100,6 +108,7 @@ def test_decency_looks_inside_coined_words_only():
 def test_the_essays_words_read_as_english():
     assert oddness(["resonous", "complisive", "swering"]).max() < oddness(["lyricsrganby", "xkqzt"]).min()
     assert [part_of(word) for word in ("resonous", "regretify", "tomance")] == ["adjective", "verb", "noun"]
+    assert [part_of("irritharsh", "harsh"), part_of("gloomtable", "table")] == ["adjective", "noun"]
     assert english.is_glued("homeweb") and not english.is_glued("resonous")
 
 
@@ -107,12 +116,19 @@ def test_pieces_share_letters_at_the_joint():
     assert join(Piece("snack", "snack"), Piece("ckle", "tickle")) == "snackle"
     assert join(Piece("remorse", "remorse"), Piece("ous")) == "remorsous"
     assert join(Piece("regret", "regret"), Piece("brary", "library")) == ""
+    assert join(Piece("scared", "scared"), Piece("ity")) == ""
+    assert join(Piece("envy", "envy"), Piece("some")) == "envisome"
+
+
+def test_a_tail_keeps_some_of_its_words_root():
+    assert [piece.text for piece in tails("hostility")] == ["hostility", "ostility", "tility"]
 
 
 def test_pronunciation():
     assert ipa("extreme about") == "ɛkˈstɹim əˈbaʊt"
-    assert ipa("complisive") == "kəmˈplɪsɪv"  # As in the essay.
+    assert ipa("complisive", [Piece("compli", "compliment"), Piece("ive")]) == "kəmˈplɪsɪv"  # As in the essay.
     assert ipa("blorfation").endswith("ˈfeɪʃən")
+    assert ipa("homeache", [Piece("home", "home"), Piece("ache", "ache")]) == "ˈhoʊˌmeɪk"
     assert transcribe(["S", "IH0", "NG", "IY1"]) == "sɪŋˈi"
     assert all(ipa(word).count("ˈ") == 1 for word in ("bambooged", "irritharsh", "peachbroad", "awkende"))
 

@@ -1,6 +1,6 @@
 """Builds the word lists in this folder: python build.py WORDNET_FOLDER CMUDICT_FILE SCOWL_FILE
 
-The folder holds WordNet 3.0's data.*, *.exc and cntlist.rev, and the files are cmudict.dict and SCOWL's
+The folder holds WordNet 3.0's data.*, index.*, *.exc and cntlist.rev, and the files are cmudict.dict and SCOWL's
 american-english-insane.
 """
 
@@ -11,6 +11,8 @@ import re
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
+from difflib import SequenceMatcher
+from itertools import product
 from pathlib import Path
 
 HERE = Path(__file__).parent
@@ -67,6 +69,41 @@ def build_forms(folder: Path) -> None:
                 if re.fullmatch("[a-z]+", form + base) and not form.startswith(base[:5]):
                     forms[base].add(form)
     save("forms.xz", (" ".join([base, *sorted(forms[base])]) for base in sorted(forms)))
+
+
+def build_relatives(folder: Path) -> None:
+    """relatives.xz: on each line a word, then those derived from it, or it from them, that are spelt otherwise."""
+    synsets = {(part[0], line[:8]): line for part in PARTS[:3] for line in (folder / f"data.{part}").open()}
+    relatives: dict[str, set[str]] = defaultdict(set)
+    for line in synsets.values():
+        derived = [
+            (_lemmas(line)[int(ours, 16) - 1], _lemmas(synsets[part, at])[int(theirs, 16) - 1])
+            for at, part, ours, theirs in re.findall(r" \+ (\d{8}) ([nva]) (\w\w)(\w\w)", line)
+        ]
+        # "Proud" is listed only as an attribute of "pride", as "small" is of "size".
+        attributes = [
+            pair
+            for at, part in re.findall(r" = (\d{8}) ([na]) ", line)
+            for pair in product(_lemmas(line), _lemmas(synsets[part, at]))
+            if SequenceMatcher(None, *pair).ratio() >= 0.6
+        ]
+        for word, other in derived + attributes:
+            if re.fullmatch("[a-z]+", word + other) and word[0] == other[0] and not other.startswith(word[:5]):
+                relatives[word].add(other)
+    save("relatives.xz", (" ".join([word, *sorted(others)]) for word, others in sorted(relatives.items())))
+
+
+def build_parts(folder: Path) -> None:
+    """parts.xz: a line of the words that are mostly verbs, and one of those that are mostly adjectives."""
+    weights: dict[str, Counter[str]] = defaultdict(Counter)
+    for part in PARTS[:3]:
+        for word, _, senses, *_ in (line.split() for line in (folder / f"index.{part}").open() if line[0] != " "):
+            weights[word][part] += int(senses)
+    for key, _, count in map(str.split, (folder / "cntlist.rev").open()):
+        word, _, sense = key.partition("%")
+        weights[word][(*PARTS, "adj")[int(sense[0]) - 1]] += int(count)
+    usual = {word: parts.most_common(1)[0][0] for word, parts in sorted(weights.items()) if word.isalpha()}
+    save("parts.xz", (" ".join(word for word in usual if usual[word] == part) for part in ("verb", "adj")))
 
 
 def build_opposites(folder: Path) -> None:
@@ -135,5 +172,7 @@ if __name__ == "__main__":
     dictionary = read_cmudict(Path(sys.argv[2]))
     build_words(Path(sys.argv[1]), set(dictionary), set(Path(sys.argv[3]).read_text().lower().split()))
     build_forms(Path(sys.argv[1]))
+    build_relatives(Path(sys.argv[1]))
+    build_parts(Path(sys.argv[1]))
     build_opposites(Path(sys.argv[1]))
     build_sounds(dictionary)

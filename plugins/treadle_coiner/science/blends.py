@@ -11,7 +11,7 @@ import numpy as np
 
 from treadle_coiner.science import english
 from treadle_coiner.science.decency import hides_offence
-from treadle_coiner.science.endings import ENDINGS, part_of
+from treadle_coiner.science.endings import ENDINGS, part_of, root
 from treadle_coiner.science.pool import Pool
 from treadle_coiner.science.requests import Piece
 
@@ -22,6 +22,8 @@ PASSES = 4
 SCORED = 300
 """Joins embedded in a pass, out of four times as many that are spelt out."""
 VOWELS = "aeiouy"
+_FINISHED = re.compile("...(?:[^e]ed|ing|ish|ful|less|ness|ous|ly)$")
+"""English adds no further ending to these: "scaredity" is no word."""
 
 
 def heads(word: str) -> Iterator[Piece]:
@@ -33,10 +35,14 @@ def heads(word: str) -> Iterator[Piece]:
 
 
 def tails(word: str) -> Iterator[Piece]:
-    """The word, and its closings that start at a vowel or at the consonant before one."""
-    for cut in range(len(word) - 3):
-        if not cut or (len(word) - cut <= 8 and re.match("[^aeiouy][aeiouy]|(?<![aeiouy])[aeiouy]", word[cut:])):
-            yield Piece(word[cut:], word)
+    """The word, and its closings that start at a vowel or at the consonant before one, and still recall it.
+
+    The "lity" of "hostility" says no more than an ending would, and suits few heads.
+    """
+    yield Piece(word, word)
+    for cut in range(max(1, len(word) - 8), len(word) - 3):
+        if re.match("[^aeiouy]?[aeiouy]", closing := word[cut:]) and len(root(closing)) >= 3:
+            yield Piece(closing, word)
 
 
 def join(head: Piece, tail: Piece) -> str:
@@ -45,9 +51,11 @@ def join(head: Piece, tail: Piece) -> str:
     if head.source[:4] == tail.source[:4]:
         return ""
     if not tail.source:
+        if _FINISHED.search(front):
+            return ""
         if back[0] in VOWELS:
-            return (front.rstrip(VOWELS) if len(front.rstrip(VOWELS)) >= 4 else front.removesuffix("e")) + back
-        return front + back.removeprefix(front[-1])
+            return (front.rstrip(VOWELS) if len(front.rstrip(VOWELS)) >= 4 else re.sub("[ey]$", "", front)) + back
+        return re.sub("(?<![aeiou])y$", "i", front) + back.removeprefix(front[-1])
     for shared in (3, 2, 1):
         if front.endswith(back[:shared]) and len(back) > shared + 1:
             return front + back[shared:]
@@ -67,7 +75,7 @@ def search(pool: Pool, aspects: list[str], closings: frozenset[str], random: np.
     legible = [word for word in pool.atlas.nearest(pool.target, 4000) if word in closings and not pool.rules.bans(word)]
     backs += [Piece(word, word) for word in legible[:LEGIBLE] if word not in sources]
     backs = [piece for piece in backs if piece.text not in ENDINGS] + [Piece(ending) for ending in ENDINGS]
-    backs = [piece for piece in backs if controls.part in ("any", part_of(piece.text))]
+    backs = [piece for piece in backs if controls.part in ("any", part_of(piece.text, piece.source))]
     guess = _first_guess(pool, fronts, backs, closings)
     lengths = np.add.outer([len(piece.text) for piece in fronts], [len(piece.text) for piece in backs])
     untried = (lengths >= controls.shortest) & (lengths <= controls.longest + 2)
@@ -80,7 +88,7 @@ def search(pool: Pool, aspects: list[str], closings: frozenset[str], random: np.
         cells: dict[str, tuple[int, int]] = {}
         for row, column in (divmod(cell, len(backs)) for cell in order.tolist()):
             word = join(fronts[row], backs[column])
-            if word in pool.candidates or not pool.rules.allows(word):
+            if word in pool.candidates or not pool.rules.allows(word, backs[column].source):
                 untried[row, column] = False
             elif cells.setdefault(word, (row, column)) and len(cells) == 4 * SCORED:
                 break

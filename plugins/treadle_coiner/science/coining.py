@@ -123,9 +123,11 @@ def _titled(pool: Pool, title: Candidate) -> Candidate:
 
 def _card(pool: Pool, chosen: Candidate, target: Vectors, number: int) -> Card:
     vector = pool.vectors[chosen.word] if chosen.word in pool.vectors else pool.embed([chosen.word])[0]
-    part = "title" if " " in chosen.word else part_of(chosen.word)
+    part = "title" if " " in chosen.word else part_of(chosen.word, chosen.pieces[-1].source)
     neighbours = list(pool.atlas.nearest(vector, 5))
-    return Card(chosen.word, part, ipa(chosen.word), chosen.pieces, neighbours, float(vector @ target), number)
+    return Card(
+        chosen.word, part, ipa(chosen.word, chosen.pieces), chosen.pieces, neighbours, float(vector @ target), number
+    )
 
 
 def _unit(vector: Vectors) -> Vectors:

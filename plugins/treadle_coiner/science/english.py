@@ -6,6 +6,8 @@ from functools import cache
 from importlib.resources import files
 from string import ascii_lowercase
 
+from treadle_coiner.science.requests import Part
+
 FAMILIAR = 20_480
 """How many of `words()` most people know."""
 
@@ -59,12 +61,27 @@ def irregular_forms(word: str) -> set[str]:
 
 
 @cache
-def _opposites() -> dict[str, list[str]]:
-    return {word: others for word, *others in map(str.split, shipped("opposites.xz"))}
+def _links(name: str) -> dict[str, list[str]]:
+    return {word: others for word, *others in map(str.split, shipped(name))}
 
 
 def opposites(word: str) -> set[str]:
-    return {other for base in bases(word) for other in _opposites().get(base, ())}
+    return {other for base in bases(word) for other in _links("opposites.xz").get(base, ())}
+
+
+def relatives(word: str) -> set[str]:
+    """Its family in other parts of speech, where that is spelt otherwise: "pride" has "proud"."""
+    return {other for base in bases(word) for other in _links("relatives.xz").get(base, ())}
+
+
+@cache
+def _parts() -> dict[str, Part]:
+    lines: dict[Part, str] = dict(zip(("verb", "adjective"), shipped("parts.xz"), strict=True))
+    return {word: part for part, line in lines.items() for word in line.split()}
+
+
+def usual_part(word: str) -> Part:
+    return _parts().get(word, "noun")
 
 
 def exists(word: str) -> bool:

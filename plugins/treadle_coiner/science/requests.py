@@ -29,7 +29,7 @@ class Controls:
     method: Method = "blend"
     count: int = 6
     shortest: int = 6
-    longest: int = 13
+    longest: int = 11
     part: Part = "any"
     strangeness: float = 0.3
     """From 0, for the most English spellings, to 1."""

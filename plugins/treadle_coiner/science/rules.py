@@ -21,7 +21,7 @@ def stems(words: Iterable[str]) -> set[str]:
             roots = {*english.bases(word), *english.bases(word.removesuffix("y"))}
             found |= {word[:STEM], *(root[:STEM] for root in roots if len(root) >= 3 and root in english.familiar())}
         if word not in SMALL:
-            found |= {form[:STEM] for form in english.irregular_forms(word) if len(form) > 3}
+            found |= {form[:STEM] for form in english.irregular_forms(word) | english.relatives(word) if len(form) > 3}
     # An ending takes the place of a silent e. Three letters alone would ban too much.
     silent = (stem for stem in found & english.familiar() if stem.endswith("e") and len(stem) > 3)
     return found | {stem[:-1] if len(stem) == STEM else f"{stem[:-1]}in" for stem in silent}
@@ -43,14 +43,15 @@ class Rules:
     def bans(self, text: str) -> bool:
         return bool(self._pattern.search(text))
 
-    def allows(self, word: str) -> bool:
+    def allows(self, word: str, source: str = "") -> bool:
+        """`source` is the word that its end was cut from, if any."""
         controls = self._controls
         return (
             controls.shortest <= len(word) <= controls.longest
             and word != controls.like
             and not self.bans(word)
             and not english.exists(word)
-            and controls.part in ("any", part_of(word))
+            and controls.part in ("any", part_of(word, source))
             and all(self._slips.isdisjoint(_slips(base)) for base in english.bases(word))
             and not hides_offence(word)
         )
