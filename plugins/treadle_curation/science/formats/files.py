@@ -1,8 +1,10 @@
 """Telling what a file is, and reading it."""
 
+import gc
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from json.scanner import py_make_scanner  # type: ignore[attr-defined]
 from pathlib import PurePath
 from typing import Any
@@ -17,6 +19,17 @@ DEEPEST = 20_000
 _FRAMES_PER_NODE = 4
 
 
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """A large tree is a million objects with no cycles, and looking for some takes two fifths of the time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+@_uncollected()
 def read_files(files: Sequence[tuple[str, bytes]]) -> list[Document]:
     """The trees in named files. Loom's side files of responses serve every Loom tree that comes with them."""
     contents = [(name, _parsed(name, content)) for name, content in files]
