@@ -111,7 +111,7 @@ function PendingPrice({ loom, actions }: Props) {
   }, [waiting]);
   if (!loom.tree.frozen.value) return <>Free: the prompt can change until the first draw.</>;
   if (!priceable) return null;
-  if (error) return <span class="bad">{error}</span>;
+  if (error) return error === loom.error.value ? null : <span class="bad">{error}</span>;
   if (slow) {
     return (
       <>

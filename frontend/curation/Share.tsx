@@ -105,8 +105,9 @@ function Publishing({ loom, owner }: { loom: Loom; owner: boolean }) {
       {pieces.map(({ id, title, headline, offered, url }) => (
         <div key={id} class="card stack">
           <div class="row">
-            <a href={url}>{title}</a>
-            <span class="quiet grow">{headline}</span>
+            <span class="grow">
+              <a href={url}>{title}</a> <span class="quiet">{headline}</span>
+            </span>
             <button type="button" class="plain danger" onClick={() => send("DELETE", `/${id}`)}>
               Unpublish
             </button>

@@ -8,7 +8,7 @@ type Question = [method: string, path: string, body?: unknown];
 /** The latest answer, and whether it is to the question as it now stands. It is asked again when `also` changes. */
 export function useAnswer<T>(loom: Loom, question: Question | false, pauseMs: number, also: unknown[] = []) {
   const [heard, setHeard] = useState<{ asked: string; answer?: T; error?: string }>({ asked: "" });
-  const asked = JSON.stringify([question, also]);
+  const asked = JSON.stringify([question, also, loom.connections.value]);
   useEffect(() => {
     if (!question) return;
     const abort = new AbortController();

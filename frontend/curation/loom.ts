@@ -30,6 +30,8 @@ function inAddress(name: string, value: string | number | null): void {
 export class Loom {
   readonly tree = new Tree();
   readonly status = signal<"loading" | "ready" | "denied">("loading");
+  /** Rises with each snapshot, which follows each reconnection. */
+  readonly connections = signal(0);
   readonly model = signal("");
   readonly models = signal<string[]>([]);
   readonly report = signal<[string, number][]>([]);
@@ -160,6 +162,7 @@ export class Loom {
         this.go(places.find((id) => id && this.tree.get(id)) ?? this.tree.rootId, true);
       }
       this.status.value = "ready";
+      this.connections.value++;
     });
   }
 
