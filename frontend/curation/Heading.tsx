@@ -18,7 +18,7 @@ export function Heading({ loom, actions, lent, owner }: Props & { lent: boolean;
         <button
           key={name}
           type="button"
-          class="person"
+          class="companion"
           title={`Go to ${name}`}
           onClick={() => loom.go(loom.cursors.value[name] ?? 0, true)}
         >

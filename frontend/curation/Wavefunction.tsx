@@ -3,7 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import { messageOf } from "../shared/api";
 import { bits, magnification, number } from "../shared/format";
 import type { Props } from "./actions";
-import { type Block, DEPTH, grow, overlap, type Wave } from "./blocks";
+import { type Block, chanceOf, DEPTH, grow, overlap, type Wave } from "./blocks";
 import { spelled } from "./spelling";
 
 const MOST_ACCEPTED = 16;
@@ -24,7 +24,7 @@ export function Wavefunction({ loom, actions }: Props) {
     setPointed(undefined);
     if (!ready) return;
     const abort = new AbortController();
-    let last: Wave = { blocks: [], passingBits: 0 };
+    let last: Wave = { blocks: [], passingBits: 0, stretch: 1 };
     (async () => {
       for await (last of grow(loom, position, abort.signal)) setWave({ ...last, growing: true });
       setWave({ ...last, growing: false });
@@ -39,8 +39,9 @@ export function Wavefunction({ loom, actions }: Props) {
     const others = accepted.filter((each) => !overlap(each, block));
     setAccepted(accepted.includes(block) ? others : [...others, block].slice(-MOST_ACCEPTED));
   };
-  const priceOf = (blocks: Block[]) =>
-    (wave?.passingBits ?? 0) - Math.log2(blocks.reduce((sum, block) => sum + block.chance, 0));
+  const priceOf = (blocks: Block[]) => (wave?.passingBits ?? 0) - Math.log2(chanceOf(blocks));
+  const stretch = wave?.stretch ?? 1;
+  const rest = 1 - chanceOf(wave?.blocks.filter((block) => block.ids.length === 1) ?? []);
   const label = loom.label.value;
   const total = label?.total_bits ?? 0;
   const aimed = accepted.length ? accepted : pointed && [pointed];
@@ -49,7 +50,7 @@ export function Wavefunction({ loom, actions }: Props) {
   return (
     <>
       <div class="row">
-        <span class="hint grow">Each block is as tall as it is likely. Click one to zoom in and commit to it.</span>
+        <span class="hint grow">The likelier a block, the taller. Click one to zoom in and commit to it.</span>
         {accepted.length > 0 && (
           <button type="button" class="primary" onClick={() => actions.zoom(accepted.map((block) => block.ids))}>
             Accept {accepted.length} · {bits(priceOf(accepted))}
@@ -74,22 +75,26 @@ export function Wavefunction({ loom, actions }: Props) {
             aria-label={`${spelled(block.text)}, ${number(100 * block.chance)}%`}
             aria-pressed={accepted.includes(block)}
             style={{
-              top: `${100 * block.top}%`,
-              height: `${100 * block.chance}%`,
+              top: `${100 * stretch * block.top}%`,
+              height: `${100 * stretch * block.chance}%`,
               left: `${(100 * (block.ids.length - 1)) / DEPTH}%`,
-              fontSize: `${Math.min(1.3, 0.6 + 4 * block.chance)}rem`,
+              fontSize: `${Math.min(1.3, 0.6 + 4 * stretch * block.chance)}rem`,
             }}
             onClick={(event) => click(block, event)}
             onPointerEnter={() => setPointed(block)}
             onFocus={() => setPointed(block)}
             onPointerLeave={() => setPointed(undefined)}
           >
-            {block.chance >= LEGIBLE && spelled(block.token)}
+            {stretch * block.chance >= LEGIBLE && spelled(block.token)}
           </button>
         ))}
       </div>
       <p class="row price zoom-price">
-        <span class="grow">{pointed ? `“${spelled(pointed.text)}”` : "The blank part is everything less likely."}</span>
+        <span class="grow">
+          {pointed
+            ? `“${spelled(pointed.text)}”`
+            : `The blank part stands for all other tokens: ${Math.round(100 * rest)}%.`}
+        </span>
         <span>
           {aimed ? "This step" : "Last step"} <b>{both(step)}</b>
         </span>

@@ -4,8 +4,10 @@ import type { Alternative } from "./types";
 
 export const DEPTH = 6;
 const [ROUNDS, PER_ROUND, TOP] = [10, 8, 40];
-/** Shares of the whole: less than the first is not drawn, and less than the second is not followed. */
+/** Shares of the height: less than the first is not drawn, and less than the second is not followed. */
 const [VISIBLE, FOLLOWED] = [0.003, 0.012];
+/** Where the model is very unsure, its likeliest tokens are stretched to fill this much of the height. */
+const FILLED = 0.85;
 
 export interface Block {
   ids: number[];
@@ -19,25 +21,30 @@ export interface Block {
 export interface Wave {
   blocks: Block[];
   passingBits: number;
+  /** A block's share of the height, over its chance. */
+  stretch: number;
 }
 
 export async function* grow(loom: Loom, position: object, signal: AbortSignal): AsyncGenerator<Wave> {
   let blocks: Block[] = [];
+  let stretch = 1;
   const tips: Block[] = [{ ids: [], token: "", text: "", chance: 1, top: 0 }];
   for (let round = 0; round < ROUNDS && tips.length; round++) {
     const parents = tips.sort((a, b) => b.chance - a.chance).splice(0, PER_ROUND);
     const body = { ...position, branches: parents.map((parent) => parent.ids), top: TOP };
     const answer = await loom.call<{ tokens: Alternative[][]; passing_bits: number }>("POST", "/peeks", body, signal);
-    const found = parents.flatMap((parent, index) => inside(parent, answer.tokens[index] ?? []));
-    tips.push(...found.filter((block) => block.chance >= FOLLOWED && block.ids.length < DEPTH));
+    const offered = parents.flatMap((parent, index) => inside(parent, answer.tokens[index] ?? []));
+    if (!round) stretch = Math.max(1, FILLED / chanceOf(offered));
+    const found = offered.filter((block) => block.chance * stretch >= VISIBLE);
+    tips.push(...found.filter((block) => block.chance * stretch >= FOLLOWED && block.ids.length < DEPTH));
     blocks = [...blocks, ...found];
-    yield { blocks, passingBits: answer.passing_bits };
+    yield { blocks, passingBits: answer.passing_bits, stretch };
   }
 }
 
 function inside(parent: Block, tokens: Alternative[]): Block[] {
   let top = parent.top;
-  const blocks = tokens.map(([id, token, bits]) => {
+  return tokens.map(([id, token, bits]) => {
     const block = {
       ids: [...parent.ids, id],
       token,
@@ -48,7 +55,8 @@ function inside(parent: Block, tokens: Alternative[]): Block[] {
     top += block.chance;
     return block;
   });
-  return blocks.filter((block) => block.chance >= VISIBLE);
 }
+
+export const chanceOf = (blocks: Block[]): number => blocks.reduce((sum, block) => sum + block.chance, 0);
 
 export const overlap = (a: Block, b: Block): boolean => a.ids.every((id, at) => at >= b.ids.length || id === b.ids[at]);
