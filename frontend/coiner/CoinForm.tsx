@@ -42,7 +42,12 @@ export function CoinForm({ project, spaces, writers, noClip }: Setting) {
       </fieldset>
       <fieldset hidden={kind !== "Phrase"} disabled={kind !== "Phrase"}>
         <Field label="What should the word mean?">
-          <input name="meaning" class="prose" placeholder="the guilt of owning books you have never read" />
+          <input
+            name="meaning"
+            class="prose"
+            defaultValue={new URLSearchParams(location.search).get("meaning") ?? ""}
+            placeholder="the guilt of owning books you have never read"
+          />
         </Field>
       </fieldset>
       <fieldset hidden={kind !== "Blend"} disabled={kind !== "Blend"} class="stack">

@@ -6,9 +6,9 @@ import { useAction } from "../shared/useAction";
 import { Card } from "./Card";
 import { ControlFields, readControls } from "./ControlFields";
 import { Missing, open, useLive } from "./hooks";
-import type { Search, Word } from "./types";
+import type { Search, Setting, Word } from "./types";
 
-export function SearchView({ id, editable }: { id: string; editable: boolean }) {
+export function SearchView({ id, editable, project }: Setting & { id: string }) {
   const search = useLive<Search>(`coining:${id}`, `coiner/searches/${id}`);
   if (!search || search === "gone") return <Missing state={search} />;
   const running = Boolean(search.job && isOpen(search.job));
@@ -38,7 +38,7 @@ export function SearchView({ id, editable }: { id: string; editable: boolean }) 
           </div>
         </section>
       ))}
-      {editable && (!running || rounds.length > 0) && <Again search={search} />}
+      {editable && (!running || rounds.length > 0) && <Again search={search} project={project} />}
     </>
   );
 }
@@ -74,7 +74,7 @@ function Choices({ word, search }: { word: Word; search: Search }) {
   );
 }
 
-function Again({ search }: { search: Search }) {
+function Again({ search, project }: { search: Search; project: string }) {
   const { submit, busy, problem } = useAction();
   const again = submit((form) => open(`searches/${search.id}/again`, { controls: readControls(form) }));
   return (
@@ -87,8 +87,11 @@ function Again({ search }: { search: Search }) {
           <ControlFields controls={search.controls} />
         </div>
       </details>
-      <div>
+      <div class="row">
         <button type="submit">Coin again</button>
+        {!search.has_picture && (
+          <a href={`/coiner/${project}/?${new URLSearchParams({ meaning: search.definition })}`}>Change the meaning</a>
+        )}
       </div>
       {problem}
     </form>

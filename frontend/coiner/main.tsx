@@ -15,7 +15,7 @@ function Page(setting: Setting) {
     case "home":
       return setting.editable ? <CoinForm {...setting} /> : null;
     case "search":
-      return <SearchView id={id} editable={setting.editable} />;
+      return <SearchView id={id} {...setting} />;
     case "lexicon":
       return <Lexicon {...setting} />;
     case "gaps":

@@ -36,6 +36,8 @@ def test_a_meaning_becomes_a_word_in_the_lexicon(browse, owner, viewer, project)
     card.get_by_role("button", name="Keep").click()
     expect(card.get_by_role("button", name="Kept")).to_be_visible()
     inspect(page, "cards")
+    page.get_by_role("link", name="Change the meaning").click()
+    expect(page.get_by_label("What should the word mean?")).to_have_value(GUILT)
 
     expect(lexicon.locator(".usage")).to_have_text(f"Each shelf fills me with <b>{word}</b>.")
     lexicon.get_by_role("button", name=f"Vote for {word}").click()

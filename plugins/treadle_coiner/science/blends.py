@@ -51,11 +51,11 @@ def join(head: Piece, tail: Piece) -> str:
     if head.source[:4] == tail.source[:4]:
         return ""
     if not tail.source:
-        if _FINISHED.search(front):
+        if _FINISHED.search(front) or front[-1] == back[0] not in VOWELS:
             return ""
         if back[0] in VOWELS:
             return (front.rstrip(VOWELS) if len(front.rstrip(VOWELS)) >= 4 else re.sub("[ey]$", "", front)) + back
-        return re.sub("(?<![aeiou])y$", "i", front) + back.removeprefix(front[-1])
+        return re.sub("(?<![aeiou])y$", "i", front) + back
     for shared in (3, 2, 1):
         if front.endswith(back[:shared]) and len(back) > shared + 1:
             return front + back[shared:]
