@@ -1,6 +1,7 @@
 /** `<study-desk>` is an element, so that a live part of a page can bring a new one. */
 import { render } from "preact";
 import { Desk } from "../competitions/Desk";
+import { Countdown } from "../competitions/Meter";
 import type { DeskState } from "../competitions/types";
 import { Actions } from "./Actions";
 import "./studies.css";
@@ -16,7 +17,8 @@ class StudyDesk extends HTMLElement {
         adaptive={this.hasAttribute("adaptive")}
       />
     );
-    render(<Desk entryId={given("entry")} me={given("me")} guide={given("attempt") ? actions : undefined} />, this);
+    const clock = () => <Countdown until={given("due")} />;
+    render(<Desk entryId={given("entry")} me={given("me")} guide={given("attempt") ? actions : clock} />, this);
   }
   disconnectedCallback() {
     render(null, this);

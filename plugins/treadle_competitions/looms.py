@@ -105,12 +105,12 @@ def _fitting(entry: Entry, node_id: int) -> Line:
         raise Refused(reason, 409)
     rules, line = entry.rules, _line_to(entry, node_id)
     tokens = sum(step.tokens for step in line.steps)
-    if not rules.affords(line.spent):
-        raise Refused(f"This path holds {line.spent:.2f} bits, and the budget is {rules.budget:g}.")
     if tokens > rules.hard_cap:
         raise Refused(f"This path has {tokens:,} tokens, and the most allowed is {rules.hard_cap:,}.")
     if tokens < rules.length and line.ended != "phrase":
         raise Refused(f"This path has {tokens:,} tokens, and it needs {rules.length:,}.")
+    if not rules.affords(line.spent):
+        raise Refused(f"This path holds {line.spent:.2f} bits, and the budget is {rules.budget:g}.")
     return line
 
 

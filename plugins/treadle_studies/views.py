@@ -80,7 +80,9 @@ def study(request: Request, study_id: UUID) -> HttpResponse:
 
 def curate(request: Request, study_id: UUID) -> HttpResponse:
     study = access.turing_for(request.user, study_id)
-    return _page(request, "curate", project=study.project, study=study, reply=imitators.awaited(study, request.user))
+    reply = imitators.awaited(study, request.user)
+    due = reply and reply.created_at + imitators.CURATING_TIME
+    return _page(request, "curate", project=study.project, study=study, reply=reply, due=due)
 
 
 def work(request: Request, study_id: UUID) -> HttpResponse:

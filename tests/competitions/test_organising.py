@@ -236,9 +236,12 @@ def test_open_rules_lend_a_loom_and_take_a_path_that_fits(contest_with):
     )
     dear = ann.post(f"{tree}/typed", {"node": draft["id"], "text": "zz"})["node"]
     assert "the budget is 2" in desk.move("path", node=dear, status=400)["detail"]
+    long = ann.post(f"{tree}/typed", {"node": draft["id"], "text": "z" * 40})["node"]
+    assert "most allowed is 40" in desk.move("path", node=long, status=400)["detail"]
     assert "needs 4" in desk.move("path", node=root, status=400)["detail"]
     assert ann.get(f"{desk.path}/path?node={draft['id']}") == {"obstacle": "", "standing": "Nothing is in yet."}
     assert desk.move("path", node=draft["id"])["spent"] == 2
+    bob.get(f"{desk.path}/path?node={dear}", status=404)
     fitness = ann.get(f"{desk.path}/path?node={dear}")
     assert "the budget is 2" in fitness["obstacle"] and "Another path is in, at 2 bits" in fitness["standing"]
     contest.end("writing")

@@ -59,7 +59,9 @@ def test_a_judge_waits_for_the_curator_in_either_arm(start, owner, editor, proje
     with ThreadPoolExecutor(1) as pool:
         answering = pool.submit(run_jobs)
         desk = Desk(owner, eventually(lambda: imitators.awaited(study, owner.user)).entry_id)
-        assert str(desk.id) in owner.page(f"/studies/study/{study.pk}/curate/")
+        due = Reply.objects.get(entry=desk.id).created_at + timedelta(seconds=150)
+        page = owner.page(f"/studies/study/{study.pk}/curate/")
+        assert str(desk.id) in page and due.isoformat() in page
         editor.get(desk.path, status=404)
         desk.draw(drafts=4, length=4)
         assert (heard(), desk.state["rules"]["budget"]) == (["question"], 6), "2 bits for each 4 of the game's tokens."

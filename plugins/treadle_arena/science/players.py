@@ -39,6 +39,12 @@ class Spec(BaseModel, frozen=True, extra="forbid"):
         default=(), max_length=20, description="Shown when it imitates."
     )
 
+    @property
+    def origin(self) -> str:
+        """The source, for people to read."""
+        kind, _, name = self.source.partition(":")
+        return f"made from {name}" if kind == "model" else "from another plugin" if kind == "plugin" else "scripted"
+
 
 class Failure(Refused):
     """A call that gave no usable words."""
