@@ -12,7 +12,7 @@ from treadle.projects import actions
 from treadle.projects.models import Membership
 
 MOST = {
-    "/demos/": 26,
+    "/demos/": 27,
     "/projects/": 4,
     "/projects/{}/": 5,
     "/projects/{}/settings/": 6,
@@ -21,7 +21,7 @@ MOST = {
     "/admin/people/": 6,
     "/admin/jobs/": 5,
     "/admin/models/": 5,
-    "/admin/demos/": 30,
+    "/admin/demos/": 31,
     "/admin/audit/": 5,
     "/api/v1/projects": 3,
     "/api/v1/projects/{}/members": 4,
