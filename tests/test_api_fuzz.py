@@ -21,27 +21,28 @@ EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "4"))
 OUTWARD = re.compile(r"/api/v1/models(/endpoints|/\{model_id\}/(download|test))?$")
 
 
-@pytest.mark.parametrize("mode", schemathesis.GenerationMode, ids=lambda mode: mode.value)
-def test_no_request_breaks_the_server(worlds, owner, mode, monkeypatch):  # noqa: F811
+def test_no_request_breaks_the_server(worlds, owner, monkeypatch):  # noqa: F811
     owner.user.is_admin = True
     owner.user.save()
     token = {"Authorization": f"Bearer {ApiToken(user=owner.user).issue()}"}
     # Each request is rolled back, which the closing of connections between requests would prevent.
     monkeypatch.setattr("django.db.connection.close_if_unusable_or_obsolete", lambda: None)
     schema = schemathesis.openapi.from_wsgi("/api/v1/openapi.json", get_wsgi_application())
-    broken, sent = {}, []
+    broken, sent = {}, {}
 
-    def exercise(operation):
+    def exercise(operation, mode):
         known = worlds[""].parameters | worlds.get(operation.path.split("/")[3], worlds[""]).parameters
 
         @settings(max_examples=EXAMPLES, suppress_health_check=list(HealthCheck), phases=[Phase.generate])
         @given(operation.as_strategy(generation_mode=mode))
         def send(case):
+            if (request := repr((operation.label, case.query, case.body))) in sent:
+                return
             case.path_parameters = {name: str(known[name]) for name in re.findall(r"{(\w+)}", operation.path)}
             with transaction.atomic():
                 try:
-                    sent.append(status := case.call(headers=token).status_code)
-                    assert status != 500
+                    sent[request] = case.call(headers=token).status_code
+                    assert sent[request] != 500
                 except Exception as error:
                     broken[operation.label] = f"{error!r} for {case.query or ''} {str(case.body)[:300]}"
                 transaction.set_rollback(True)
@@ -52,6 +53,8 @@ def test_no_request_breaks_the_server(worlds, owner, mode, monkeypatch):  # noqa
 
     for found in schema.get_all_operations():
         if not OUTWARD.match((operation := found.ok()).path):
-            exercise(operation)
+            takes_input = operation.body or operation.query
+            for mode in schemathesis.GenerationMode if takes_input else [schemathesis.GenerationMode.POSITIVE]:
+                exercise(operation, mode)
     assert not broken, "\n".join(f"{label}: {what}" for label, what in broken.items())
-    assert sum(status in (200, 422) for status in sent) > 100
+    assert sum(status in (200, 422) for status in sent.values()) > 200

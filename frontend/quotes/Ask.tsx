@@ -63,7 +63,7 @@ function Reasons({ answer }: { answer: Answer }) {
           `This is unlike the quotes that it learnt from. If it had to choose, it would say ${answer.label}.`
         ) : (
           <Term means="Calibrated on quotes that it had not seen: of its answers this sure, about this share is right.">
-            {percent(answer.confidence)} sure
+            {answer.confidence > 0.99 ? "Over 99%" : percent(answer.confidence)} sure
           </Term>
         )}
       </p>

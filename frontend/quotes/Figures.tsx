@@ -113,7 +113,11 @@ function Curve({ recipe }: { recipe?: Recipe }) {
     const size = x.map((k) => (k === recipe?.k ? 12 : 4));
     return {
       data: [{ type: "scatter", mode: "lines+markers", x, y: Object.values(recipe?.tried ?? {}), marker: { size } }],
-      layout: { height: 240, xaxis: { title: { text: "K" } }, yaxis: { title: { text: "Recall" }, tickformat: ".0%" } },
+      layout: {
+        height: 240,
+        xaxis: { title: { text: "K" } },
+        yaxis: { title: { text: "Recall" }, tickformat: ".0%", autorangeoptions: { clipmin: 0, clipmax: 1.05 } },
+      },
     };
   }, [JSON.stringify(recipe)]);
   if (!recipe?.validated) return null;

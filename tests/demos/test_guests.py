@@ -203,6 +203,7 @@ def test_a_player_gets_the_puzzle_but_no_project(install, unprepared):
 
 
 def test_a_plugins_demo_comes_and_goes_with_the_plugin(guest):
+    Project.objects.update(plugins=["curation"])  # As if it were installed after the sandbox was made.
     words = f"example/projects/{id_in(start(guest, 'example'))}/words"
     guest.post(words, {"text": "weft"})
     guest.post(words, {"text": "x" * 41}, status=403)

@@ -125,6 +125,12 @@ def test_a_waiting_job_is_cancelled_by_an_editor_but_not_by_a_viewer(start, edit
     assert queue.claim("batch") is None
 
 
+def test_only_an_admin_cancels_the_servers_own_job(owner, admin):
+    job = Job.objects.create(kind="inference.download", lane="batch", topic="models:all")
+    owner.post(f"jobs/{job.pk}/cancel", status=403)
+    assert admin.post(f"jobs/{job.pk}/cancel")["state"] == "cancelled"
+
+
 def test_celery_runs_a_job_when_it_is_due_and_a_running_job_can_be_cancelled(start, site, owner):
     due = timezone.now() + timedelta(seconds=0.5)
     job = start(spin, due_at=due)

@@ -9,11 +9,14 @@ import pytest
 
 from treadle import sdk
 from treadle.analytics.metrics import Install
+from treadle.sdk.agents import Agent, Answer, Call
 from treadle.sdk.analytics import Dashboard, Panel, Table
+from treadle.sdk.demos import Allow, Demo, Exhibit, Publishable, Sample, Showcase
 from treadle.sdk.jobs import JobKind
 from treadle.sdk.live import Topic
 from treadle.sdk.personal import PersonalData, Rows
 from treadle.sdk.plugin import Plugin
+from treadle.sdk.registries import Scorer
 
 ROOT = Path(__file__).parents[2]
 MODULES = [module.name for module in pkgutil.iter_modules(sdk.__path__)]
@@ -38,9 +41,19 @@ def test_every_module_of_the_sdk_and_all_that_it_offers():
     assert missing([*MODULES, *re.findall(r"\w+", " ".join(lists))]) == []
 
 
-@pytest.mark.parametrize("kind", [Plugin, JobKind, Topic, Dashboard, Panel, Table, PersonalData, Rows])
+@pytest.mark.parametrize("kind", [Plugin, JobKind, Topic, Dashboard, Panel, Table, PersonalData, Rows, Call, Answer])
 def test_every_field_that_a_plugin_fills_in(kind):
     assert missing([field.name for field in dataclasses.fields(kind)]) == []
+
+
+@pytest.mark.parametrize("kind", [Demo, Allow, Publishable, Showcase, Exhibit, Sample])
+def test_every_field_of_what_it_offers_to_visitors(kind):
+    assert missing([field.name for field in dataclasses.fields(kind)], "demos.md") == []
+
+
+@pytest.mark.parametrize("protocol", [Scorer, Agent])
+def test_every_member_of_what_it_offers_to_other_plugins(protocol):
+    assert missing([name for name in vars(protocol) if not name.startswith("_")]) == []
 
 
 def test_every_custom_element():

@@ -47,6 +47,11 @@ SAVED = {
     "excel's hint": "sep=;\n" + as_csv(QUOTES, delimiter=";"),
     "no header": as_csv(QUOTES, None),
     "unknown header": as_csv(QUOTES, ("Zitat", "Figur")),
+    "a form's questions": as_csv(QUOTES, ("What is the quote?", "Who said it?")),
+    "numbered, with notes": workbook(
+        [["My collection"], [], ["#", "Said by?", "Words, in full", "Notes"]]
+        + [[at, label, text, {0: "nice", 3: "odd"}.get(at)] for at, (text, label) in enumerate(QUOTES)]
+    ),
     "label first": as_csv([row[::-1] for row in QUOTES], (" LABEL ", "Text")),
     "json": json.dumps(RECORDS, indent=2),
     "wrapped json": json.dumps({"name": "x", "data": RECORDS}),
@@ -68,6 +73,12 @@ def test_every_way_of_saving_gives_the_same_quotes(way):
 def test_any_text_survives_a_csv(texts, separator):
     rows = [(f"x{text}y", f"label {at % 2}") for at, text in enumerate(texts)]
     assert read(as_csv(rows, delimiter=separator)) == rows
+
+
+def test_a_first_quote_that_asks_who_is_no_header():
+    for first in "Who?", "Who goes there?":
+        rows = [(first, "Bernardo"), *QUOTES]
+        assert read(as_csv(rows, None)) == rows
 
 
 def test_a_play_is_read_by_its_speakers_not_its_acts():

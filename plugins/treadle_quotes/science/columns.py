@@ -56,13 +56,16 @@ class Table:
         )
 
     def guess_label(self, text: str) -> str:
-        """A column with a telling name, else the one whose values repeat most, or "" if none is like a label."""
+        """A column with a telling name, else a full one whose values repeat most, or "" if none is like a label."""
         choices = [name for name in self.columns if name != self.columns[self.index(text)]]
         kinds = {name: len(set(self._sample(name)) - {""}) for name in choices}
         repeating = [name for name in choices if 1 < kinds[name] <= 0.8 * len(self._sample(name))]
         worded = [name for name in choices if any(map(str.isalpha, "".join(self._sample(name))))]
         likely = [name for name in repeating if name in worded] or repeating or (worded if len(choices) == 1 else [])
-        return _named(choices, LABEL_NAMES) or min(likely, key=kinds.__getitem__, default="")
+        asks_who = [name for name in likely if _folded(name).startswith("who ")]
+        sparse = {name: self._sample(name).count("") > len(self._sample(name)) / 2 for name in likely}
+        best = min(asks_who or likely, key=lambda name: (sparse[name], kinds[name]), default="")
+        return _named(choices, LABEL_NAMES) or best
 
     def _sample(self, name: str) -> list[str]:
         index = self.columns.index(name)
@@ -115,11 +118,25 @@ def _header_row(rows: list[list[str]], names: list[str], header: bool | None) ->
             return index
     if header:
         return full
-    # A header's cells are short, and none comes again further down its column, as a label would.
+    # A header's cells are like names, and none comes again further down its column, as a label would.
     columns = range(len(rows[full]))
     repeating = [at for at in columns if any(_repeats(rows[row:], at) for row in range(full + 1, len(rows[:HEAD])))]
-    short = all(len(cell.split()) <= 3 and not re.search(r"[.!?,]$|^\d+$", cell) for cell in rows[full])
-    return full if short and repeating and not any(_repeats(rows[full:], at) for at in columns) else None
+    named = _like_names(rows[full], rows[full + 1 : HEAD], telling)
+    return full if named and repeating and not any(_repeats(rows[full:], at) for at in columns) else None
+
+
+def _like_names(row: list[str], below: list[list[str]], telling: set[str]) -> bool:
+    """Longer names, such as a form's questions, show by their telling words or by standing above numbers."""
+    if all(len(cell.split()) <= 3 and not re.search(r"[.!?,]$|^\d+$", cell) for cell in row):
+        return True
+    words = [[_folded(word.rstrip("?:")) for word in cell.split()] for cell in row]
+    if any(len(each) > 8 for each in words):
+        return False
+    above_numbers = (
+        cell and not re.search(r"\d", cell) and all("".join(other[at : at + 1])[:1].isdigit() for other in below)
+        for at, cell in enumerate(row)
+    )
+    return any(above_numbers) or sum(not telling.isdisjoint(each) for each in words) > 1
 
 
 def _repeats(rows: list[list[str]], at: int) -> bool:

@@ -20,13 +20,14 @@ def get_job(request: Request, job_id: UUID) -> JobOut:
 
 @router.post("/{uuid:job_id}/cancel", response=JobOut)
 def cancel_job(request: Request, job_id: UUID) -> JobOut:
-    """Whoever started a job can cancel it, and so can the editors of its project."""
+    """Whoever started a job can cancel it, and so can the editors of its project or, outside one, an admin."""
     job = queue.job_for(request.user, job_id)
     if job.kind in kinds() and not kinds()[job.kind].cancellable:
         raise Refused("This job cannot be cancelled.", 409)
     if job.user_id != request.user.pk:
-        if job.project_id is None:
-            raise Refused("Only whoever started this job can cancel it.", 403)
-        project_for(request.user, job.project_id, Role.EDITOR)
+        if job.project_id:
+            project_for(request.user, job.project_id, Role.EDITOR)
+        elif not request.user.is_admin:
+            raise Refused("Only whoever started this job can cancel it, or the admin.", 403)
     queue.cancel(job)
     return queue.describe(job)
