@@ -80,7 +80,7 @@ function figureOf(report: Report, labels: string[]) {
     data: [heatmap],
     layout: {
       height: 200 + 20 * labels.length,
-      xaxis: { ...axis, title: { text: "Guess", standoff: 12 } },
+      xaxis: { ...axis, autotickangles: [0, -90], title: { text: "Guess", standoff: 12 } },
       yaxis: { ...axis, title: { text: "Label", standoff: 12 }, autorange: "reversed" },
     },
   };

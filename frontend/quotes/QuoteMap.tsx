@@ -12,6 +12,8 @@ type Colouring = "label" | "guess";
 
 const COLOURED = 7;
 const LEGEND = 90;
+/** A finger on the map scrolls the page, until the lasso is chosen. */
+const TOUCH = matchMedia("(pointer: coarse)").matches;
 const wrapped = (text: string): string =>
   excerpt(text, 240)
     .replace(/(.{1,56})(\s|$)/gu, "$1\n")
@@ -87,7 +89,8 @@ export function QuoteMap({ state, answer }: Props & { answer: Answer | null }) {
         <Term means="Like quotes end up close together. Long distances and the sizes of clusters mean little.">
           PCA and t-SNE
         </Term>
-        . Draw round some to relabel or export them.{place && " The star is your line."}
+        . {TOUCH ? "Choose the lasso and draw" : "Draw"} round some to relabel or export them.
+        {place && " The star is your line."}
         {by === "guess" && " Each guess is by a model that never saw that quote."}
       </p>
     </section>
@@ -174,7 +177,7 @@ function figureOf(
     data,
     layout: {
       height: 560,
-      dragmode: "lasso",
+      dragmode: TOUCH ? false : "lasso",
       xaxis: axis,
       yaxis: axis,
       legend,

@@ -40,16 +40,21 @@ async function submit(form: HTMLFormElement, submitter: HTMLElement | null): Pro
   if (form.ariaBusy === "true" || (question && !confirm(question))) return;
   form.querySelector(".outcome")?.remove();
   form.ariaBusy = "true";
+  let gone = false; // Someone who has followed a link meanwhile is not called back.
+  const going = () => (gone = true);
+  addEventListener("beforeunload", going);
   try {
     const answer = await api<{ url: string }>(method, path, fieldsOf(form, submitter));
     if (then === "copy") show(form, "t-copy", { value: answer.url, label: "Link" });
     else if (then === "stay") form.reset();
-    else {
+    else if (!gone) {
       if (done) sayOnNextPage(done);
       return leave(form, then === "open" ? answer.url + (hash ? `#${hash}` : "") : then);
     }
   } catch (error) {
     show(form, "p", { class: "notice error", role: "alert" }, messageOf(error));
+  } finally {
+    removeEventListener("beforeunload", going);
   }
   form.ariaBusy = "false";
 }

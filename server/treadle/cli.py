@@ -27,10 +27,14 @@ def main() -> None:
 def _run(arguments: list[str]) -> None:
     import django
     from django.core.management import execute_from_command_line
+    from django.db import OperationalError
 
     with blaming():
         django.setup()
-    execute_from_command_line(["treadle", *arguments])
+    try:
+        execute_from_command_line(["treadle", *arguments])
+    except OperationalError as error:
+        raise Refused(f"The database cannot be used: {str(error).splitlines()[0]}. Run `treadle doctor`.") from error
 
 
 def _overview() -> str:

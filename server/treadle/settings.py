@@ -182,6 +182,10 @@ LOGGING = {
     },
     "handlers": {"terminal": {"class": "logging.StreamHandler", "formatter": config.log_format()}},
     "root": {"handlers": ["terminal"], "level": "WARNING"},
-    # Django warns of every 4xx with its path, and some paths are secret links.
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}, "treadle": {"level": config.log_level()}},
+    "filters": {"without_paths": {"()": "treadle.admin.logs.WithoutPaths"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},  # It warns of every 4xx.
+        "django.request": {"filters": ["without_paths"]},
+        "treadle": {"level": config.log_level()},
+    },
 }

@@ -3,6 +3,8 @@ import pytest
 from tests.support.people import run_jobs
 from treadle.errors import Refused
 from treadle.inference.catalogue import find_model
+from treadle.inference.downloads import start_download
+from treadle.jobs import queue
 from treadle.jobs.models import Job
 from treadle.sdk.registries import scorers
 from treadle_example.models import Word
@@ -39,6 +41,14 @@ def test_the_admin_sees_why_a_job_failed_unless_that_could_quote_someone(error, 
     assert "weft" not in admin.page("/admin/jobs/")
     admin.post(f"admin/jobs/{job}/retry"), run_jobs()
     assert Word.objects.get().letters == 4
+
+
+def test_only_the_admin_is_told_that_the_default_model_failed_and_can_try_again(admin, owner):
+    queue.end(job := start_download(find_model(), user=None), Job.State.FAILED, "No network.")
+    assert "No network." not in owner.page("/projects/")
+    assert f"admin/jobs/{job.pk}/retry" in admin.page("/projects/")
+    admin.post(f"admin/jobs/{job.pk}/retry")
+    assert f'<t-job job="{job.pk}"' in owner.page("/projects/")
 
 
 def test_a_job_that_has_tidied_up_is_not_retried(admin):

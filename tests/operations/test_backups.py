@@ -74,7 +74,9 @@ def test_an_upgrade_backs_up_first_and_that_older_backup_restores(original, tmp_
     ).fetchall() == [("Kept ✓",)]
 
 
-def test_the_doctor_names_the_fix(original):
+def test_the_doctor_names_the_fix(original, tmp_path):
+    away = treadle(original, "backup", tmp_path / "new.zip", DATABASE_URL=f"postgresql:///none?host={tmp_path}")
+    assert away.stderr.startswith("treadle: The database cannot be used")
     assert treadle(original, "doctor").returncode == 0
     ill = treadle(original, "doctor", TREADLE_SECRET_KEY="x" * 60, TREADLE_URL="http://treadle.example")
     assert ill.returncode == 1

@@ -1,7 +1,6 @@
 """`treadle serve` as a real process."""
 
 import re
-import socket
 import stat
 import subprocess
 import sys
@@ -31,12 +30,9 @@ def has_ended(process):
 
 @pytest.fixture
 def offline(tmp_path):
-    """A server with no model on disk, whose Hub is a closed port on this machine."""
-    with socket.socket() as closed:
-        closed.bind(("127.0.0.1", 0))
-        hub = f"http://127.0.0.1:{closed.getsockname()[1]}"
-        with Server(tmp_path, {"HF_HUB_CACHE": str(tmp_path / "hub"), "HF_ENDPOINT": hub}) as server:
-            yield server
+    """A server with no model on disk, and no way to fetch one."""
+    with Server(tmp_path, {"HF_HUB_CACHE": str(tmp_path / "hub"), "HF_HUB_OFFLINE": "1"}) as server:
+        yield server
 
 
 def test_a_first_start_is_safe_and_explains_what_goes_wrong(offline, tmp_path):

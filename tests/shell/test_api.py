@@ -1,8 +1,10 @@
 import re
 from pathlib import Path
+from unittest.mock import Mock
 
 import httpx
 import pytest
+from django.db import OperationalError
 
 from treadle.accounts.models import ApiToken
 
@@ -28,6 +30,16 @@ def test_a_bad_body_gets_a_message_that_names_the_cause(owner, body, status, cau
 
 def test_an_unknown_path_answers_in_json(owner):
     assert "no such" in owner.get("nothing", status=404)["detail"]
+
+
+@pytest.mark.parametrize(("error", "status"), [(KeyError, 500), (OperationalError, 503)])
+def test_a_broken_page_says_so_and_its_secret_link_stays_out_of_the_log(error, status, stranger, monkeypatch, caplog):
+    monkeypatch.setattr("treadle.accounts.invitations.find", Mock(side_effect=error))
+    stranger.client.raise_request_exception = False
+    assert "Try again" in stranger.page("/join/open-sesame/", status=status)
+    [record] = caplog.records
+    assert record.getMessage() == "GET /join/<slug:secret>/ failed" and record.exc_info[0] is error
+    assert "open-sesame" not in str(vars(record))
 
 
 def test_a_huge_body_is_refused_before_it_is_read(site):

@@ -1,4 +1,4 @@
-"""A log line for each request."""
+"""Logs of requests. They give the route and never the path, since some paths are secret links."""
 
 import logging
 import time
@@ -12,9 +12,20 @@ logger = logging.getLogger(__name__)
 _BEGAN = "treadle.began"
 
 
-class LogRequests(MiddlewareMixin):
-    """It gives the route and never the path, since some paths are secret links."""
+def _route(request: HttpRequest) -> str | None:
+    return f"/{request.resolver_match.route}" if request.resolver_match else None
 
+
+class WithoutPaths(logging.Filter):
+    """Rewrites Django's own line about a request that failed."""
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if request := vars(record).pop("request", None):
+            record.msg, record.args = "%s %s failed", (request.method, _route(request))
+        return True
+
+
+class LogRequests(MiddlewareMixin):
     def __init__(self, get_response: Any) -> None:
         if not logger.isEnabledFor(logging.INFO):
             raise MiddlewareNotUsed
@@ -27,7 +38,7 @@ class LogRequests(MiddlewareMixin):
         details = {
             "event": "request",
             "method": request.method,
-            "route": f"/{request.resolver_match.route}" if request.resolver_match else None,
+            "route": _route(request),
             "status": response.status_code,
             "ms": round(1000 * (time.monotonic() - request.META[_BEGAN]), 1),
         }

@@ -54,7 +54,9 @@ def restore(path: Path) -> str:
                 raise Refused(f"{path} was made by a newer Treadle, or by something else.")
             _read(archive, [tuple(each) for each in manifest["migrations"]])
             return archive.read("secret.key").decode()
-    except (OSError, KeyError, ValueError, zipfile.BadZipFile) as error:
+    except OSError as error:
+        raise Refused(f"Cannot read {path}: {error.strerror}.") from error
+    except (KeyError, ValueError, zipfile.BadZipFile) as error:
         raise Refused(f"{path} cannot be read as a Treadle backup: {error}.") from error
 
 

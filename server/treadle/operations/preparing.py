@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from django.conf import settings
 from django.core.management import call_command
-from django.db import OperationalError, connection
+from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
@@ -63,7 +63,5 @@ def _in_turn() -> Iterator[None]:
             if connection.vendor == "postgresql":
                 cursor.execute("SELECT pg_advisory_lock(%s)", [_LOCK])
         yield
-    except OperationalError as error:
-        raise Refused(f"The database cannot be used: {error} Run `treadle doctor`.") from error
     finally:
         connection.close()  # Which gives up the lock.

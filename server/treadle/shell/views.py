@@ -12,7 +12,14 @@ from treadle.demos.front import front_page
 from treadle.errors import Refused
 from treadle.shell import outages
 
-TITLES = {403: "Not allowed", 404: "Not found", 409: "Not just now", 429: "Come back soon", 503: "Come back soon"}
+TITLES = {
+    403: "Not allowed",
+    404: "Not found",
+    409: "Not just now",
+    429: "Come back soon",
+    500: "Something broke",
+    503: "Come back soon",
+}
 
 
 @public
@@ -56,12 +63,11 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    message, status = "Something broke on the server, and the admin's log has the details. Try again.", 500
+    message, status = "The fault is the server's, and the admin's log has the details. Try again.", 500
     if outages.is_outage(sys.exception()):
         message, status = outages.MESSAGE, 503
     if request.path.startswith("/api/"):
         return JsonResponse({"detail": message}, status=status)
     # Without the request, since looking up its user may be what broke.
-    return HttpResponse(
-        render_to_string("shell/problem.html", {"title": "Server error", "message": message}), status=status
-    )
+    context = {"title": TITLES[status], "message": message}
+    return HttpResponse(render_to_string("shell/problem.html", context), status=status)
