@@ -10,6 +10,7 @@ from treadle.engine.prefixes import PrefixCache
 from treadle.engine.shelf import MB, Shelf
 from treadle.processes.child import Child, Crashed
 from treadle.sdk.errors import Refused
+from treadle.sdk.language import Weights
 
 
 def states_of(tokens):
@@ -43,6 +44,15 @@ def test_the_least_recently_used_model_makes_room(tmp_path):
 def test_a_model_over_the_cap_is_refused(tiny_weights):
     with pytest.raises(Refused, match="TREADLE_MODEL_MEMORY_MB"), Shelf(MB, MB).using(tiny_weights):
         pass
+
+
+def test_a_broken_or_missing_folder_is_named_without_its_path(tmp_path):
+    broken, missing = save_tiny_model(tmp_path / "broken"), Weights(str(tmp_path / "missing"))
+    (tmp_path / "broken" / "config.json").write_text("{")
+    for weights, message in (broken, "^broken could not be loaded"), (missing, "model missing is gone"):
+        with pytest.raises(Refused, match=message) as refusal, Shelf(99 * MB, MB).using(weights):
+            pass
+        assert str(tmp_path) not in str(refusal.value)
 
 
 def test_a_child_that_dies_says_so_and_starts_again():

@@ -86,7 +86,8 @@ def open_encoder(weights: Weights, exact: bool = False) -> Encoder:
     """The encoder, fetched if need be and kept loaded in this process."""
     logging.set_verbosity_error()
     logging.disable_progress_bar()
-    return Encoder(weights.fetch(), exact)
+    with weights.loading(folder := weights.fetch(), "an encoder"):
+        return Encoder(folder, exact)
 
 
 def embed(weights: Weights, texts: list[str]) -> NDArray[np.float32]:

@@ -4,6 +4,7 @@ import queue
 import re
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,10 @@ class Weights:
     revision: str = ""
     """A commit on the Hub. Blank means the newest."""
 
+    def __str__(self) -> str:
+        """For messages. Anyone may read those, so they keep the server's paths out."""
+        return Path(self.source).name if Path(self.source).is_absolute() else self.source
+
     def on_disk(self) -> Path | None:
         from huggingface_hub import snapshot_download
         from huggingface_hub.errors import HFValidationError, LocalEntryNotFoundError
@@ -39,11 +44,22 @@ class Weights:
         """The model's folder, downloading it first if need be. `progress` is given bytes."""
         folder = self.on_disk() or self._download(progress)
         if not weights_bytes(folder):
-            raise Refused(f"{self.source} has no safetensors weights. Treadle loads no other kind.")
+            raise Refused(f"{self} has no safetensors weights. Treadle loads no other kind.")
         return folder
 
     def fetch_tokenizer(self) -> Path:
         return self.on_disk() or self._download(lambda done, total: None, TOKENIZER)
+
+    @contextmanager
+    def loading(self, folder: Path, what: str) -> Iterator[None]:
+        """Turn whatever a library raises over the files in `folder` into a refusal."""
+        try:
+            yield
+        except Refused:
+            raise
+        except Exception as error:
+            cause = str(error).replace(str(folder), str(self))
+            raise Refused(f"{self} could not be loaded as {what}: {cause}", 502) from error
 
     def pinned(self) -> "Weights":
         """These weights with the revision resolved to a commit. A folder has none."""
@@ -78,8 +94,10 @@ class Weights:
         return {"revision": self.revision or None, "allow_patterns": wanted, "ignore_patterns": UNWANTED}
 
     def _unreachable(self, error: Exception) -> Refused:
+        if Path(self.source).is_absolute():
+            return Refused(f"The folder of the model {self} is gone from the server. Ask the admin.", 502)
         cause = str(error).strip().splitlines()[0] if str(error).strip() else type(error).__name__
-        return Refused(f"Could not fetch the model {self.source}: {cause} Check its name and the network.", 502)
+        return Refused(f"Could not fetch the model {self}: {cause} Check its name and the network.", 502)
 
 
 def weights_bytes(folder: Path) -> int:

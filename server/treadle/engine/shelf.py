@@ -61,14 +61,10 @@ class Shelf:
         with self._loading:
             if entry := self._take(weights):
                 return entry
-            try:
+            with weights.loading(folder, "a language model"):
                 needed = 4 * _parameters(folder) + self._cache_bytes
                 self._make_room(weights, needed)
                 entry = Loaded(load(weights, self._cache_bytes), needed, users=1)
-            except Refused:
-                raise
-            except Exception as error:
-                raise Refused(f"{weights.source} could not be loaded as a language model: {error}", 502) from error
             with self._changed:
                 self.loaded[weights] = entry
             return entry
@@ -76,7 +72,7 @@ class Shelf:
     def _make_room(self, weights: Weights, needed: int) -> None:
         if needed > self._cap_bytes:
             raise Refused(
-                f"{weights.source} needs about {needed // MB:,} MB, but models may use {self._cap_bytes // MB:,} MB. "
+                f"{weights} needs about {needed // MB:,} MB, but models may use {self._cap_bytes // MB:,} MB. "
                 "Raise TREADLE_MODEL_MEMORY_MB or choose a smaller model.",
                 507,
             )

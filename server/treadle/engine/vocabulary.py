@@ -107,7 +107,5 @@ class Speller:
 def open_vocabulary(weights: Weights) -> Vocabulary:
     """It needs none of the weights, so a model need not be loaded, or even local, to be tokenised for."""
     folder = weights.fetch_tokenizer()
-    try:
+    with weights.loading(folder, "a tokenizer"):
         return Vocabulary(folder)
-    except Exception as error:
-        raise Refused(f"{weights.source} could not be loaded, for want of a usable tokenizer: {error}", 502) from error
