@@ -1,5 +1,6 @@
 /** What is left: bits, length and time. */
 import { useEffect, useState } from "preact/hooks";
+import { serverNow } from "../shared/api";
 import { bits, count, excerpt, number } from "../shared/format";
 import { Term } from "../shared/Term";
 import type { Props } from "./entry";
@@ -64,9 +65,9 @@ export function Meter({ entry, state }: Props) {
 }
 
 export function Countdown({ until }: { until: string }) {
-  const [now, setNow] = useState(Date.now());
+  const [now, setNow] = useState(serverNow());
   useEffect(() => {
-    const timer = setInterval(() => setNow(Date.now()), 1000);
+    const timer = setInterval(() => setNow(serverNow()), 1000);
     return () => clearInterval(timer);
   }, []);
   const seconds = Math.max(0, Math.floor((Date.parse(until) - now) / 1000));

@@ -10,6 +10,13 @@ export class ApiError extends Error {
 }
 
 const RETRY_MS = [300, 1500];
+/** The Date header has only whole seconds, so a smaller difference says nothing. */
+const LEAST_SKEW_MS = 3000;
+
+let skew = 0;
+
+/** The time by the server's clock, which is the one that deadlines follow. */
+export const serverNow = (): number => Date.now() + skew;
 
 /** `path` follows /api/v1/. A request that gets no answer is sent again under the same idempotency key. */
 export async function api<T = void>(method: string, path: string, body?: unknown, signal?: AbortSignal): Promise<T> {
@@ -25,6 +32,8 @@ export async function api<T = void>(method: string, path: string, body?: unknown
     },
   };
   const response = await send(`/api/v1/${path}`, request);
+  const ahead = Date.parse(response.headers.get("Date") ?? "") - Date.now();
+  skew = Math.abs(ahead) > LEAST_SKEW_MS ? ahead : 0;
   const answer = await response.json().catch(() => null);
   if (!response.ok) throw new ApiError(answer?.detail ?? `The server answered ${response.status}.`, response.status);
   return answer;
