@@ -39,6 +39,7 @@ def test_words_are_new_varied_apt_and_scored_as_spelt(guilt):
     words = spellings(guilt)
     assert len({word[:4] for word in words}) == 6
     assert not any(english.exists(word) or "book" in word or "guilt" in word for word in words)
+    assert "liter" not in {piece.text for card in guilt.cards for piece in card.pieces}
     assert [card.fit for card in guilt.cards] == pytest.approx(true_fits(GUILT, words), abs=0.01)
     assert true_fits(GUILT, words).min() > true_fits(GUILT, guilt.decoys).max()
 
@@ -96,7 +97,7 @@ def test_gumbel_softmax_learns_and_is_scored_as_spelt(monkeypatch):
     found = coined("a storm at sea", method="gumbel", longest=10, count=2)
     assert [card.fit for card in found.cards] == pytest.approx(true_fits("a storm at sea", spellings(found)), abs=0.01)
     assert all("".join(piece.text for piece in card.pieces) == card.word for card in found.cards)
-    assert found.cards[0].fit > 0.35
+    assert found.cards[0].fit > true_fits("a storm at sea", found.decoys).mean() + 0.1
 
 
 def test_tokens_leave_no_space_inside_a_word():

@@ -32,6 +32,9 @@ class Atlas:
     def centre(self) -> Vectors:
         return np.asarray(self.vectors.mean(0))
 
+    def __contains__(self, word: str) -> bool:
+        return word in self._rows
+
     def of(self, words: Sequence[str]) -> Vectors:
         return self.vectors[[self._rows[word] for word in words]]
 

@@ -21,6 +21,8 @@ LEGIBLE = 40
 PASSES = 4
 SCORED = 300
 """Joins embedded in a pass, out of four times as many that are spelt out."""
+RELATED = 0.4
+"""The least cosine between words of one family, measured from the average word."""
 VOWELS = "aeiouy"
 _FINISHED = re.compile("...(?:[^e]ed|ing|ish|ful|less|ness|ous|ly)$")
 """English adds no further ending to these: "scaredity" is no word."""
@@ -72,6 +74,7 @@ def search(pool: Pool, aspects: list[str], closings: frozenset[str], random: np.
         return
     fronts = list({piece.text: piece for word in reversed(sources) for piece in heads(word)}.values())
     backs = list({piece.text: piece for word in reversed(sources) for piece in tails(word)}.values())
+    fronts, backs = ([piece for piece in side if not _misleads(pool, piece)] for side in (fronts, backs))
     legible = [word for word in pool.atlas.nearest(pool.target, 4000) if word in closings and not pool.rules.bans(word)]
     backs += [Piece(word, word) for word in legible[:LEGIBLE] if word not in sources]
     backs = [piece for piece in backs if piece.text not in ENDINGS] + [Piece(ending) for ending in ENDINGS]
@@ -111,6 +114,14 @@ def _sources(pool: Pool, aspects: list[str]) -> list[str]:
         if families[word[:4]] <= 2 and not hides_offence(word):
             sources.append(word)
     return sources[:SOURCES]
+
+
+def _misleads(pool: Pool, piece: Piece) -> bool:
+    """Whether it spells an unrelated word, as the "liter" of "literature" does."""
+    if piece.text not in pool.atlas:
+        return False
+    spelt, meant = pool.atlas.of([piece.text, piece.source]) - pool.atlas.centre
+    return bool(spelt @ meant < RELATED * np.linalg.norm(spelt) * np.linalg.norm(meant))
 
 
 def _first_guess(pool: Pool, fronts: list[Piece], backs: list[Piece], closings: frozenset[str]) -> np.ndarray:
