@@ -1,3 +1,4 @@
+import math
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -53,8 +54,10 @@ def test_looking_makes_no_guest(stranger):
 def test_a_guest_weaves_in_private_and_is_counted(guest):
     draw(guest, max_tokens=16)
     run_jobs()
-    last = guest.get(guest.tree)["nodes"][-1]["id"]
-    assert guest.get(f"{guest.tree}/nodes/{last}/label")["selection_bits"] == 2
+    _, *drafts = guest.get(guest.tree)["nodes"]
+    twins = sum(draft["text"] == drafts[-1]["text"] for draft in drafts)
+    bits = guest.get(f"{guest.tree}/nodes/{drafts[-1]['id']}/label")["selection_bits"]
+    assert bits == pytest.approx(math.log2(4 / twins))
     assert {"demo", "draw"} <= set(Usage.objects.filter(user=guest.user).values_list("kind", flat=True))
     start(other := Person(), "curation")
     other.get(guest.tree, status=404)

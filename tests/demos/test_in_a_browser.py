@@ -44,8 +44,9 @@ def test_a_visitor_tries_every_demo_and_sees_the_samples(filled, browse, admin):
     expect(page.get_by_text("sample made by bots")).to_have_count(5)
     inspect(page, "home")
     page.get_by_role("button", name="Start weaving").click()
-    finished_drafts(page)
-    page.keyboard.press("1")
+    drafts = finished_drafts(page)
+    longest = max(range(4), key=lambda at: (drafts.count(drafts[at]) == 1, len(drafts[at])))  # Twins cost less.
+    page.keyboard.press(str(longest + 1))
     expect(field(page, "Selection")).to_have_text("2")
     inspect(page, "demo-loom")
 

@@ -1,3 +1,4 @@
+import math
 import re
 from pathlib import Path
 from unittest.mock import Mock
@@ -56,5 +57,8 @@ def test_plugins_may_give_their_schemas_the_same_name(owner):
 def test_the_script_in_the_docs_draws_four_drafts_and_reads_a_label(owner, site, monkeypatch, capsys):
     [script] = re.findall(r"```python\n(.+?)```", (Path(__file__).parents[2] / "docs/api.md").read_text(), re.DOTALL)
     monkeypatch.setenv("TREADLE_TOKEN", ApiToken(user=owner.user).issue())
-    exec(script.replace("http://127.0.0.1:8000", site), {})
-    assert capsys.readouterr().out.endswith(" 2.0\n")
+    exec(script.replace("http://127.0.0.1:8000", site), names := {})
+    texts = [node["text"] for node in owner.get(f"curation/trees/{names['tree']}")["nodes"][1:]]
+    text, _, bits = capsys.readouterr().out.rpartition(" ")
+    assert (len(texts), text) == (4, texts[0])
+    assert float(bits) == pytest.approx(math.log2(4 / texts.count(text)))
