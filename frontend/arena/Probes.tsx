@@ -67,7 +67,7 @@ export function Probes({ results, editable }: { results: Results; editable: bool
           ))}
         </tbody>
       </table>
-      <JobStatus job={job} doing="Probing" />
+      <JobStatus job={job} doing="Probing" editable={editable} />
       {editable && left > 0 && !(job && isOpen(job)) && (
         <div class="row">
           <button type="button" onClick={() => run(async () => setStarted((await api<Job>("POST", path)).id))}>

@@ -5,7 +5,7 @@ import { JobStatus } from "../shared/Job";
 import { Missing, percent, useLive } from "./hooks";
 import type { Evolution } from "./types";
 
-export function EvolutionView({ id }: { id: string }) {
+export function EvolutionView({ id, editable }: { id: string; editable: boolean }) {
   const run = useLive<Evolution>(`evolution:${id}`, `coiner/evolutions/${id}`);
   if (!run || run === "gone") return <Missing state={run} />;
   const { words, game, rounds } = run;
@@ -39,7 +39,7 @@ export function EvolutionView({ id }: { id: string }) {
         {game.committed > 0 && ` ${number(game.committed * 100)}% are committed to “${words[game.championed]}”.`}
         {game.established !== null && ` The others start with “${words[game.established]}”.`}
       </p>
-      <JobStatus job={run.job} doing="Talking" />
+      <JobStatus job={run.job} doing="Talking" editable={editable} />
       <Chart figure={adoption} description="Each word’s share of the talk, round by round" />
       <table>
         <thead>

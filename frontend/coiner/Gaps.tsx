@@ -52,7 +52,7 @@ export function Gaps({ project, editable, spaces }: Setting) {
         </form>
       )}
       {problem}
-      <JobStatus job={state.job} doing="Looking" />
+      <JobStatus job={state.job} doing="Looking" editable={editable} />
       {survey && figure ? (
         <>
           <p class="quiet">

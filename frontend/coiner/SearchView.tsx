@@ -20,7 +20,7 @@ export function SearchView({ id, editable, project }: Setting & { id: string }) 
         <img class="named" src={`/api/v1/coiner/searches/${id}/picture`} alt={search.definition} />
       )}
       {search.nearest.length > 0 && <p class="lede">The nearest existing words: {search.nearest.join(", ")}.</p>}
-      <JobStatus job={search.job} doing="Coining" />
+      <JobStatus job={search.job} doing="Coining" editable={editable} />
       {search.job?.state === "cancelled" && <p class="notice">This search was cancelled.</p>}
       {running && !rounds.length && <Leaders leaders={search.leaders} />}
       {rounds.map((round) => (

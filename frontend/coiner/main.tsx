@@ -25,7 +25,7 @@ function Page(setting: Setting) {
     case "evolutions":
       return setting.editable ? <EvolutionForm {...setting} /> : null;
     case "evolution":
-      return <EvolutionView id={id} />;
+      return <EvolutionView id={id} editable={setting.editable} />;
   }
 }
 

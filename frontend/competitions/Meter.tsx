@@ -35,7 +35,9 @@ export function Meter({ entry, state }: Props) {
             ? `The next sentence end ends the entry, or ${count(rules.hard_cap - tokens, "more token")} will.`
             : rules.hard_cap === rules.length
               ? `${count(rules.length - tokens, "more token")} will end the entry.`
-              : `${count(rules.length - tokens, "more token")} needed. Then the next sentence end ends the entry.`}
+              : rules.phrase
+                ? `You have ${count(rules.length - tokens, "more token")} to reach it, and then the rest of that sentence.`
+                : `${count(rules.length - tokens, "more token")} needed. Then the next sentence end ends the entry.`}
         </p>
       )}
       {state.closes_at && !state.barred && <Countdown until={state.closes_at} />}

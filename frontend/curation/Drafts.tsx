@@ -86,7 +86,13 @@ export function Drafts({ loom, actions }: Props) {
 function Drawing({ loom, id }: { loom: Loom; id: string }) {
   const job = useJob(id);
   useEffect(() => void (job && loom.watch(job)), [job]);
-  return <JobStatus job={job} doing={job?.kind === "curation.price" ? "Pricing imported text" : "Drawing"} />;
+  return (
+    <JobStatus
+      job={job}
+      editable={loom.editable.value}
+      doing={job?.kind === "curation.price" ? "Pricing imported text" : "Drawing"}
+    />
+  );
 }
 
 /** Loom's files group branches under nodes without text, which are told apart by what they lead to. */

@@ -90,8 +90,10 @@ function Heading({ state, me }: Props & { me: string }) {
       <h1>{state.title}</h1>
       <div class="row status">
         <span class="quiet grow">{facts.filter(Boolean).join(" · ")}</span>
-        {state.training ? <Work known={state.training} doing="Training" /> : null}
-        {!state.training && state.studying && <Work known={state.studying} doing="The figures and the map follow" />}
+        {state.training ? <Work editable={state.editable} known={state.training} doing="Training" /> : null}
+        {!state.training && state.studying && (
+          <Work editable={state.editable} known={state.studying} doing="The figures and the map follow" />
+        )}
         {stopped && state.editable && (
           <button type="button" onClick={() => run(() => api("POST", pathOf(state.id, "versions")))}>
             Train again
@@ -109,6 +111,6 @@ function Heading({ state, me }: Props & { me: string }) {
   );
 }
 
-function Work({ known, doing }: { known: Job; doing: string }) {
-  return <JobStatus job={useJob(known.id) ?? known} doing={doing} />;
+function Work({ known, ...shown }: { known: Job; doing: string; editable: boolean }) {
+  return <JobStatus job={useJob(known.id) ?? known} {...shown} />;
 }

@@ -31,7 +31,14 @@ export function useJob<Result = unknown>(id: string | null): Job<Result> | null 
   return job?.id === id ? job : null;
 }
 
-export function JobStatus({ job, doing = "Working" }: { job: Job | null; doing?: string }) {
+interface Props {
+  job: Job | null;
+  doing?: string;
+  /** False for someone who may only watch. */
+  editable?: boolean;
+}
+
+export function JobStatus({ job, doing = "Working", editable = true }: Props) {
   const [error, setError] = useState("");
   if (job?.state === "failed")
     return (
@@ -48,9 +55,11 @@ export function JobStatus({ job, doing = "Working" }: { job: Job | null; doing?:
       <span class="grow">
         {error || (waiting ? `Number ${job.position} in the queue` : job.message || `${doing}…`)}
       </span>
-      <button type="button" class="plain" onClick={cancel}>
-        Cancel
-      </button>
+      {editable && (
+        <button type="button" class="plain" onClick={cancel}>
+          Cancel
+        </button>
+      )}
     </div>
   );
 }

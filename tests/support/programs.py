@@ -11,10 +11,16 @@ from pathlib import Path
 
 import httpx
 
+_given: set[int] = set()
+
 
 def free_port() -> int:
+    """Never the same one twice, since its first taker may not have opened it yet."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        return int(listener.getsockname()[1])
+        if (port := int(listener.getsockname()[1])) in _given:
+            return free_port()
+    _given.add(port)
+    return port
 
 
 def find_chromium() -> str | None:

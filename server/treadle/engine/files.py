@@ -97,7 +97,9 @@ class Weights:
         if Path(self.source).is_absolute():
             return Refused(f"The folder of the model {self} is gone from the server. Ask the admin.", 502)
         cause = str(error).strip().splitlines()[0] if str(error).strip() else type(error).__name__
-        return Refused(f"Could not fetch the model {self}: {cause} Check its name and the network.", 502)
+        if status := getattr(getattr(error, "response", None), "status_code", None):
+            cause = f"the Hub answered {status}"
+        return Refused(f"Could not fetch the model {self}: {cause.rstrip('.')}. Check its name and the network.", 502)
 
 
 def weights_bytes(folder: Path) -> int:
