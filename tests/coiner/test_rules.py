@@ -69,6 +69,7 @@ def test_the_rules_refuse(word):
         ("love", "lovingery"),
         ("pride", "proudiness"),
         ("anger", "angrytude"),
+        ("grey", "grayitude"),
     ],
 )
 def test_another_form_is_the_meanings_own_word(own, word):

@@ -12,7 +12,7 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from difflib import SequenceMatcher
-from itertools import product
+from itertools import permutations, product
 from pathlib import Path
 
 HERE = Path(__file__).parent
@@ -72,8 +72,10 @@ def build_forms(folder: Path) -> None:
 
 
 def build_relatives(folder: Path) -> None:
-    """relatives.xz: on each line a word, then those derived from it, or it from them, that are spelt otherwise."""
-    synsets = {(part[0], line[:8]): line for part in PARTS[:3] for line in (folder / f"data.{part}").open()}
+    """relatives.xz: on each line a word, then its variants and derivatives that are spelt otherwise."""
+    synsets = {
+        (part[0], line[:8]): line for part in PARTS[:3] for line in (folder / f"data.{part}").open() if line[0] != " "
+    }
     relatives: dict[str, set[str]] = defaultdict(set)
     for line in synsets.values():
         derived = [
@@ -87,7 +89,8 @@ def build_relatives(folder: Path) -> None:
             for pair in product(_lemmas(line), _lemmas(synsets[part, at]))
             if SequenceMatcher(None, *pair).ratio() >= 0.6
         ]
-        for word, other in derived + attributes:
+        variants = [pair for pair in permutations(_lemmas(line), 2) if SequenceMatcher(None, *pair).ratio() >= 0.75]
+        for word, other in derived + attributes + variants:
             if re.fullmatch("[a-z]+", word + other) and word[0] == other[0] and not other.startswith(word[:5]):
                 relatives[word].add(other)
     save("relatives.xz", (" ".join([word, *sorted(others)]) for word, others in sorted(relatives.items())))

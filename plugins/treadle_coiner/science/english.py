@@ -70,7 +70,7 @@ def opposites(word: str) -> set[str]:
 
 
 def relatives(word: str) -> set[str]:
-    """Its family in other parts of speech, where that is spelt otherwise: "pride" has "proud"."""
+    """Its family, where that is spelt otherwise: "pride" has "proud", and "rumour" has "rumor"."""
     return {other for base in bases(word) for other in _links("relatives.xz").get(base, ())}
 
 
