@@ -54,8 +54,14 @@ export function TreeMap({ loom, large }: { loom: Loom; large: boolean }) {
 
   useEffect(() => void view().call(behaviour), []);
   useEffect(() => {
-    if (here) behaviour.translateTo(view(), here.y + COLUMN * ((here.children ? 0.9 : -0.1) - (large ? 1 : 0)), here.x);
-  }, [here?.x, here?.y, large, Boolean(here?.children)]);
+    if (!here) return;
+    const centre = new ResizeObserver(([frame]) => {
+      const roomy = (frame?.contentRect.width ?? 0) > 4 * COLUMN; // Then more of the path so far is shown.
+      behaviour.translateTo(view(), here.y + COLUMN * ((here.children ? 0.9 : -0.1) - Number(roomy)), here.x);
+    });
+    centre.observe(svg.current as SVGSVGElement); // It is also called at once.
+    return () => centre.disconnect();
+  }, [here?.x, here?.y, Boolean(here?.children)]);
 
   return (
     <div class="map">

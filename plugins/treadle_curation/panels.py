@@ -6,6 +6,7 @@ from treadle.sdk.analytics import Cell, Dashboard, Events, Panel, Scope, Table, 
 
 EXPERIENCE = {"Moves 1–10": 10, "11–30": 30, "31–100": 100, "101–300": 300, "301–1,000": 1000, "Later": np.inf}
 SELECTION, INTERVENTION = "Bits of selection", "Bits of intervention"
+"""Charts put intervention first, which gives it the colour of typed text."""
 
 
 def _moves(events: Events) -> Events:
@@ -27,14 +28,14 @@ def _experience(scope: Scope) -> Table:
             drafts = round(float(draws.amount.mean()), 2) if draws else None
             rows.append([name, *bits, drafts, percent(len(writings), len(moves)), len(moves), len(moves.people)])
     columns = ["Experience", SELECTION, INTERVENTION, "Drafts a draw", "% that intervene", "Moves", "People"]
-    return Table(columns, rows, [SELECTION, INTERVENTION])
+    return Table(columns, rows, [INTERVENTION, SELECTION])
 
 
 def _bits(scope: Scope) -> Table:
     draws, writings = (scope.usage.where(plugin="curation", kind=kind) for kind in ("draw", "write"))
     sums = {
-        SELECTION: draws.by("period").sum(_choice_in(draws)),
         INTERVENTION: writings.by("period").sum(writings.amount),
+        SELECTION: draws.by("period").sum(_choice_in(draws)),
     }
     return scope.over_time(
         {name: {period: round(bits[period], 2) for period in scope.dates.periods} for name, bits in sums.items()}

@@ -115,7 +115,7 @@ def habits_charts(stretches: Sequence[Habits]) -> list[SafeString]:
             "x": actions,
             "y": [getattr(each, f"{name}_bits") / each.acts for each in stretches],
         }
-        for name in ("selection", "intervention")
+        for name in ("intervention", "selection")
     ]
     tools = [
         {"type": "bar", "name": tool, "x": actions, "y": [each.uses.get(tool, 0) for each in stretches]}

@@ -63,6 +63,7 @@ def test_a_picture_is_titled_and_a_gap_is_named(browse, owner, project, clip):
     expect(page.get_by_text("Now also without")).to_contain_text("ocean")
     inspect(page, "novelty")
 
+    page.get_by_role("link", name="← Coin").click()
     page.get_by_role("link", name="Gaps").click()
     page.get_by_label("Meanings by").select_option(clip.name)
     page.get_by_label("Probes").fill("10")

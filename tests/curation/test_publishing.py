@@ -6,6 +6,7 @@ from PIL import Image
 
 from tests.curation.conftest import Loom
 from tests.curation.files import node
+from tests.curation.test_editing import longest
 from treadle_curation.models import Piece
 from treadle_curation.publishing import offered_pieces
 
@@ -70,7 +71,7 @@ def test_what_was_abandoned_stays_out_of_the_multiverse(loom):
 
 def test_each_choice_says_where_it_fell_in_an_edited_text(loom):
     rose = loom.find(" <rose>")
-    edited = loom.replace(loom.draw(rose)[0], 4, 8, "sea")
+    edited = loom.replace(longest(loom, rose)[0], 4, 8, "sea")
     loom.post("pieces", node=edited)
     assert [choice["after"] for choice in Piece.objects.get().choices] == ["The sea", "The sea <rose>"]
 

@@ -1,4 +1,4 @@
-"""Chromium, through Playwright. A console error or a serious accessibility fault fails the test."""
+"""Chromium, through Playwright. A console error, a serious accessibility fault or a broken layout fails the test."""
 
 import os
 import time
@@ -18,6 +18,10 @@ FAULTS = """async () => {
     const { violations } = await axe.run({ resultTypes: ["violations"] });
     const serious = violations.filter((fault) => ["serious", "critical"].includes(fault.impact));
     const faults = serious.map((fault) => [fault.id, fault.nodes.slice(0, 3).map((node) => node.html.slice(0, 150))]);
+    const squeezed = (each) => each.offsetWidth < 50 && each.offsetHeight > 130 && each.innerText.trim().length > 15
+        && getComputedStyle(each).whiteSpace === "normal";  // A model's text may hold any number of line breaks.
+    const blocks = [...document.querySelectorAll("main *")];
+    faults.push(...blocks.filter(squeezed).map((each) => ["text is squeezed", each.innerText.slice(0, 50)]));
     const { scrollWidth, clientWidth } = document.documentElement;
     return scrollWidth > clientWidth ? [...faults, ["the page scrolls sideways", scrollWidth]] : faults;
 }"""
