@@ -19,7 +19,7 @@ from benchmarks.support.install import Caller, fresh_install, rss_mb
 from benchmarks.support.precision import floor_seconds, price_error_bits
 from benchmarks.support.prose import prose
 from tests.support.programs import find_llama_server
-from treadle.inference import stock
+from treadle.catalogue import stock
 
 
 @dataclass(frozen=True)

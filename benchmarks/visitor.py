@@ -11,7 +11,7 @@ from playwright.sync_api import Page, Request, expect, sync_playwright
 from benchmarks.figures import Figure
 from benchmarks.support.install import fresh_install
 from tests.support.programs import find_chromium
-from treadle.inference import stock
+from treadle.catalogue import stock
 
 PATIENCE_MS = 120_000
 

@@ -46,7 +46,7 @@ class Install:
         from django.conf import settings
 
         from treadle.accounts.models import ApiToken
-        from treadle.inference.models import CatalogueModel
+        from treadle.catalogue.models import CatalogueModel
         from treadle.operations.preparing import prepare
 
         settings.ALLOWED_HOSTS.append("testserver")

@@ -13,8 +13,8 @@ from django.urls import URLResolver, get_resolver
 from tests.support.world import SECRET, World
 from treadle.accounts.models import ApiToken
 from treadle.api import api
+from treadle.catalogue.entries import find_model
 from treadle.demos.models import Publication
-from treadle.inference.catalogue import find_model
 from treadle.jobs.models import Job
 from treadle.live.topics import topics
 from treadle.plugins.discovery import installed

@@ -16,7 +16,7 @@ from websockets.sync.client import ClientConnection
 from benchmarks.support.install import Caller
 from tests.support.gguf_files import write_gguf
 from tests.support.programs import llama_cpp
-from treadle.engine.files import Weights
+from treadle.backends.engine.files import Weights
 
 TOKENS = 32
 

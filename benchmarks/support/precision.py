@@ -7,8 +7,8 @@ from typing import Any
 import torch
 from transformers import AutoModelForCausalLM
 
-from treadle.engine import engine
-from treadle.engine.fused import FusedNetwork
+from treadle.backends.engine import engine
+from treadle.backends.engine.fused import FusedNetwork
 from treadle.sdk.language import Draw, LanguageModel, Score, Stop, Weights
 
 TEXT = (

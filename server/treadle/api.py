@@ -13,9 +13,9 @@ from treadle.accounts import api as accounts
 from treadle.accounts.authentication import SIGNED_IN
 from treadle.accounts.limits import PerPersonThrottle
 from treadle.admin import api as admin
+from treadle.catalogue import api as catalogue
 from treadle.demos import api as demos
 from treadle.errors import Refused
-from treadle.inference import api as inference
 from treadle.jobs import api as jobs
 from treadle.plugins.discovery import installed, resolve
 from treadle.projects import api as projects
@@ -59,7 +59,7 @@ api.add_router("", accounts.router, tags=["account"])
 api.add_router("projects", projects.router, tags=["projects"])
 api.add_router("jobs", jobs.router, tags=["jobs"])
 api.add_router("admin", admin.router, tags=["admin"])
-api.add_router("models", inference.router, tags=["models"])
+api.add_router("models", catalogue.router, tags=["models"])
 api.add_router("demos", demos.router, tags=["demos"])
 for name, plugin in installed().items():
     if plugin.api:

@@ -36,7 +36,7 @@ INSTALLED_APPS = [
     "treadle.projects",
     "treadle.jobs",
     "treadle.live",
-    "treadle.inference",
+    "treadle.catalogue",
     "treadle.analytics",
     "treadle.admin",
     "treadle.plugins",

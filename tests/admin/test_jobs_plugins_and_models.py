@@ -1,9 +1,9 @@
 import pytest
 
 from tests.support.people import run_jobs
+from treadle.catalogue.downloads import start_download
+from treadle.catalogue.entries import find_model
 from treadle.errors import Refused
-from treadle.inference.catalogue import find_model
-from treadle.inference.downloads import start_download
 from treadle.jobs import queue
 from treadle.jobs.models import Job
 from treadle.sdk.registries import scorers

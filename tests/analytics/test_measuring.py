@@ -12,9 +12,9 @@ from tests.support.server import TREADLE, Server
 from tests.support.site import eventually
 from treadle.analytics.models import Reading, Worker
 from treadle.analytics.pulse import Pulse
-from treadle.inference.catalogue import find_model
-from treadle.processes import routes
+from treadle.catalogue.entries import find_model
 from treadle.sdk.language import Draw, Score
+from treadle.subprocesses import routes
 
 TOKEN = "a-token-of-twenty-characters"
 

@@ -8,13 +8,13 @@ from django.utils import timezone
 
 from tests.competitions.contest import DISTINCT, Desk
 from tests.support.people import run_jobs
-from treadle.inference.handles import LanguageModel
+from treadle.catalogue.handles import LanguageModel
 from treadle.jobs.models import Job
-from treadle.processes.child import Crashed
 from treadle.sdk.catalogue import find_model
 from treadle.sdk.errors import Refused
 from treadle.sdk.language import Draw, Sampler, Stop
 from treadle.sdk.people import User
+from treadle.subprocesses.child import Crashed
 from treadle_competitions import moves
 from treadle_competitions.ledgers import open_entry
 from treadle_competitions.models import Entry, Round

@@ -5,7 +5,7 @@ import pytest
 from tests.curation.conftest import Loom
 from tests.engine import reference
 from tests.support.people import run_jobs
-from treadle.inference import handles
+from treadle.catalogue import handles
 from treadle_curation.models import Node
 from treadle_curation.science import places
 

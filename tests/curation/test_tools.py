@@ -7,7 +7,7 @@ from tests.curation.conftest import Loom
 from tests.engine import reference
 from tests.support.models import save_tiny_model
 from treadle.accounts.exporting import export
-from treadle.inference.models import CatalogueModel
+from treadle.catalogue.models import CatalogueModel
 from treadle_curation import access, drawing
 from treadle_curation.keepers import Loan
 from treadle_curation.models import Tree

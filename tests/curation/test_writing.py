@@ -6,10 +6,10 @@ from tests.curation.conftest import Loom
 from tests.engine import reference
 from tests.support.people import run_jobs
 from treadle.analytics.models import Usage
-from treadle.inference.handles import LanguageModel
-from treadle.inference.models import CatalogueModel
-from treadle.processes.child import Crashed
+from treadle.catalogue.handles import LanguageModel
+from treadle.catalogue.models import CatalogueModel
 from treadle.sdk.jobs import Job
+from treadle.subprocesses.child import Crashed
 from treadle_curation.models import Node
 
 

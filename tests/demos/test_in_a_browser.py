@@ -12,7 +12,7 @@ from tests.support.browser import inspect
 from tests.support.people import Person
 from treadle.accounts.models import User
 from treadle.analytics.models import Usage
-from treadle.inference.models import CatalogueModel
+from treadle.catalogue.models import CatalogueModel
 from treadle.operations.embedded import sole_use_of_data
 from treadle.projects.models import Project
 from treadle_arena import samples as arena_samples

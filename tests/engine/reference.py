@@ -6,7 +6,7 @@ from functools import cache
 import torch
 from transformers import AutoModelForCausalLM
 
-from treadle.engine import dice
+from treadle.backends.engine import dice
 
 
 @cache

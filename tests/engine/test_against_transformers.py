@@ -6,7 +6,7 @@ import pytest
 
 from tests.engine import reference
 from tests.support.tiny_model import save_tiny_model
-from treadle.inference.handles import loaded_models
+from treadle.catalogue.handles import loaded_models
 from treadle.sdk.language import Draw, LanguageModel, Peek, Sampler, Score, Stop, named
 
 CLOSE = 0.05

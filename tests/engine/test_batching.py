@@ -2,8 +2,8 @@ from types import SimpleNamespace
 
 import torch
 
-from treadle.engine.batching import Batcher, Work
-from treadle.engine.sheet import Rows
+from treadle.backends.engine.batching import Batcher, Work
+from treadle.backends.engine.sheet import Rows
 
 
 def endless(rows):

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from tests.engine import reference
 from tests.support.site import eventually
-from treadle.engine import dice
-from treadle.inference import handles
+from treadle.backends.engine import dice
+from treadle.catalogue import handles
 from treadle.sdk.errors import Refused
 from treadle.sdk.language import Draw, Message, Peek, Sampler, Score, Stop, noise
 from treadle.sdk.text import ends_paragraph, ends_sentence

@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.tiny_model import save_tiny_model
-from treadle.engine.prefixes import PrefixCache
-from treadle.engine.shelf import MB, Shelf
-from treadle.processes.child import Child, Crashed
+from treadle.backends.engine.prefixes import PrefixCache
+from treadle.backends.engine.shelf import MB, Shelf
 from treadle.sdk.errors import Refused
 from treadle.sdk.language import Weights
+from treadle.subprocesses.child import Child, Crashed
 
 
 def states_of(tokens):

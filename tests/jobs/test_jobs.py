@@ -11,10 +11,10 @@ from treadle.jobs import queue, runs
 from treadle.jobs.fairness import Limits, fair_order, next_up
 from treadle.jobs.kinds import kinds
 from treadle.jobs.worker import recover
-from treadle.processes.child import Crashed
 from treadle.sdk import compute
 from treadle.sdk.errors import Refused, Stopped
 from treadle.sdk.jobs import Again, Job, JobKind, enqueue
+from treadle.subprocesses.child import Crashed
 from treadle_example.models import Word
 
 

@@ -5,10 +5,10 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.support.people import run_jobs
-from treadle.inference.models import CatalogueModel
+from treadle.catalogue.models import CatalogueModel
 from treadle.jobs import queue, runs
-from treadle.processes import routes
 from treadle.sdk.jobs import Job
+from treadle.subprocesses import routes
 
 TOPICS = {
     "Cook": ["soup", "bread", "onions", "butter", "stew"],

@@ -2,7 +2,7 @@ import pytest
 
 from tests.studies.lab import MODELS, Lab
 from tests.support.models import save_tiny_model
-from treadle.inference.models import CatalogueModel
+from treadle.catalogue.models import CatalogueModel
 
 
 @pytest.fixture(scope="session")

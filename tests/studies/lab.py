@@ -5,7 +5,7 @@ import io
 
 from tests.competitions.contest import Desk
 from tests.support.people import Person, run_jobs
-from treadle.inference.models import CatalogueModel
+from treadle.catalogue.models import CatalogueModel
 
 MODELS = ["wren-small", "heron-large"]
 TASK = {"category": "Tales", "brief": "Go on.", "prompt": "It was a dark night"}

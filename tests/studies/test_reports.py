@@ -5,7 +5,7 @@ import pytest
 
 from benchmarks.support.planted import SIZES, people, planted
 from tests.support.browser import inspect
-from treadle.inference.models import CatalogueModel
+from treadle.catalogue.models import CatalogueModel
 from treadle_studies.models import Study
 from treadle_studies.reports import size
 

@@ -7,7 +7,7 @@ from typing import Any
 import gguf
 from safetensors import safe_open
 
-from treadle.engine.files import Weights
+from treadle.backends.engine.files import Weights
 
 
 def _paired(weight: Any, heads: int) -> Any:

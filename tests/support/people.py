@@ -8,8 +8,8 @@ from django.db.models.signals import post_migrate
 from django.test import Client
 
 from treadle.accounts.models import User
-from treadle.inference.catalogue import add_stock
-from treadle.inference.models import CatalogueModel
+from treadle.catalogue.entries import add_stock
+from treadle.catalogue.models import CatalogueModel
 from treadle.jobs import queue, runs
 from treadle.live.hub import hub
 from treadle.projects import actions

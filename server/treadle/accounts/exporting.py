@@ -14,7 +14,7 @@ from django.utils import timezone
 from treadle.accounts.models import ApiToken, AuditEntry, User
 from treadle.accounts.personal import Rows, held_by_plugins
 from treadle.analytics.models import Reading, Usage
-from treadle.inference.models import Allowance
+from treadle.catalogue.models import Allowance
 from treadle.jobs.models import Job
 from treadle.projects.models import Activity, Membership
 

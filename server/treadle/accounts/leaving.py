@@ -13,7 +13,7 @@ from treadle.accounts.administering import keep_an_admin, stop_jobs
 from treadle.accounts.audit import audit
 from treadle.accounts.models import Invitation, User
 from treadle.accounts.personal import held_by_plugins
-from treadle.inference.models import Allowance
+from treadle.catalogue.models import Allowance
 from treadle.jobs.models import Job, Receipt
 from treadle.projects import actions
 from treadle.projects.activity import log_activity

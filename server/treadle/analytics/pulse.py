@@ -18,12 +18,12 @@ from django.utils import timezone
 from treadle.accounts.models import User
 from treadle.analytics.blocks import pack
 from treadle.analytics.models import Reading, Usage, Who, Worker
-from treadle.engine.files import Weights
-from treadle.inference.models import CatalogueModel
+from treadle.backends.engine.files import Weights
+from treadle.catalogue.models import CatalogueModel
 from treadle.jobs.models import Job
 from treadle.live.topics import Topic
-from treadle.processes import routes
-from treadle.processes.interrupts import Stopped, interrupted_by
+from treadle.subprocesses import routes
+from treadle.subprocesses.interrupts import Stopped, interrupted_by
 
 logger = logging.getLogger(__name__)
 
@@ -56,7 +56,7 @@ class Pulse:
             admin_topic.publish("news", "news")
 
     def _report(self, sample: bool) -> None:
-        statuses = routes.models.call("treadle.engine.service:status") if routes.models.running else []
+        statuses = routes.models.call("treadle.backends.engine.service:status") if routes.models.running else []
         names = {model.weights: model.name for model in CatalogueModel.objects.filter(url="")}
         loaded = {names.get(status["weights"], "unlisted"): status for status in statuses}
         now, memory = timezone.now(), _memory_mb()

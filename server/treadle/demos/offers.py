@@ -8,8 +8,8 @@ from uuid import UUID
 from pydantic import AfterValidator, BaseModel
 
 from treadle.accounts.models import User, Visitor
+from treadle.catalogue.entries import find_model
 from treadle.errors import Refused
-from treadle.inference.catalogue import find_model
 from treadle.plugins.registry import SiteRegistry
 from treadle.projects.models import Project
 

@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from treadle.jobs.runs import Run
 
 HOST_JOBS = [
-    "treadle.inference.downloads:download",
-    "treadle.inference.trying:test_job",
+    "treadle.catalogue.downloads:download",
+    "treadle.catalogue.trying:test_job",
     "treadle.demos.house:prepare_job",
 ]
 

@@ -12,14 +12,14 @@ from django.utils import timezone
 
 from treadle.analytics.models import Reading
 from treadle.analytics.usage import reading_of
+from treadle.catalogue.metering import Meter, metered_by
 from treadle.errors import Refused
-from treadle.inference.metering import Meter, metered_by
 from treadle.jobs import queue
 from treadle.jobs.kinds import Again, kinds
 from treadle.jobs.models import Job, Lane
 from treadle.jobs.quotas import check_quotas
-from treadle.processes.child import Crashed
-from treadle.processes.interrupts import Stopped, interrupted_by
+from treadle.subprocesses.child import Crashed
+from treadle.subprocesses.interrupts import Stopped, interrupted_by
 
 logger = logging.getLogger(__name__)
 

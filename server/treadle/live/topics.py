@@ -17,7 +17,7 @@ from treadle.plugins.discovery import declared
 HOST_TOPICS = [
     "treadle.projects.activity:project_topic",
     "treadle.jobs.queue:job_topic",
-    "treadle.inference.downloads:models_topic",
+    "treadle.catalogue.downloads:models_topic",
     "treadle.analytics.pulse:admin_topic",
 ]
 

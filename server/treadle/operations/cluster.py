@@ -8,16 +8,16 @@ from contextlib import ExitStack
 from django.conf import settings
 from django.db import connection
 
+from treadle.catalogue.downloads import start_download
+from treadle.catalogue.entries import find_model
+from treadle.catalogue.models import CatalogueModel
 from treadle.errors import Refused
-from treadle.inference.catalogue import find_model
-from treadle.inference.downloads import start_download
-from treadle.inference.models import CatalogueModel
 from treadle.jobs.worker import working
 from treadle.live.hub import hub
 from treadle.operations.preparing import Say, prepare
 from treadle.operations.server import WebServer, announce, listen, until_stopped
-from treadle.processes import routes
-from treadle.processes.relay import Relay
+from treadle.subprocesses import routes
+from treadle.subprocesses.relay import Relay
 
 
 def web(host: str, port: int, say: Say) -> None:

@@ -9,12 +9,12 @@ from django.contrib.staticfiles import finders
 from django.db import OperationalError, connection
 
 from treadle import config
+from treadle.catalogue.entries import find_model
 from treadle.errors import Refused
-from treadle.inference.catalogue import find_model
 from treadle.operations.preparing import check_secret_key, pending_migrations
 from treadle.plugins.checks import check_plugins
 from treadle.plugins.discovery import installed
-from treadle.processes import routes
+from treadle.subprocesses import routes
 
 LEAST_FREE_MB = 500
 

@@ -5,9 +5,9 @@ from datetime import timedelta
 from django.conf import settings
 from filelock import FileLock, Timeout
 
+from treadle.catalogue.downloads import start_download
+from treadle.catalogue.entries import find_model
 from treadle.errors import Refused
-from treadle.inference.catalogue import find_model
-from treadle.inference.downloads import start_download
 from treadle.jobs.worker import recover, working
 from treadle.live.models import Presence
 from treadle.operations.preparing import Say, prepare

@@ -10,8 +10,8 @@ from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
+from treadle.catalogue.entries import add_stock
 from treadle.errors import Refused
-from treadle.inference.catalogue import add_stock
 from treadle.operations.backups import back_up
 from treadle.operations.models import Install
 from treadle.plugins.checks import check_plugins

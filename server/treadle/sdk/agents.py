@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from treadle.accounts.models import User
-from treadle.engine.requests import Message
+from treadle.backends.engine.requests import Message
 from treadle.plugins.registry import Registry
 
 __all__ = ["Agent", "Answer", "Call", "agents"]

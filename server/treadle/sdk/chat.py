@@ -1,7 +1,7 @@
 """Chat endpoints in the catalogue, and what they cost."""
 
-from treadle.inference.chat import Reply, chat
-from treadle.inference.spending import allowance
-from treadle.remote.endpoint import ChatFailure
+from treadle.backends.remote.endpoint import ChatFailure
+from treadle.catalogue.chat import Reply, chat
+from treadle.catalogue.spending import allowance
 
 __all__ = ["ChatFailure", "Reply", "allowance", "chat"]

@@ -1,8 +1,8 @@
 """Drawing from and scoring with a language model."""
 
-from treadle.engine.dice import noise
-from treadle.engine.files import Weights
-from treadle.engine.requests import (
+from treadle.backends.engine.dice import noise
+from treadle.backends.engine.files import Weights
+from treadle.backends.engine.requests import (
     Alternative,
     Boundary,
     Draw,
@@ -18,9 +18,9 @@ from treadle.engine.requests import (
     Stop,
     Token,
 )
-from treadle.engine.window import Window
-from treadle.inference.handles import LanguageModel, embed
-from treadle.inference.stock import named
+from treadle.backends.engine.window import Window
+from treadle.catalogue.handles import LanguageModel, embed
+from treadle.catalogue.stock import named
 
 __all__ = [
     "Alternative",

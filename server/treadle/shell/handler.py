@@ -12,7 +12,7 @@ from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler
 from django.http import HttpRequest, HttpResponseBase
 
-from treadle.processes.interrupts import hung_up
+from treadle.subprocesses.interrupts import hung_up
 
 REQUESTS_AT_ONCE = 64
 

@@ -8,7 +8,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from treadle.accounts.models import Policy
-from treadle.inference.models import CatalogueModel
+from treadle.catalogue.models import CatalogueModel
 from treadle.jobs.models import Job
 
 register = template.Library()

@@ -1,0 +1,112 @@
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from ninja import Field, Router, Schema
+from pydantic import SecretStr
+
+from treadle.accounts.audit import audit
+from treadle.accounts.authentication import Request, require_admin
+from treadle.accounts.models import User
+from treadle.catalogue import entries
+from treadle.catalogue.downloads import start_download
+from treadle.catalogue.endpoints import NewEndpoint, add_endpoint, replace_key
+from treadle.catalogue.models import CatalogueModel
+from treadle.catalogue.spending import set_cap
+from treadle.catalogue.trying import start_test
+from treadle.jobs.queue import JobOut, describe
+
+router = Router()
+
+
+class ModelOut(Schema):
+    id: int
+    name: str
+    kind: CatalogueModel.Kind
+    revision: str
+    is_default: bool
+    is_local: bool
+    paid: bool
+
+
+class NewModel(Schema):
+    source: str = Field(min_length=1, max_length=250, description="A Hub name, or a folder on the server")
+    revision: str = Field("", max_length=64, description="A branch, tag or commit. It is pinned to a commit.")
+    name: str = Field("", max_length=100)
+    kind: CatalogueModel.Kind = CatalogueModel.Kind.LANGUAGE
+
+
+class Key(Schema):
+    key: SecretStr = Field(max_length=1000)
+
+
+class Cap(Schema):
+    dollars: float = Field(ge=0, le=10**9)
+
+
+class ModelChange(Schema):
+    retired: bool
+
+
+def _model_for(request: Request, model_id: int) -> CatalogueModel:
+    require_admin(request.user)
+    return get_object_or_404(CatalogueModel, pk=model_id)
+
+
+@router.get("", response=list[ModelOut])
+def list_models(request: Request) -> QuerySet[CatalogueModel]:
+    return CatalogueModel.objects.filter(retired=False)
+
+
+@router.post("", response=ModelOut)
+def add_model(request: Request, body: NewModel) -> CatalogueModel:
+    """Admins only, as is every change to the catalogue."""
+    require_admin(request.user)
+    return entries.add(request.user, body.source.strip(), body.revision.strip(), body.name.strip(), body.kind)
+
+
+@router.post("/endpoints", response=ModelOut)
+def add_remote_model(request: Request, body: NewEndpoint) -> CatalogueModel:
+    """Add a model on another server, after one small request to see what it can do."""
+    require_admin(request.user)
+    return add_endpoint(request.user, body)
+
+
+@router.put("/{int:model_id}/key")
+def set_key(request: Request, model_id: int, body: Key) -> None:
+    """Keys can be replaced, but never read."""
+    replace_key(request.user, _model_for(request, model_id), body.key)
+
+
+@router.put("/caps/{int:user_id}")
+def set_spending_cap(request: Request, user_id: int, body: Cap) -> None:
+    """What someone may spend on paid models, in all."""
+    require_admin(request.user)
+    set_cap(request.user, get_object_or_404(User, pk=user_id), body.dollars)
+
+
+@router.patch("/{int:model_id}")
+def change_model(request: Request, model_id: int, body: ModelChange) -> None:
+    entries.retire(request.user, _model_for(request, model_id), body.retired)
+
+
+@router.post("/{int:model_id}/default")
+def make_default(request: Request, model_id: int) -> None:
+    entries.make_default(request.user, _model_for(request, model_id))
+
+
+@router.post("/{int:model_id}/download", response=JobOut)
+def download_model(request: Request, model_id: int) -> JobOut:
+    """Fetch the model if need be, and load it."""
+    return describe(start_download(_model_for(request, model_id), request.user))
+
+
+@router.post("/{int:model_id}/test", response=JobOut)
+def test_model(request: Request, model_id: int) -> JobOut:
+    """Send the model one small request. The job's result says what it answered."""
+    return describe(start_test(_model_for(request, model_id), request.user))
+
+
+@router.post("/{int:model_id}/unload")
+def unload_model(request: Request, model_id: int) -> None:
+    model = _model_for(request, model_id)
+    model.open().unload()
+    audit(request.user, f"unloaded {model}")

@@ -1,0 +1,42 @@
+"""Replies from the catalogue's chat endpoints."""
+
+from dataclasses import dataclass
+
+from treadle.accounts.models import User
+from treadle.backends.engine.requests import Message
+from treadle.catalogue.metering import note_tokens
+from treadle.catalogue.models import CatalogueModel
+from treadle.catalogue.remote_handles import remote
+from treadle.catalogue.spending import spending
+
+TOKENS_AROUND_A_MESSAGE = 16
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    input_tokens: int
+    output_tokens: int
+    cost: float
+
+
+def chat(
+    model: CatalogueModel,
+    messages: list[Message],
+    *,
+    user: User | None,
+    max_tokens: int,
+    temperature: float | None = None,
+    top_p: float | None = None,
+) -> Reply:
+    """One reply, without its reasoning, paid from the allowance of `user`. Raises `ChatFailure`."""
+    sampling = {name: value for name, value in (("temperature", temperature), ("top_p", top_p)) if value is not None}
+    # A token is at least a byte.
+    most = sum(len(message.text.encode()) + TOKENS_AROUND_A_MESSAGE for message in messages)
+    with spending(model, user, (most, max_tokens)) as bill:
+        text, tokens = remote.call(
+            "treadle.backends.remote.chats:reply", model.endpoint, messages, max_tokens, sampling
+        )
+        bill.tokens = tokens or bill.tokens
+    note_tokens(model.name, bill.tokens[1])
+    return Reply(text, bill.tokens[0], bill.tokens[1], model.cost(*bill.tokens))

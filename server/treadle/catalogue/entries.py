@@ -1,0 +1,91 @@
+"""Finding models in the catalogue, and the admin's changes to it."""
+
+from pathlib import Path
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from treadle.accounts.audit import audit
+from treadle.accounts.models import User
+from treadle.backends.engine.files import Weights
+from treadle.catalogue import stock
+from treadle.catalogue.downloads import start_download
+from treadle.catalogue.models import CatalogueModel
+from treadle.errors import Refused
+
+Kind = CatalogueModel.Kind
+
+
+def offered_models(kind: Kind = Kind.LANGUAGE) -> QuerySet[CatalogueModel]:
+    """The default first."""
+    return CatalogueModel.objects.filter(kind=kind, retired=False)
+
+
+def find_model(name: str | None = None, kind: Kind = Kind.LANGUAGE) -> CatalogueModel:
+    """The model called `name`, or the default one."""
+    offered = offered_models(kind)
+    if model := (offered.filter(name__iexact=name) if name else offered).first():
+        return model
+    choices = ", ".join(offered.values_list("name", flat=True)) or "none"
+    raise Refused(f"The catalogue has no {kind.label.lower()} called {name!r}. It has: {choices}.")
+
+
+@transaction.atomic
+def add_stock() -> None:
+    for kind, entries in ((Kind.LANGUAGE, stock.LANGUAGE), (Kind.ENCODER, stock.ENCODERS)):
+        if not CatalogueModel.objects.filter(kind=kind).exists():
+            CatalogueModel.objects.bulk_create(
+                CatalogueModel(
+                    name=stock.short_name(each), kind=kind, source=each.source, revision=each.revision, is_default=not i
+                )
+                for i, each in enumerate(entries)
+            )
+
+
+def located(source: str, revision: str = "") -> Weights:
+    """A folder by its full path, or a Hub name pinned to a commit."""
+    if (folder := Path(source).expanduser()).is_dir():
+        return Weights(str(folder.resolve()))
+    if source.startswith(("/", "~", ".")):
+        raise Refused(f"There is no folder {source} on the server.")
+    return Weights(source, revision).pinned()
+
+
+def add(user: User, source: str, revision: str, name: str, kind: Kind) -> CatalogueModel:
+    if kind == Kind.CHAT:
+        raise Refused("A chat endpoint is added by its address.")
+    weights = located(source, revision)
+    if not weights.revision:
+        weights.fetch()  # Refuses a folder with no safetensors.
+    name = name or stock.short_name(weights)[:100]
+    with transaction.atomic():
+        model = enter(CatalogueModel(name=name, kind=kind, source=weights.source, revision=weights.revision))
+        audit(user, f"added the model {name} from {source}")
+        start_download(model, user)
+    return model
+
+
+def enter(model: CatalogueModel) -> CatalogueModel:
+    if CatalogueModel.objects.filter(name__iexact=model.name).exists():
+        raise Refused(f"The catalogue already has a model called {model}. Give this one another name.", 409)
+    model.save()
+    return model
+
+
+@transaction.atomic
+def make_default(user: User, model: CatalogueModel) -> None:
+    if not model.is_local:
+        raise Refused("The default must be a local model, since not everything can run on a remote one.", 409)
+    CatalogueModel.objects.filter(kind=model.kind).update(is_default=False)
+    model.is_default, model.retired = True, False
+    model.save()
+    audit(user, f"made {model} the default")
+
+
+@transaction.atomic
+def retire(user: User, model: CatalogueModel, retired: bool) -> None:
+    if retired and model.is_default:
+        raise Refused("Make another model the default first.", 409)
+    model.retired = retired
+    model.save()
+    audit(user, f"{'retired' if retired else 'restored'} the model {model}")

@@ -1,0 +1,85 @@
+"""Handles on remote language models, with the same interface as local ones."""
+
+from collections.abc import Callable, Generator, Sequence
+from contextlib import AbstractContextManager, closing
+from dataclasses import dataclass, replace
+from typing import Any
+
+from treadle.backends.engine.requests import Draw, Facts, Growth, Peek, Score, Token, merged
+from treadle.backends.engine.window import Window
+from treadle.backends.remote.endpoint import Endpoint
+from treadle.catalogue.handles import LanguageModel
+from treadle.catalogue.metering import metered
+from treadle.errors import Refused
+from treadle.subprocesses.child import Child
+
+remote = Child("remote model")
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Remote(LanguageModel):
+    endpoint: Endpoint
+    window: int
+
+    def facts(self) -> Facts:
+        return Facts(self.window, parameters=0, chats=False, network=self.endpoint.protocol, device="remote")
+
+    def unload(self) -> None:
+        """Nothing of it is loaded here."""
+
+
+class ServedModel(_Remote):
+    """On a llama.cpp or vLLM server, which draws and prices. `weights` gives only the tokenizer."""
+
+    def _read(self, requests: Sequence[Score | Peek]) -> list[Any]:
+        return list(
+            remote.call("treadle.backends.remote.tokens:read", self.endpoint, self.weights, self.window, requests)
+        )
+
+    @metered
+    def stream(self, request: Draw) -> Generator[list[Growth], None, None]:
+        return remote.stream("treadle.backends.remote.tokens:draw", self.endpoint, self.weights, self.window, request)
+
+
+@dataclass(frozen=True, kw_only=True)
+class StoodInModel(_Remote):
+    """The endpoint only writes text. The local model `weights` tokenises and prices it."""
+
+    spending: Callable[[tuple[int, int]], AbstractContextManager[Any]]
+
+    @metered
+    def stream(self, request: Draw) -> Generator[list[Growth], None, None]:
+        if request.sampler.mask_end or request.stop.doubt is not None:
+            raise Refused("That takes a model's whole distribution, which this endpoint does not give.")
+        drafts = [list(begun) for begun in request.begun] or [[] for _ in request.seeds]
+        window = Window(max(1, self.window - request.stop.max_tokens))
+        seen = window.view(request.context, window.start(len(request.context)))
+        opening = self.decode(seen[1:] if seen[:1] == self.ids("", opening=True) else seen) or "\n"
+        begun = [self.decode(ids) for ids in drafts]
+        stops = [replace(request.stop, max_tokens=max(1, request.stop.max_tokens - len(ids))) for ids in drafts]
+        prompts, drafts = [opening + text for text in begun], [[] for _ in drafts]
+        if any(begun):
+            yield self._priced(request, drafts, [(index, text, None) for index, text in enumerate(begun)])
+        # Streams do not all report their tokens, so the worst case is what is charged.
+        worst = sum(len(prompt.encode()) for prompt in prompts), sum(stop.max_tokens for stop in stops)
+        batches = remote.stream(
+            "treadle.backends.remote.texts:draw", self.endpoint, prompts, request.seeds, stops, request.sampler
+        )
+        with self.spending(worst), closing(batches):
+            for chunks in batches:
+                yield self._priced(request, drafts, chunks)
+
+    def _priced(self, request: Draw, drafts: list[list[int]], chunks: list[tuple[int, str, Any]]) -> list[Growth]:
+        pieces, asked = [self.encode(text) for _, text, _ in chunks], []
+        for (index, _, _), own in zip(chunks, pieces, strict=True):
+            ids = [piece.id for piece in own]
+            asked.append(Score(request.context + drafts[index], ids, alternatives=request.alternatives))
+            drafts[index] += ids
+        growths = []
+        for (index, _, finish), own, scores in zip(chunks, pieces, self.score(*asked), strict=True):
+            others = scores.alternatives or [()] * len(own)
+            tokens = [
+                Token(each.id, each.text, bits, rest) for each, bits, rest in zip(own, scores.bits, others, strict=True)
+            ]
+            growths.append(Growth(index, tokens, finish))
+        return merged(growths)

@@ -1,0 +1,53 @@
+"""Spending caps. The worst case is set aside before a call, so that calls made at once cannot overspend."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import F
+
+from treadle.accounts.audit import audit
+from treadle.accounts.models import User
+from treadle.analytics.usage import record_usage
+from treadle.backends.remote.endpoint import ChatFailure
+from treadle.catalogue.models import Allowance, CatalogueModel
+
+
+@dataclass
+class Bill:
+    tokens: tuple[int, int]
+    """Input and output. It starts as the worst case, which stands unless the truth is learned."""
+
+
+def allowance(user: User | None) -> float:
+    """The dollars that someone may still spend."""
+    row = Allowance.objects.filter(user=user).first() if user else None
+    return max(0.0, row.cap - row.spent) if row else 0.0
+
+
+@transaction.atomic
+def set_cap(admin: User, user: User, dollars: float) -> None:
+    Allowance.objects.update_or_create(user=user, defaults={"cap": dollars})
+    audit(admin, f"set the spending cap of {user} to ${dollars:,.2f}")
+
+
+@contextmanager
+def spending(model: CatalogueModel, user: User | None, worst: tuple[int, int]) -> Iterator[Bill]:
+    bill, held = Bill(worst), model.cost(*worst)
+    own = Allowance.objects.filter(user=user.pk if user else 0)
+    if model.paid and not own.filter(spent__lte=F("cap") - held).update(spent=F("spent") + held):
+        raise ChatFailure(
+            "cap", f"{model} is paid for, and you have ${allowance(user):,.2f} left. Ask the admin for a higher cap."
+        )
+    try:
+        yield bill
+    except ChatFailure as failure:
+        bill.tokens = failure.tokens or worst
+        raise
+    finally:
+        if model.paid:
+            with transaction.atomic():
+                cost = model.cost(*bill.tokens)
+                own.update(spent=F("spent") - held + cost)
+                record_usage(user, "models", "spend", model=model.name, amount=cost)

@@ -1,0 +1,29 @@
+"""The models that a new install lists. Only the first language model is fetched unasked."""
+
+from pathlib import Path
+
+from treadle.backends.engine.files import Weights
+
+LANGUAGE = [
+    Weights("HuggingFaceTB/SmolLM2-135M", "93efa2f097d58c2a74874c7e644dbc9b0cee75a2"),
+    Weights("HuggingFaceTB/SmolLM2-135M-Instruct", "12fd25f77366fa6b3b4b768ec3050bf629380bac"),
+    Weights("HuggingFaceTB/SmolLM2-360M", "f8027fd0eaeea54caa13c31d31b9fdc459c38b49"),
+    Weights("openai-community/gpt2", "607a30d783dfa663caf39e06633721c8d4cfcd7e"),
+    Weights("distilbert/distilgpt2", "2290a62682d06624634c1f46a6ad5be0f47f38aa"),
+]
+ENCODERS = [
+    Weights("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"),
+    Weights("sentence-transformers/all-MiniLM-L12-v2", "a50ef00143b4d5391434df20ae11632588ac25be"),
+]
+
+
+def short_name(weights: Weights) -> str:
+    return weights.source.rstrip("/").rpartition("/")[2]
+
+
+def named(name: str) -> Weights:
+    """What a command means by a name: a stock model at its pinned revision, else a folder or `NAME[@REVISION]`."""
+    for weights in LANGUAGE + ENCODERS:
+        if name.casefold() in (weights.source.casefold(), short_name(weights).casefold()):
+            return weights
+    return Weights(name) if Path(name).is_dir() else Weights(*name.split("@", 1))

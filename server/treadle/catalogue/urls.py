@@ -1,0 +1,5 @@
+from django.urls import path
+
+from treadle.catalogue import views
+
+urlpatterns = [path("", views.catalogue, name="models")]

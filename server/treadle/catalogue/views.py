@@ -1,0 +1,30 @@
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from treadle import config
+from treadle.accounts.authentication import Request, require_admin
+from treadle.catalogue.handles import loaded_models
+from treadle.catalogue.models import CatalogueModel
+from treadle.catalogue.trying import latest_tests
+
+
+def catalogue(request: Request) -> HttpResponse:
+    require_admin(request.user)
+    loaded = {status["weights"]: status["facts"] for status in loaded_models()}
+    models = CatalogueModel.objects.select_related("download", "stand_in").order_by("-kind", "id")
+    tests = latest_tests(request.user)
+    rows = [
+        {
+            "model": model,
+            "test": tests.get(model.pk),
+            "on_disk": model.weights.on_disk(),
+            "facts": loaded.get(model.weights),
+        }
+        if model.is_local
+        else {"model": model, "test": tests.get(model.pk)}
+        for model in models
+    ]
+    kinds = [choice for choice in CatalogueModel.Kind.choices if choice[0] != CatalogueModel.Kind.CHAT]
+    return render(
+        request, "catalogue/catalogue.html", {"rows": rows, "kinds": kinds, "cap_mb": config.model_memory_mb()}
+    )

@@ -1,0 +1,123 @@
+"""A supervised child process that runs functions by name. It starts on first use, and again after a crash."""
+
+import itertools
+import os
+import queue
+import socket
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Generator
+from contextlib import closing, suppress
+from multiprocessing.connection import Connection
+from typing import Any, TypeVar, cast
+
+from treadle.errors import Refused
+from treadle.subprocesses.interrupts import take
+
+_TUNING = {
+    "OPENBLAS_THREAD_TIMEOUT": "4",  # NumPy's idle threads would otherwise spin on the cores that torch's need.
+    # With torch's own long spin, one other busy program on two cores makes a draw ten times slower.
+    "GOMP_SPINCOUNT": "2000",
+    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",  # Weights are read faster from huge pages.
+}
+
+Reply = tuple[str, Any]
+Y = TypeVar("Y")
+R = TypeVar("R")
+
+
+class Crashed(Refused):
+    """The child ended while it had work. Asking again starts a new one."""
+
+
+class _Life:
+    """One run of the process, and the calls that wait on it."""
+
+    def __init__(self, niceness: int) -> None:
+        ours, theirs = socket.socketpair()
+        with theirs:
+            self.process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "treadle.subprocesses.serve", str(theirs.fileno()), str(niceness)],
+                pass_fds=[theirs.fileno()],
+                env={**_TUNING, **os.environ},
+                stdin=subprocess.DEVNULL,
+                stdout=2,  # Stray prints must not mix with a command's JSON.
+            )
+        self.waiting: dict[int, queue.SimpleQueue[Reply]] = {}
+        self.over = False
+        self._connection = Connection(ours.detach())
+        self._sending = threading.Lock()
+        threading.Thread(target=self._listen, name="child-listener", daemon=True).start()
+
+    def send(self, message: object) -> None:
+        with self._sending, suppress(OSError):  # The listener reports a dead child.
+            self._connection.send(message)
+
+    def _listen(self) -> None:
+        with suppress(EOFError, OSError):
+            while True:
+                call, kind, value = self._connection.recv()
+                if box := self.waiting.get(call):
+                    box.put((kind, value))
+        self.over = True
+        self.process.wait()
+        for box in list(self.waiting.values()):
+            box.put(("crashed", None))
+
+
+class Child:
+    def __init__(self, purpose: str, niceness: int = 0) -> None:
+        self._purpose = purpose
+        self._niceness = niceness
+        self._life: _Life | None = None
+        self._starting = threading.Lock()
+        self._calls = itertools.count()
+
+    @property
+    def running(self) -> bool:
+        return self._life is not None and not self._life.over
+
+    def stream(self, function: str, *args: Any) -> Generator[Any, None, Any]:
+        """Yield what "module:function" yields and return what it returns. Closing this cancels it."""
+        box: queue.SimpleQueue[Reply] = queue.SimpleQueue()
+        call = next(self._calls)
+        with self._starting:
+            if self._life is None or self._life.over:
+                self._life = _Life(self._niceness)
+            life = self._life
+        life.waiting[call] = box
+        kind = "crashed" if life.over else "item"
+        try:
+            life.send((call, function, args))
+            while kind == "item":
+                kind, value = take(box)
+                if kind == "item":
+                    yield value
+        finally:
+            del life.waiting[call]
+            if kind == "item":
+                life.send((call, None, ()))
+        if kind == "crashed":
+            raise Crashed(f"The {self._purpose} process stopped, perhaps for lack of memory. Try again.", 503)
+        if kind == "failed":
+            raise value
+        return value
+
+    def call(self, function: str, *args: Any) -> Any:
+        return finish(self.stream(function, *args))
+
+    def kill(self) -> None:
+        if life := self._life:
+            life.over = True
+            life.process.kill()
+
+
+def finish(stream: Generator[Y, None, R], show: Callable[[Y], object] = lambda _: None) -> R:
+    """Run a generator to its end, showing what it yields, and return its value."""
+    with closing(stream):
+        while True:
+            try:
+                show(next(stream))
+            except StopIteration as end:
+                return cast(R, end.value)

@@ -1,0 +1,28 @@
+"""CPU-heavy pure functions, run in other processes. Arguments and results are pickled, and Django is not there."""
+
+from collections.abc import Callable, Generator
+from typing import Any
+
+from treadle.subprocesses import routes
+
+Function = Callable[..., Any] | str
+"""A module-level function, or "module:function" where importing it would bring torch into the server."""
+
+
+def run(function: Function, *args: Any) -> Any:
+    """Call `function` in a low-priority process. Cancelling the job that waits for it kills the process."""
+    return routes.call([routes.COMPUTING], "long", _name(function), *args)
+
+
+def stream(function: Function, *args: Any) -> Generator[Any, None, Any]:
+    """As `run`, for a generator function that yields its progress."""
+    return routes.stream([routes.COMPUTING], "long", _name(function), *args)
+
+
+def ask(function: Function, *args: Any) -> Any:
+    """Call a function that takes well under a second, in a process that long work never occupies."""
+    return routes.call([routes.COMPUTING], "short", _name(function), *args)
+
+
+def _name(function: Function) -> str:
+    return function if isinstance(function, str) else f"{function.__module__}:{function.__qualname__}"
