@@ -13,7 +13,7 @@ from treadle.sdk.errors import Refused
 from treadle.sdk.language import Piece
 from treadle_competitions.science import rules as sealed
 from treadle_competitions.science.rules import Decision, Declaration, Line, Rules
-from treadle_curation.science.bits import choosing, unpaid
+from treadle_curation.sdk.science import choosing, unpaid
 
 COINS = 20
 RULES = Rules(budget=10, length=COINS, hard_cap=COINS)

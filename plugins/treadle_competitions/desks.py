@@ -10,7 +10,7 @@ from treadle_competitions.access import entry_topic
 from treadle_competitions.models import Entry
 from treadle_competitions.science import rules
 from treadle_competitions.science.rules import Declaration, Ending, Rules, Step
-from treadle_curation.science.bits import choosing
+from treadle_curation.sdk.science import choosing
 
 MENU_PRICES = [choosing(menu, 1) for menu in range(1, rules.MOST_DRAFTS * rules.MOST_CUTS + 2)]
 

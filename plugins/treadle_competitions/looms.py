@@ -16,10 +16,7 @@ from treadle_competitions.models import Entry
 from treadle_competitions.science.ledger import HandedIn
 from treadle_competitions.science.rules import Ending, Line, Step
 from treadle_competitions.standings import publish_board
-from treadle_curation.keepers import Keeper, Loan, keepers
-from treadle_curation.labels import label_of
-from treadle_curation.paths import path_to
-from treadle_curation.writing import plant
+from treadle_curation.sdk.trees import AccessPolicy, BorrowedTree, access_policies, create_tree, label_of, path_to
 
 
 @dataclass(frozen=True)
@@ -33,12 +30,12 @@ class Fitness:
 class Lender:
     key = "competitions.team"
 
-    def admit(self, user: Visitor, tree: Any) -> Loan:
+    def admit(self, user: Visitor, tree: Any) -> BorrowedTree:
         entry = entry_for(user, get_object_or_404(Entry, tree=tree).pk)
         assert entry.round
         competition, barred = entry.round.competition, desks.barred(entry)
         editable, announcement = not barred and not entry.project.archived, competition.latest_announcement
-        return Loan(
+        return BorrowedTree(
             editable,
             "Your desk",
             entry.get_absolute_url(),
@@ -61,8 +58,8 @@ class Lender:
         desks.show(entry)
 
 
-@keepers.offer
-def lender(project: Project) -> list[Keeper]:
+@access_policies.offer
+def lender(project: Project) -> list[AccessPolicy]:
     return [Lender()]
 
 
@@ -74,7 +71,7 @@ def terms_of(entry: Entry) -> str:
 
 def lend(entry: Entry) -> None:
     title = entry.team.name if entry.team else ""
-    entry.tree = plant(entry.project, None, entry.model, entry.prompt, title, keeper=Lender.key)
+    entry.tree = create_tree(entry.project, None, entry.model, entry.prompt, title, policy=Lender.key)
     entry.save(update_fields=["tree"])
 
 

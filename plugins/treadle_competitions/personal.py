@@ -8,7 +8,7 @@ from treadle.sdk.people import User
 from treadle.sdk.personal import PersonalData, Rows, in_own_projects, personal_data
 from treadle.sdk.projects import Project
 from treadle_competitions.models import Ballot, Competition, Entry, Notice, Participant, Team
-from treadle_curation.models import Tree
+from treadle_curation.sdk.trees import Tree
 
 WRITTEN = ["round", "prompt", "side", "stored_line"]
 _BEFORE_A_NAME = r"Joined |Asked to join |Made a link to join |Approved |Removed |Voided \d+ of the votes by |"

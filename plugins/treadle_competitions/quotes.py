@@ -9,7 +9,7 @@ from treadle.sdk.errors import Refused
 from treadle.sdk.language import LanguageModel, Piece, Score
 from treadle_competitions.models import Entry
 from treadle_competitions.science import rules
-from treadle_curation.science import foresight
+from treadle_curation.sdk import science as loom
 
 SUGGESTIONS = 6
 BLIND_FAILURE = "The model failed."
@@ -67,6 +67,6 @@ def suggest(entry: Entry, text: str) -> list[Suggestion]:
     waiting = entry.line.trailing
     typed = waiting + text
     with asking(entry) as model:
-        found = foresight.suggest(model, context_of(entry), typed, SUGGESTIONS, sampler=entry.rules.sampler)
+        found = loom.suggest(model, context_of(entry), typed, SUGGESTIONS, sampler=entry.rules.sampler)
     completed = [(each, typed.removesuffix(each.replaces) + each.text) for each in found]
     return [Suggestion(each.text, each.bits, whole.removeprefix(waiting)) for each, whole in completed]

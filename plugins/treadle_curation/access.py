@@ -9,14 +9,14 @@ from treadle.sdk.errors import Refused
 from treadle.sdk.live import Topic
 from treadle.sdk.people import Visitor
 from treadle.sdk.projects import Role, project_for
-from treadle_curation.keepers import keeper_of
+from treadle_curation.keepers import policy_of
 from treadle_curation.models import Piece, Tree
 
 
 def tree_for(user: Visitor, tree_id: UUID, role: Role = Role.VIEWER) -> Tree:
     tree = get_object_or_404(Tree.objects.select_related("model"), pk=tree_id)
     if tree.keeper:
-        tree.editable = keeper_of(tree).admit(user, tree).editable
+        tree.editable = policy_of(tree).admit(user, tree).editable
         if role != Role.VIEWER and not tree.editable:
             raise Refused("You can read this tree, but not change it.", 403)
     else:

@@ -6,7 +6,7 @@ from treadle.sdk.catalogue import find_model
 from treadle.sdk.demos import Allow, DefaultModel, Demo, Visit, demos
 from treadle_curation.schemas import Excerpt
 from treadle_curation.trees import trees_in
-from treadle_curation.writing import plant
+from treadle_curation.writing import create_tree
 
 OPENING = "The lighthouse keeper had not spoken to anyone in eleven weeks when the second lighthouse appeared."
 LONGEST_TYPED = 1000
@@ -43,7 +43,7 @@ def _start(visit: Visit, text: str) -> str:
     project = visit.sandbox()
     if not text and (latest := trees_in(project).first()):
         return latest.get_absolute_url()
-    return plant(project, visit.user, find_model(), text or OPENING).get_absolute_url() + "#draw"
+    return create_tree(project, visit.user, find_model(), text or OPENING).get_absolute_url() + "#draw"
 
 
 demo = demos.offer(

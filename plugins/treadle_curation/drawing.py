@@ -14,7 +14,7 @@ from treadle.sdk.projects import record_usage
 from treadle_curation.access import require_own, tree_topic
 from treadle_curation.branching import branch_point
 from treadle_curation.changes import Change, changing
-from treadle_curation.keepers import keeper_of
+from treadle_curation.keepers import policy_of
 from treadle_curation.models import Cursor, Draw, Node, Tree
 from treadle_curation.paths import spans_of
 from treadle_curation.readers import priced_path_to, reader_of
@@ -34,7 +34,7 @@ def start_draw(tree: Tree, user: User, node_id: int, at: int | None, drafts: int
         if draw.note:
             require_own(tree, "be steered with a note")
         if tree.keeper:
-            keeper_of(tree).allow_draw(tree, draw, drafts)
+            policy_of(tree).allow_draw(tree, draw, drafts)
         parent = branch_point(change, node_id, at)
         change.freeze()
         draw.seed = secrets.token_hex(16)

@@ -12,7 +12,7 @@ from treadle_curation.models import Draw, Tree
 
 
 @dataclass(frozen=True)
-class Loan:
+class BorrowedTree:
     editable: bool
     title: str
     url: str
@@ -32,22 +32,22 @@ class Loan:
     """Its events tell the page that the `news` or `due_at` may have changed."""
 
 
-class Keeper(Protocol):
+class AccessPolicy(Protocol):
     @property
     def key(self) -> str: ...
 
-    def admit(self, user: Visitor, tree: Tree) -> Loan:
+    def admit(self, user: Visitor, tree: Tree) -> BorrowedTree:
         """Raise Http404 unless `user` may see the tree."""
 
     def allow_draw(self, tree: Tree, draw: Draw, drafts: int) -> None:
         """Raise `Refused` to forbid a draw. Called in the transaction that would store it."""
 
 
-keepers: Registry[Keeper] = Registry("tree keepers")
+access_policies: Registry[AccessPolicy] = Registry("tree access_policies")
 
 
-def keeper_of(tree: Tree) -> Keeper:
-    for keeper in keepers.available(tree.project):
+def policy_of(tree: Tree) -> AccessPolicy:
+    for keeper in access_policies.available(tree.project):
         if keeper.key == tree.keeper:
             return keeper
     raise Http404

@@ -18,7 +18,7 @@ class Tree(ProjectItem):
     frozen = models.BooleanField(default=False)
     """Whether the prompt is fixed, as it is from the first draw on."""
     keeper = models.CharField(max_length=100, blank=True)
-    """The key of the `Keeper` that decides access in place of the project's roles."""
+    """The key of the `AccessPolicy` that decides access in place of the project's roles."""
     revision = models.IntegerField(default=0)
     """Rises with every change, so that pages can tell newer from older."""
     changed_at = models.DateTimeField(auto_now_add=True)

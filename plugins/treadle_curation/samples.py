@@ -9,7 +9,7 @@ from treadle_curation.demo import OPENING
 from treadle_curation.drawing import start_draw
 from treadle_curation.models import Draw, Node
 from treadle_curation.schemas import NewPiece
-from treadle_curation.writing import plant
+from treadle_curation.writing import create_tree
 
 SENTENCES = 4
 DRAFTS = 4
@@ -21,7 +21,7 @@ def _surprisal(draft: Node) -> float:
 
 def _make(studio: Studio) -> str:
     model = find_model()
-    tree = plant(studio.project, studio.user, model, OPENING, "The second lighthouse")
+    tree = create_tree(studio.project, studio.user, model, OPENING, "The second lighthouse")
     node = tree.nodes.get()
     for _ in range(SENTENCES):
         draw = Draw(model=model, temperature=0.8, top_p=1, max_tokens=48, boundary="sentence")

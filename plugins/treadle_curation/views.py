@@ -7,7 +7,7 @@ from treadle.sdk.catalogue import offered_models
 from treadle.sdk.people import Request
 from treadle.sdk.projects import project_for
 from treadle_curation.access import tree_for
-from treadle_curation.keepers import keeper_of
+from treadle_curation.keepers import policy_of
 from treadle_curation.trees import trees_in
 
 EXAMPLE = (
@@ -24,5 +24,5 @@ def home(request: Request, project_id: UUID) -> HttpResponse:
 
 def tree(request: Request, tree_id: UUID) -> HttpResponse:
     tree = tree_for(request.user, tree_id)
-    where = {"loan": keeper_of(tree).admit(request.user, tree)} if tree.keeper else {"project": tree.project}
+    where = {"loan": policy_of(tree).admit(request.user, tree)} if tree.keeper else {"project": tree.project}
     return render(request, "curation/tree.html", {"tree": tree, **where})

@@ -35,18 +35,18 @@ class Quote:
 
 
 @transaction.atomic
-def plant(
-    project: Project, user: User | None, model: CatalogueModel, prompt: str, title: str = "", keeper: str = ""
+def create_tree(
+    project: Project, user: User | None, model: CatalogueModel, prompt: str, title: str = "", policy: str = ""
 ) -> Tree:
     """Start a tree. A kept tree's prompt is its keeper's, and is frozen from the start."""
     title = title.strip() or _title_from(prompt)
     tree = Tree.objects.create(
-        project=project, created_by=user, model=model, title=title, keeper=keeper, frozen=bool(keeper)
+        project=project, created_by=user, model=model, title=title, keeper=policy, frozen=bool(policy)
     )
     root = Node(tree=tree, author=user, kind=Node.Kind.PROMPT, place=places.START)
     _set_prompt(root, prompt)
     root.save()
-    if not keeper:
+    if not policy:
         log_activity(project, user, f"started the tree “{title}”", tree.get_absolute_url())
     record_usage(user, "curation", "plant", project=project, model=model.name)
     return tree

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from treadle.sdk.people import User
 from treadle.sdk.usage import Usage, usage_of
-from treadle_curation.science.bits import choosing
+from treadle_curation.sdk.science import choosing
 from treadle_studies.science.habits import Act, Habits, habits_of, stretches
 
 KINDS = [("curation", "draw"), ("curation", "write"), ("competitions", "move")]

@@ -9,7 +9,7 @@ from tests.support.models import save_tiny_model
 from treadle.accounts.exporting import export
 from treadle.catalogue.models import CatalogueModel
 from treadle_curation import access, drawing
-from treadle_curation.keepers import Loan
+from treadle_curation.keepers import BorrowedTree
 from treadle_curation.models import Tree
 
 
@@ -124,9 +124,9 @@ def test_comments_outlast_a_split_and_a_merge_and_are_in_their_authors_export(lo
 
 
 def test_a_lent_tree_keeps_to_its_model_and_to_itself(loom, monkeypatch):
-    keeper = SimpleNamespace(admit=lambda user, tree: Loan(True, "Round", "/"), allow_draw=lambda *draw: None)
+    keeper = SimpleNamespace(admit=lambda user, tree: BorrowedTree(True, "Round", "/"), allow_draw=lambda *draw: None)
     for module in access, drawing:
-        monkeypatch.setattr(module, "keeper_of", lambda tree: keeper)
+        monkeypatch.setattr(module, "policy_of", lambda tree: keeper)
     Tree.objects.update(keeper="round", frozen=True)
     [draft] = loom.draw(loom.root, drafts=1, model="tiny")
     for action, body in [

@@ -16,8 +16,7 @@ from pydantic import Field
 from treadle.sdk.errors import Refused
 from treadle.sdk.language import Piece, Sampler
 from treadle.sdk.text import ends_sentence
-from treadle_curation.science.bits import choosing
-from treadle_curation.science.spans import without_trailing_spaces
+from treadle_curation.sdk.science import choosing, without_trailing_spaces
 
 MOST_DRAFTS = 16
 MOST_CUTS = 4

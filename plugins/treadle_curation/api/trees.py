@@ -28,7 +28,7 @@ def list_trees(request: Request, project_id: UUID) -> QuerySet[Tree]:
 def create_tree(request: Request, project_id: UUID, body: schemas.NewTree) -> Tree:
     project = project_for(request.user, project_id, Role.EDITOR, "curation")
     model = find_model(body.model)
-    planted = once(request, lambda: writing.plant(project, request.user, model, body.prompt, body.title).pk)
+    planted = once(request, lambda: writing.create_tree(project, request.user, model, body.prompt, body.title).pk)
     return get_object_or_404(Tree, pk=planted)
 
 

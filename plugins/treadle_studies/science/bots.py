@@ -9,7 +9,7 @@ from treadle_competitions.science import rules as sealed
 from treadle_competitions.science.dice import Dice
 from treadle_competitions.science.drafting import growing
 from treadle_competitions.science.rules import Decision, Declaration, Draft, Line, Rules
-from treadle_curation.science.bits import choosing
+from treadle_curation.sdk.science import choosing
 
 Taste = Callable[[str, Sequence[str]], Sequence[float]]
 """Given the piece so far, a score for each way to go on."""

@@ -1,0 +1,1 @@
+"""All that other plugins may import from the loom. `science` loads no Django; `trees` does."""
