@@ -3,9 +3,6 @@ from typing import Any
 from allauth.account.adapter import DefaultAccountAdapter
 from django.http import HttpRequest
 
-from treadle.accounts.models import User
-from treadle.demos import guests
-
 
 class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
     error_messages = DefaultAccountAdapter.error_messages | {
@@ -15,11 +12,6 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return False
-
-    def login(self, request: HttpRequest, user: User) -> None:
-        if guest := guests.guest_of(request):
-            guests.hand_over(guest, user)
-        super().login(request, user)
 
     def add_message(
         self, request: HttpRequest, level: int, message_template: str = "", *args: Any, **more: Any

@@ -35,6 +35,8 @@ class PersonalData:
     """Given a deleted account, already renamed, and its former name: replaces copies of that name."""
     keeps: Callable[[Project, User], bool] | None = None
     """Whether people outside a project still depend on it, so that it must outlive its last member."""
+    hand_over: Callable[[User, User], None] | None = None
+    """Called with a guest and the account that they are signing in to, just before the host moves the guest's rows."""
 
 
 personal_data: SiteRegistry[PersonalData] = SiteRegistry("personal data")

@@ -14,7 +14,6 @@ from treadle.demos.offers import demos
 from treadle.demos.quotas import this_hour
 from treadle.errors import Refused
 from treadle.projects import actions
-from treadle.projects.models import Role
 
 logger = logging.getLogger(__name__)
 
@@ -45,18 +44,6 @@ def create() -> User:
 
 def touch(guest: User) -> None:
     Sandbox.objects.filter(user=guest).update(used_at=timezone.now())
-
-
-@transaction.atomic
-def hand_over(guest: User, heir: User) -> None:
-    """A guest has signed in to an account, which gets the sandbox. The guest stays for good, as its author."""
-    if not (sandbox := Sandbox.objects.select_for_update().filter(user=guest).exclude(project=None).first()):
-        return
-    role = Role.OWNER if heir.kind == User.Kind.MEMBER else Role.VIEWER
-    guest.memberships.update(user=heir, role=role)
-    project = sandbox.project
-    sandbox.delete()
-    Sandbox.objects.get_or_create(user=heir, defaults={"project": project})
 
 
 def expiry_of(guest: User) -> datetime:
