@@ -17,7 +17,7 @@ from benchmarks.figures import Figure
 from treadle.sdk import compute
 from treadle.sdk.compute import finish
 from treadle.sdk.language import named
-from treadle_quotes.science import work
+from treadle_quotes.science import tasks
 from treadle_quotes.science.corpus import unit
 from treadle_quotes.science.figures import calibration_error
 from treadle_quotes.science.model import Model
@@ -27,7 +27,7 @@ BASELINES = {"othello_speakers": 48.1, "shakespeare_plays": 65.4, "banking77": 9
 """The best test accuracy among KNN, logistic regression and SVMs on MiniLM, n-grams or both."""
 ENCODER = named("all-MiniLM-L6-v2")
 METHOD = Method("auto", ENCODER.source, ENCODER.revision)
-WORK = "treadle_quotes.science.work"
+WORK = "treadle_quotes.science.tasks"
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -48,13 +48,13 @@ def _read(options: Namespace, name: str, part: str) -> tuple[list[str], list[str
 
 
 def _guesses(model: Model, texts: list[str]) -> list[Guess]:
-    return [each for some in work.guesses_of(model, texts) for each in some]
+    return [each for some in tasks.guesses_of(model, texts) for each in some]
 
 
 def _accuracy(options: Namespace) -> list[Figure]:
     figures, accuracies, errors = [], [], []
     for name, baseline in BASELINES.items():
-        model = work.model_of(METHOD, *_read(options, name, "train"))
+        model = tasks.model_of(METHOD, *_read(options, name, "train"))
         texts, labels = _read(options, name, "test")
         guesses = _guesses(model, texts)
         right = np.array([each.label == label for each, label in zip(guesses, labels, strict=True)])
@@ -74,7 +74,7 @@ def _accuracy(options: Namespace) -> list[Figure]:
 
 def _scope(model: Model, inside: list[str], outside: list[str]) -> list[Figure]:
     within, beyond = (
-        model.members.score_texts(texts, work.vectors_of(METHOD, texts))["familiarity"] for texts in (inside, outside)
+        model.members.score_texts(texts, tasks.vectors_of(METHOD, texts))["familiarity"] for texts in (inside, outside)
     )
     own, exact = model.recipe.unfamiliar_below, np.quantile(within, 0.05)
     return [
@@ -97,13 +97,13 @@ def _speed(options: Namespace) -> list[Figure]:
     some = random.Random(0).sample(texts, 2000)
     peer = SentenceTransformer(str(ENCODER.fetch()), device="cpu")
     peer.encode(some[:64])
-    work.vectors_of(METHOD, some[:64])
-    rounds = [(_seconds(lambda: peer.encode(some)), _seconds(lambda: work.vectors_of(METHOD, some))) for _ in range(2)]
+    tasks.vectors_of(METHOD, some[:64])
+    rounds = [(_seconds(lambda: peer.encode(some)), _seconds(lambda: tasks.vectors_of(METHOD, some))) for _ in range(2)]
     theirs, ours = map(min, zip(*rounds, strict=True))
 
     def train() -> None:
-        vectors = b"".join(work.embed(METHOD, texts[at : at + 1000]) for at in range(0, len(texts), 1000))
-        finish(work.train(METHOD, list(zip(range(len(texts)), texts, labels, strict=True)), vectors, None))
+        vectors = b"".join(tasks.embed(METHOD, texts[at : at + 1000]) for at in range(0, len(texts), 1000))
+        finish(tasks.train(METHOD, list(zip(range(len(texts)), texts, labels, strict=True)), vectors, None))
 
     return [
         Figure("vs_sentence_transformers", theirs / ours, f"{len(some) / ours:.0f} texts a second", at_least=2),
@@ -116,7 +116,7 @@ def _large(options: Namespace) -> list[Figure]:
     texts, labels = (each[::3] for each in _read(options, "clinc150", "train"))
     generator = np.random.default_rng(0)
     picks = generator.integers(len(texts), size=options.rows)
-    vectors = work.vectors_of(METHOD, texts)[picks]
+    vectors = tasks.vectors_of(METHOD, texts)[picks]
     vectors = unit(vectors + 0.02 * generator.standard_normal(vectors.shape, np.float32))
     quotes = [(row, f"{texts[pick]} {row}", labels[pick]) for row, pick in enumerate(picks)]
     start = time.perf_counter()

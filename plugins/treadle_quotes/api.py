@@ -10,13 +10,18 @@ from treadle.sdk.downloads import download
 from treadle.sdk.jobs import once
 from treadle.sdk.people import Request
 from treadle.sdk.projects import Role, project_for
-from treadle_quotes import answering, batches, classifiers, labelling, schemas, seeing, training
+from treadle_quotes import schemas
 from treadle_quotes.access import classifier_for, removable_for
-from treadle_quotes.methods import model_for
+from treadle_quotes.answers import questions
+from treadle_quotes.batches import jobs as batches
+from treadle_quotes.classifiers import lifecycle, state
+from treadle_quotes.labels import changes
 from treadle_quotes.models import Classifier, Study
-from treadle_quotes.science.intake import Preview, preview, take_in
+from treadle_quotes.readers.intake import Preview, preview, take_in
+from treadle_quotes.readers.tables import MOST_BYTES
 from treadle_quotes.science.records import Answer, Guess
-from treadle_quotes.science.tables import MOST_BYTES
+from treadle_quotes.versions import jobs as training
+from treadle_quotes.versions.methods import model_for
 
 router = Router()
 IN_PROJECT = "/projects/{uuid:project_id}"
@@ -38,14 +43,14 @@ def _editable(request: Request, classifier_id: UUID) -> Classifier:
 
 @router.get(f"{IN_PROJECT}/classifiers", response=list[schemas.Listed])
 def list_classifiers(request: Request, project_id: UUID) -> Any:
-    return classifiers.classifiers_in(project_for(request.user, project_id, plugin="quotes"))
+    return lifecycle.classifiers_in(project_for(request.user, project_id, plugin="quotes"))
 
 
 @router.post(f"{IN_PROJECT}/preview", response=Preview)
 def preview_file(request: Request, project_id: UUID, file: File[UploadedFile], how: Form[schemas.Reading]) -> Any:
     """How a file would be read. Nothing is stored."""
     project_for(request.user, project_id, Role.EDITOR, "quotes")
-    return classifiers.reading(preview, _content(file), how.choices())
+    return lifecycle.reading(preview, _content(file), how.choices())
 
 
 @router.post(f"{IN_PROJECT}/classifiers", response=schemas.Listed)
@@ -54,46 +59,46 @@ def create_classifier(
 ) -> Classifier:
     """Store a file's quotes, and start training."""
     project = project_for(request.user, project_id, Role.EDITOR, "quotes")
-    intake = classifiers.reading(take_in, _content(file), how.choices())
-    made = once(request, lambda: classifiers.create(project, request.user, how.title.strip() or _name(file), intake).pk)
+    intake = lifecycle.reading(take_in, _content(file), how.choices())
+    made = once(request, lambda: lifecycle.create(project, request.user, how.title.strip() or _name(file), intake).pk)
     return get_object_or_404(Classifier, pk=made)
 
 
 @router.post(f"{IN_PROJECT}/examples", response=schemas.Listed)
 def create_example(request: Request, project_id: UUID, body: schemas.Example) -> Classifier:
     project = project_for(request.user, project_id, Role.EDITOR, "quotes")
-    title, intake = classifiers.EXAMPLES[body.name], classifiers.example(body.name)
+    title, intake = lifecycle.EXAMPLES[body.name], lifecycle.example(body.name)
     return get_object_or_404(
-        Classifier, pk=once(request, lambda: classifiers.create(project, request.user, title, intake).pk)
+        Classifier, pk=once(request, lambda: lifecycle.create(project, request.user, title, intake).pk)
     )
 
 
 @router.get(ONE, response=schemas.State)
 def get_classifier(request: Request, classifier_id: UUID) -> Any:
     """It can answer once `in_use` is set. The topic `classifier:ID` tells of each change."""
-    return seeing.state(classifier_for(request.user, classifier_id), request.user)
+    return state.state(classifier_for(request.user, classifier_id), request.user)
 
 
 @router.patch(ONE)
 def rename_classifier(request: Request, classifier_id: UUID, body: schemas.Title) -> None:
-    classifiers.rename(_editable(request, classifier_id), body.title)
+    lifecycle.rename(_editable(request, classifier_id), body.title)
 
 
 @router.delete(ONE)
 def delete_classifier(request: Request, classifier_id: UUID) -> None:
     """Whoever made a classifier can delete it, and so can the project's owners."""
-    classifiers.delete(removable_for(request.user, classifier_id), request.user)
+    lifecycle.delete(removable_for(request.user, classifier_id), request.user)
 
 
 @router.post(f"{ONE}/ask", response=Answer)
 def ask(request: Request, classifier_id: UUID, body: schemas.Question) -> Answer:
     """One quote, with the reasons."""
-    return answering.ask(classifier_for(request.user, classifier_id), request.user, body.text)
+    return questions.ask(classifier_for(request.user, classifier_id), request.user, body.text)
 
 
 @router.post(f"{ONE}/classify", response=list[Guess])
 def classify(request: Request, classifier_id: UUID, body: schemas.Questions) -> list[Guess]:
-    return answering.classify(classifier_for(request.user, classifier_id), request.user, body.texts)
+    return questions.classify(classifier_for(request.user, classifier_id), request.user, body.texts)
 
 
 @router.post(f"{ONE}/batches", response=schemas.BatchOut)
@@ -114,52 +119,52 @@ def download_batch(request: Request, classifier_id: UUID, batch_id: UUID) -> Htt
 @router.get(f"{ONE}/quotes", response=schemas.Quotes)
 def list_quotes(request: Request, classifier_id: UUID, wanted: Query[schemas.Filter]) -> Any:
     """Fifty at a time."""
-    quotes = seeing.quotes_matching(classifier_for(request.user, classifier_id), wanted)
+    quotes = state.quotes_matching(classifier_for(request.user, classifier_id), wanted)
     return {"total": quotes.count(), "quotes": list(quotes[wanted.offset : wanted.offset + PAGE])}
 
 
 @router.post(f"{ONE}/preview", response=Preview)
 def preview_more(request: Request, classifier_id: UUID, file: File[UploadedFile], how: Form[schemas.Reading]) -> Any:
-    known = list(labelling.labels_of(_editable(request, classifier_id)))
-    return classifiers.reading(preview, _content(file), how.choices(), known)
+    known = list(changes.labels_of(_editable(request, classifier_id)))
+    return lifecycle.reading(preview, _content(file), how.choices(), known)
 
 
 @router.post(f"{ONE}/quotes")
 def add_quotes(request: Request, classifier_id: UUID, file: File[UploadedFile], how: Form[schemas.Reading]) -> Any:
     classifier = _editable(request, classifier_id)
-    intake = classifiers.reading(take_in, _content(file), how.choices(), list(labelling.labels_of(classifier)))
-    return {"added": once(request, lambda: classifiers.add_quotes(classifier, request.user, intake))}
+    intake = lifecycle.reading(take_in, _content(file), how.choices(), list(changes.labels_of(classifier)))
+    return {"added": once(request, lambda: lifecycle.add_quotes(classifier, request.user, intake))}
 
 
 @router.get(f"{ONE}/export")
 def export_quotes(request: Request, classifier_id: UUID) -> HttpResponse:
-    return seeing.export(classifier_for(request.user, classifier_id))
+    return state.export(classifier_for(request.user, classifier_id))
 
 
 @router.put(f"{ONE}/labels")
 def relabel(request: Request, classifier_id: UUID, body: schemas.Relabelling) -> Any:
     """A new version follows by itself."""
     return {
-        "label": labelling.relabel(_editable(request, classifier_id), request.user, body.quotes, body.label, body.was)
+        "label": changes.relabel(_editable(request, classifier_id), request.user, body.quotes, body.label, body.was)
     }
 
 
 @router.post(f"{ONE}/labels/rename")
 def rename_label(request: Request, classifier_id: UUID, body: schemas.Renaming) -> Any:
     """Renaming it to another of the labels merges the two."""
-    return {"label": labelling.rename_label(_editable(request, classifier_id), request.user, body.label, body.to)}
+    return {"label": changes.rename_label(_editable(request, classifier_id), request.user, body.label, body.to)}
 
 
 @router.post(f"{ONE}/labels/remove")
 def remove_label(request: Request, classifier_id: UUID, body: schemas.Label) -> Any:
     """Delete all the quotes with a label. It takes the classifier's maker or an owner."""
-    return {"removed": classifiers.remove_quotes(removable_for(request.user, classifier_id), request.user, body.label)}
+    return {"removed": lifecycle.remove_quotes(removable_for(request.user, classifier_id), request.user, body.label)}
 
 
-@router.post(f"{ONE}/queue", response=labelling.Dealt | None)
+@router.post(f"{ONE}/queue", response=changes.Dealt | None)
 def deal(request: Request, classifier_id: UUID, body: schemas.Skipped) -> Any:
     """The next quote to label, or null. Teammates are dealt others for two minutes."""
-    return labelling.deal(_editable(request, classifier_id), request.user, body.skip)
+    return changes.deal(_editable(request, classifier_id), request.user, body.skip)
 
 
 @router.get(f"{ONE}/figures", response=schemas.Figures)
@@ -170,18 +175,18 @@ def get_figures(request: Request, classifier_id: UUID) -> Any:
 
 @router.get(f"{ONE}/map", response=list[schemas.Point])
 def get_map(request: Request, classifier_id: UUID) -> HttpResponse:
-    return JsonResponse(seeing.points(classifier_for(request.user, classifier_id)), safe=False)
+    return JsonResponse(state.points(classifier_for(request.user, classifier_id)), safe=False)
 
 
 @router.get(f"{ONE}/game", response=list[schemas.Round])
 def get_game(request: Request, classifier_id: UUID) -> Any:
-    return seeing.game(classifier_for(request.user, classifier_id))
+    return state.game(classifier_for(request.user, classifier_id))
 
 
 @router.put(f"{ONE}/method")
 def set_method(request: Request, classifier_id: UUID, body: schemas.MethodChoice) -> None:
     classifier = _editable(request, classifier_id)
-    classifiers.set_method(classifier, request.user, model_for(body.name, body.model), body.layer, body.pooling)
+    lifecycle.set_method(classifier, request.user, model_for(body.name, body.model), body.layer, body.pooling)
 
 
 @router.post(f"{ONE}/versions")
@@ -192,16 +197,16 @@ def train(request: Request, classifier_id: UUID) -> None:
 
 @router.put(f"{ONE}/pin")
 def pin_version(request: Request, classifier_id: UUID, body: schemas.Pin) -> None:
-    classifiers.pin(_editable(request, classifier_id), request.user, body.version)
+    lifecycle.pin(_editable(request, classifier_id), request.user, body.version)
 
 
 @router.get(f"{ONE}/versions/{{int:number}}")
 def download_version(request: Request, classifier_id: UUID, number: int) -> HttpResponse:
     classifier = classifier_for(request.user, classifier_id)
-    content = answering.contents(get_object_or_404(classifier.versions, number=number))
+    content = questions.contents(get_object_or_404(classifier.versions, number=number))
     return download(content, f"{classifier.title} {number}", "safetensors", "application/octet-stream")
 
 
 @router.delete(f"{ONE}/versions/{{int:number}}")
 def delete_version(request: Request, classifier_id: UUID, number: int) -> None:
-    classifiers.delete_version(_editable(request, classifier_id), number)
+    lifecycle.delete_version(_editable(request, classifier_id), number)

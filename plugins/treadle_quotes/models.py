@@ -10,7 +10,7 @@ from treadle.sdk.catalogue import CatalogueModel
 from treadle.sdk.jobs import Job
 from treadle.sdk.people import User
 from treadle.sdk.projects import ProjectItem
-from treadle_quotes.science.intake import LONGEST_LABEL
+from treadle_quotes.readers.intake import LONGEST_LABEL
 
 
 class Classifier(ProjectItem):

@@ -7,13 +7,17 @@ plugin = Plugin(
     app="treadle_quotes",
     pages="treadle_quotes.urls",
     api="treadle_quotes.api:router",
-    jobs=("treadle_quotes.training:train_job", "treadle_quotes.studying:study_job", "treadle_quotes.batches:batch_job"),
+    jobs=(
+        "treadle_quotes.versions.jobs:train_job",
+        "treadle_quotes.figures.jobs:study_job",
+        "treadle_quotes.batches.jobs:batch_job",
+    ),
     topics=("treadle_quotes.access:classifier_topic",),
     offers=(
-        "treadle_quotes.scorers:offered",
-        "treadle_quotes.personal:personal",
-        "treadle_quotes.demo:demo",
-        "treadle_quotes.public:classifier",
+        "treadle_quotes.host.scorers:offered",
+        "treadle_quotes.host.personal_data:personal",
+        "treadle_quotes.host.demo:demo",
+        "treadle_quotes.host.public_pages:classifier",
     ),
     order=50,
 )

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, StringConstraints
 
 from treadle.sdk.jobs import JobOut
 from treadle.sdk.text import checked
-from treadle_quotes.science.intake import LONGEST_LABEL, LONGEST_TEXT, Choices
+from treadle_quotes.readers.intake import LONGEST_LABEL, LONGEST_TEXT, Choices
 from treadle_quotes.science.records import Comparison, Method, Recipe, Report
 
 MOST_TEXTS = 200

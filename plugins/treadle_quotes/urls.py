@@ -1,6 +1,6 @@
 from django.urls import path
 
-from treadle_quotes import views
+from treadle_quotes.classifiers import views
 
 urlpatterns = [
     path("<uuid:project_id>/", views.home, name="home"),

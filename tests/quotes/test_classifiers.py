@@ -4,8 +4,8 @@ from django.core.files.storage import default_storage
 from tests.quotes.conftest import ROWS, TOPICS, as_csv, table_at, train_only, upload
 from treadle.sdk import compute
 from treadle.sdk.registries import scorers
+from treadle_quotes.host.scorers import offered
 from treadle_quotes.models import Version
-from treadle_quotes.scorers import offered
 
 UNLABELLED = [("Pass the salt and pepper", ""), ("Hoist the flag on deck", ""), ("What a day", "")]
 

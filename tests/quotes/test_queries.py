@@ -6,10 +6,10 @@ import pytest
 from tests.quotes.conftest import ROWS
 from tests.quotes.world import model
 from tests.support.people import Person
-from treadle_quotes.methods import model_for
+from treadle_quotes.host.scorers import offered
 from treadle_quotes.models import Batch, Classifier, Quote, Study, Verdict, Version
-from treadle_quotes.science.places import PLACE
-from treadle_quotes.scorers import offered
+from treadle_quotes.science.map_layout import PLACE
+from treadle_quotes.versions.methods import model_for
 
 MANY = 30
 

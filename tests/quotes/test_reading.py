@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from tests.quotes.conftest import as_csv
 from treadle.sdk.errors import Refused
-from treadle_quotes.science import tables
-from treadle_quotes.science.intake import Choices, preview, take_in, texts_in
+from treadle_quotes.readers import tables
+from treadle_quotes.readers.intake import Choices, preview, take_in, texts_in
 
 QUOTES = [
     ("[Aside] I am not what I am; no, I’m not.", "Iago"),

@@ -10,11 +10,11 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
 
 from treadle.sdk.compute import finish
-from treadle_quotes.science import answers, figures, grams, meaning, places, saving
-from treadle_quotes.science.choosing import choose
+from treadle_quotes.science import answers, embeddings, figures, map_layout, model_file, ngrams
 from treadle_quotes.science.corpus import HELD_OUT, corpus_of, unit
-from treadle_quotes.science.learning import learn, most_informative
+from treadle_quotes.science.learner import learn, most_informative
 from treadle_quotes.science.model import probabilities
+from treadle_quotes.science.recipes import choose
 from treadle_quotes.science.records import Method
 
 AUTO, ESSAY = Method("auto", "none"), Method("essay", "none")
@@ -47,11 +47,11 @@ def test_held_out_rows_choose_nothing(method):
 
 def test_the_essays_method_is_cosine_knn_swept_to_the_root_of_n():
     corpus, new = clusters(labels=2), clusters(labels=2, seed=1)
-    neighbours = corpus.truth[meaning.nearest(new.vectors @ corpus.vectors.T, 9)]
-    curve = meaning.recall_curve(neighbours, new.truth, 2)
+    neighbours = corpus.truth[embeddings.nearest(new.vectors @ corpus.vectors.T, 9)]
+    curve = embeddings.recall_curve(neighbours, new.truth, 2)
     for k in 1, 5, 9:
         expected = KNeighborsClassifier(k, metric="cosine").fit(corpus.vectors, corpus.truth).predict(new.vectors)
-        assert (meaning.votes(neighbours[:, :k], 2).argmax(1) == expected).all()
+        assert (embeddings.votes(neighbours[:, :k], 2).argmax(1) == expected).all()
         assert curve[k - 1] == np.mean(expected == new.truth)
     assert curve[1] == curve[0], "A tie goes to the nearer neighbour."
     recipe = finish(choose(corpus, ESSAY))
@@ -61,27 +61,29 @@ def test_the_essays_method_is_cosine_knn_swept_to_the_root_of_n():
 
 @pytest.mark.parametrize("exact, tolerance", [(1000, 1e-3), (10, 0.1)])
 def test_kernel_ridge_agrees_with_scikit_learn(monkeypatch, exact, tolerance):
-    monkeypatch.setattr(meaning, "EXACT", exact)
+    monkeypatch.setattr(embeddings, "EXACT", exact)
     corpus, new = clusters(), clusters(seed=1).vectors
     targets, same = np.eye(3, dtype=np.float32)[corpus.truth], np.ones(300, np.float32)
-    peer = KernelRidge(alpha=meaning.RIDGE, kernel="rbf", gamma=meaning.SHARPNESS / 2).fit(corpus.vectors, targets)
-    landmarks, coefficients = meaning.fit_ridge(corpus.vectors, same, csr_array(targets))
-    ours = meaning.kernel(new @ corpus.vectors[landmarks].T, same, same) @ coefficients
+    peer = KernelRidge(alpha=embeddings.RIDGE, kernel="rbf", gamma=embeddings.SHARPNESS / 2).fit(
+        corpus.vectors, targets
+    )
+    landmarks, coefficients = embeddings.fit_ridge(corpus.vectors, same, csr_array(targets))
+    ours = embeddings.kernel(new @ corpus.vectors[landmarks].T, same, same) @ coefficients
     assert ours == pytest.approx(peer.predict(new), abs=tolerance)
 
 
 def test_logistic_regression_agrees_with_scikit_learn():
     corpus, new = clusters(), clusters(seed=1).vectors
-    peer = LogisticRegression(C=meaning.FREEDOM, fit_intercept=False, tol=1e-6).fit(corpus.vectors, corpus.truth)
-    ours = softmax(new @ meaning.fit_logistic(corpus.vectors, corpus.truth, 3), axis=1)
+    peer = LogisticRegression(C=embeddings.FREEDOM, fit_intercept=False, tol=1e-6).fit(corpus.vectors, corpus.truth)
+    ours = softmax(new @ embeddings.fit_logistic(corpus.vectors, corpus.truth, 3), axis=1)
     assert ours == pytest.approx(peer.predict_proba(new), abs=2e-3)
 
 
 def test_thinning_large_data_keeps_a_rare_label(monkeypatch):
-    monkeypatch.setattr(meaning, "LOGISTIC_ROWS", 30)
+    monkeypatch.setattr(embeddings, "LOGISTIC_ROWS", 30)
     corpus = clusters(3000, noise=0.05)
     rows = np.flatnonzero((corpus.truth < 2) | (corpus.ids == 2))
-    weights = meaning.fit_logistic(corpus.vectors[rows], corpus.truth[rows], 3)
+    weights = embeddings.fit_logistic(corpus.vectors[rows], corpus.truth[rows], 3)
     assert ((corpus.vectors @ weights).argmax(1) == corpus.truth).all()
 
 
@@ -133,7 +135,7 @@ def test_the_queue_starts_between_two_labels():
 @pytest.mark.parametrize("rows, labels", [(2, 2), (7, 7), (1200, 1000)])
 def test_few_rows_for_each_label_still_give_a_model(method, rows, labels):
     corpus = clusters(rows, labels, noise=0.001)
-    model = saving.loads(saving.dumps(finish(learn(corpus, method))))
+    model = model_file.loads(model_file.dumps(finish(learn(corpus, method))))
     answer = answers.answer(model, lambda texts: corpus.vectors[[1] * len(texts)], "q0x1")
     assert answer.label == answer.nearest[0].label == "L1"
 
@@ -142,7 +144,7 @@ def test_a_saved_model_answers_as_before():
     model, new = finish(learn(clusters(), AUTO)), clusters(20, seed=1)
     before, after = (
         probabilities(each.members.score_texts(model.corpus.texts[:20], new.vectors), each.recipe.weights)
-        for each in (model, saving.loads(saving.dumps(model)))
+        for each in (model, model_file.loads(model_file.dumps(model)))
     )
     assert after == pytest.approx(before, abs=2e-3)
 
@@ -150,12 +152,14 @@ def test_a_saved_model_answers_as_before():
 @pytest.mark.parametrize("rows", [2, 60])
 def test_a_mapped_quote_is_placed_on_itself(rows):
     corpus = clusters(rows, 2)
-    laid_out = places.lay_out(corpus.ids, corpus.vectors)
-    _, *expected = places.unpacked(laid_out)[1]
-    assert places.place(laid_out, corpus.ids, corpus.vectors @ corpus.vectors[1]) == pytest.approx(expected, abs=1e-3)
+    laid_out = map_layout.lay_out(corpus.ids, corpus.vectors)
+    _, *expected = map_layout.unpacked(laid_out)[1]
+    assert map_layout.place(laid_out, corpus.ids, corpus.vectors @ corpus.vectors[1]) == pytest.approx(
+        expected, abs=1e-3
+    )
 
 
 def test_features_are_the_hashes_that_saved_versions_rely_on():
     expected = {"words": ["o"], "pairs": ["o", "!", "o !"], "letters": [" o", "o!", "! ", " o!", "o! ", " o! "]}
-    found = {kind: set(marks.indices) for kind, marks in grams.grams_of(["O!"]).items()}
+    found = {kind: set(marks.indices) for kind, marks in ngrams.grams_of(["O!"]).items()}
     assert found == {kind: {zlib.crc32(each.encode()) % 2**21 for each in expected[kind]} for kind in expected}

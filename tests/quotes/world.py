@@ -10,9 +10,9 @@ from treadle.sdk.compute import finish
 from treadle.sdk.language import named
 from treadle_quotes.models import Batch, Version
 from treadle_quotes.science.corpus import corpus_of, unit
-from treadle_quotes.science.learning import learn
+from treadle_quotes.science.learner import learn
+from treadle_quotes.science.model_file import dumps
 from treadle_quotes.science.records import Method
-from treadle_quotes.science.saving import dumps
 
 LABELS = [SECRET, "Other"]
 

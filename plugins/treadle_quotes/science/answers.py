@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import logsumexp
 
-from treadle_quotes.science import grams
-from treadle_quotes.science.intake import READ, folded
-from treadle_quotes.science.meaning import Floats, Ints, nearest, sizes_of
+from treadle_quotes.readers.intake import READ, folded
+from treadle_quotes.science import ngrams
+from treadle_quotes.science.embeddings import Floats, Ints, nearest, sizes_of
+from treadle_quotes.science.map_layout import place
 from treadle_quotes.science.model import Model, Scores, logits, probabilities
-from treadle_quotes.science.places import place
 from treadle_quotes.science.records import Answer, Guess, Neighbour, Odds, Word
 
 Embed = Callable[[list[str]], Floats]
@@ -59,7 +59,7 @@ def answer(model: Model, embed: Embed, text: str, places: bytes = b"") -> Answer
     variants = [text[:READ], *(_without(text[:READ], word) for word in words)]
     vectors = embed(variants)
     similarities = corpus.vectors @ vectors[0]
-    scores = model.members.score(vectors[:1], similarities[None], sizes_of([text]), grams.grams_of([text]))
+    scores = model.members.score(vectors[:1], similarities[None], sizes_of([text]), ngrams.grams_of([text]))
     [best], [odds] = guesses(model, [text], scores), probabilities(scores, model.recipe.weights)
     close = rows[nearest(similarities[rows], NEIGHBOURHOOD)]
     falls = _falls(model, variants, vectors, int(odds.argmax()), close)
@@ -84,12 +84,12 @@ def _best(model: Model, odds: Floats) -> list[Odds]:
 
 def _worth_trying(model: Model, text: str) -> list[str]:
     """The words whose wording says most about any label, else the longest."""
-    words = list({folded(word): word for word in grams.WORD.findall(text)}.values())
+    words = list({folded(word): word for word in ngrams.WORD.findall(text)}.values())
     if len(words) <= WORDS_TRIED:
         return words
     promise = np.array([len(word) / 1000 for word in words])
     if model.members.wording:
-        promise += np.ptp(grams.score(grams.grams_of(words)["words"], model.members.wording["words"]), axis=1)
+        promise += np.ptp(ngrams.score(ngrams.grams_of(words)["words"], model.members.wording["words"]), axis=1)
     return [words[at] for at in np.argsort(-promise, kind="stable")[:WORDS_TRIED]]
 
 
@@ -101,11 +101,11 @@ def _falls(model: Model, variants: list[str], vectors: Floats, label: int, close
     similarities = np.zeros((len(variants), len(model.corpus.ids)), np.float32)
     similarities[:, needed] = vectors @ model.corpus.vectors[needed].T
     sizes = sizes_of(variants[:1] * len(variants))
-    scores = replace(members, rows=rows).score(vectors, similarities, sizes, grams.grams_of(variants))
+    scores = replace(members, rows=rows).score(vectors, similarities, sizes, ngrams.grams_of(variants))
     values = logits(scores | {"prior": members.prior}, model.recipe.weights)
     odds = values[:, label] - logsumexp(np.delete(values, label, 1), axis=1)
     return np.asarray(odds[0] - odds[1:])
 
 
 def _without(text: str, word: str) -> str:
-    return " ".join(grams.WORD.sub(lambda found: "" if folded(found[0]) == folded(word) else found[0], text).split())
+    return " ".join(ngrams.WORD.sub(lambda found: "" if folded(found[0]) == folded(word) else found[0], text).split())

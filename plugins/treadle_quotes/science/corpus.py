@@ -7,9 +7,9 @@ from functools import cached_property
 
 import numpy as np
 
-from treadle_quotes.science.grams import Grams, grams_of
-from treadle_quotes.science.intake import READ, folded
-from treadle_quotes.science.meaning import Floats, Ints, sizes_of
+from treadle_quotes.readers.intake import READ, folded
+from treadle_quotes.science.embeddings import Floats, Ints, sizes_of
+from treadle_quotes.science.ngrams import Grams, grams_of
 
 PARTS = 10
 HELD_OUT = (4, 9)

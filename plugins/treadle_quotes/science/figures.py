@@ -9,10 +9,10 @@ from scipy.stats import binomtest
 
 from treadle.sdk.compute import finish
 from treadle_quotes.science.answers import Embed
-from treadle_quotes.science.choosing import choose
 from treadle_quotes.science.corpus import HELD_OUT, PARTS, Corpus, sample
-from treadle_quotes.science.meaning import Ints, nearest
+from treadle_quotes.science.embeddings import Ints, nearest
 from treadle_quotes.science.model import Model, fit, probabilities
+from treadle_quotes.science.recipes import choose
 from treadle_quotes.science.records import Comparison, Judged, LabelFigures, Method, Report, Share
 
 COMPARED = 1500

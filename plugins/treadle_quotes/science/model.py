@@ -8,10 +8,10 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import softmax
 
-from treadle_quotes.science import grams, meaning
+from treadle_quotes.science import embeddings, ngrams
 from treadle_quotes.science.corpus import Corpus
-from treadle_quotes.science.grams import Grams
-from treadle_quotes.science.meaning import Floats, Ints
+from treadle_quotes.science.embeddings import Floats, Ints
+from treadle_quotes.science.ngrams import Grams
 from treadle_quotes.science.records import Method, Recipe
 
 SIMILARITIES_AT_ONCE = 10_000_000
@@ -40,20 +40,23 @@ class Members:
         """`similarities` are to every row of the corpus."""
         known, labels, count = similarities.take(self.rows, 1), self.corpus.truth[self.rows], len(self.corpus.labels)
         if self.k:
-            return {"votes": meaning.votes(labels[meaning.nearest(known, self.k)], count), "familiarity": known.max(1)}
-        alike = meaning.kernel(similarities.take(self.landmarks, 1), sizes, self.corpus.sizes[self.landmarks])
+            return {
+                "votes": embeddings.votes(labels[embeddings.nearest(known, self.k)], count),
+                "familiarity": known.max(1),
+            }
+        alike = embeddings.kernel(similarities.take(self.landmarks, 1), sizes, self.corpus.sizes[self.landmarks])
         ridge = alike @ self.coefficients
         return {
             "prior": np.broadcast_to(self.prior, ridge.shape),
             "ridge": ridge,
             "logistic": vectors @ self.logistic,
-            "neighbours": meaning.closest_two(known, labels, count),
-            **{kind: grams.score(marks[kind], weights) for kind, weights in self.wording.items()},
+            "neighbours": embeddings.closest_two(known, labels, count),
+            **{kind: ngrams.score(marks[kind], weights) for kind, weights in self.wording.items()},
             "familiarity": (known.max(1) + ridge.max(1)) / 2,
         }
 
     def score_texts(self, texts: list[str], vectors: Floats) -> Scores:
-        return self._score_all(vectors, meaning.sizes_of(texts), {} if self.k else grams.grams_of(texts))
+        return self._score_all(vectors, embeddings.sizes_of(texts), {} if self.k else ngrams.grams_of(texts))
 
     def score_rows(self, rows: Ints) -> Scores:
         marks = {kind: self.corpus.grams[kind][rows] for kind in self.wording}
@@ -92,9 +95,9 @@ def fit(corpus: Corpus, rows: Ints, k: int = 0) -> Members:
     places = corpus.truth[rows].astype(np.int32), np.arange(len(rows) + 1, dtype=np.int32)
     targets = csr_array((np.ones(len(rows), np.float32), *places), (len(rows), len(corpus.labels)))
     vectors = corpus.vectors[rows]
-    landmarks, coefficients = meaning.fit_ridge(vectors, corpus.sizes[rows], targets)
-    logistic = meaning.fit_logistic(vectors, corpus.truth[rows], len(corpus.labels))
-    wording = {kind: grams.fit(kind, marks[rows], targets) for kind, marks in corpus.grams.items()}
+    landmarks, coefficients = embeddings.fit_ridge(vectors, corpus.sizes[rows], targets)
+    logistic = embeddings.fit_logistic(vectors, corpus.truth[rows], len(corpus.labels))
+    wording = {kind: ngrams.fit(kind, marks[rows], targets) for kind, marks in corpus.grams.items()}
     return Members(corpus, rows, 0, rows[landmarks], coefficients, logistic, wording)
 
 

@@ -28,8 +28,8 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         from treadle.sdk.language import named
-        from treadle_quotes.science.intake import Choices, take_in, texts_in
-        from treadle_quotes.science.learning import check_labels
+        from treadle_quotes.readers.intake import Choices, take_in, texts_in
+        from treadle_quotes.science.learner import check_labels
         from treadle_quotes.science.records import Method
 
         if options["layer"] < -1:
@@ -45,7 +45,7 @@ class Command(BaseCommand):
             for note in notes:
                 self._tell(f"{path.name}: {note.count:,} {'row' if note.count == 1 else 'rows'} {note.message}.")
 
-        from treadle_quotes.science.work import guesses_of, model_of
+        from treadle_quotes.science.tasks import guesses_of, model_of
 
         weights = named(options["model"] or ("gpt2" if options["method"] == "essay" else "all-MiniLM-L6-v2"))
         method = Method(options["method"], weights.source, weights.revision, options["layer"], options["pooling"])
@@ -69,7 +69,7 @@ def _line(text: str) -> str:
 @contextmanager
 def _opened(path: Path) -> Iterator[bytes]:
     """A refusal names the file."""
-    from treadle_quotes.science.tables import MOST_BYTES
+    from treadle_quotes.readers.tables import MOST_BYTES
 
     try:
         with path.open("rb") as file:

@@ -12,13 +12,13 @@ from treadle.sdk.errors import Refused
 from treadle.sdk.jobs import Again, JobKind, Run, enqueue
 from treadle.sdk.people import User
 from treadle.sdk.projects import record_usage
-from treadle_quotes.answering import warm
-from treadle_quotes.changes import changing, current, under_way
-from treadle_quotes.methods import WORK, method_of
+from treadle_quotes.answers.questions import warm
+from treadle_quotes.classifiers.locks import changing, current, under_way
+from treadle_quotes.figures.jobs import start_study
 from treadle_quotes.models import Classifier, Version
 from treadle_quotes.science.records import Method, Recipe, Trained
-from treadle_quotes.shards import embed_slice, embedded
-from treadle_quotes.studying import start_study
+from treadle_quotes.versions.methods import WORK, method_of
+from treadle_quotes.versions.shards import embed_slice, embedded
 
 QUIET_SECONDS = 20
 """While people label, the figures and the map wait this long."""

@@ -9,7 +9,7 @@ from django.db.models.functions import Coalesce
 
 from treadle.sdk.projects import Project
 from treadle.sdk.registries import Scorer, scorers
-from treadle_quotes.answering import sounds_like
+from treadle_quotes.answers.questions import sounds_like
 from treadle_quotes.models import Classifier, Version
 
 

@@ -7,9 +7,9 @@ from django.shortcuts import render
 from treadle.sdk.catalogue import CatalogueModel, offered_models
 from treadle.sdk.people import Request
 from treadle.sdk.projects import project_for
-from treadle_quotes import seeing
 from treadle_quotes.access import classifier_for
-from treadle_quotes.classifiers import EXAMPLES, classifiers_in
+from treadle_quotes.classifiers import state
+from treadle_quotes.classifiers.lifecycle import EXAMPLES, classifiers_in
 from treadle_quotes.schemas import MOST_SELECTED
 
 
@@ -30,4 +30,4 @@ def classifier(request: Request, classifier_id: UUID) -> HttpResponse:
 def export(request: Request, classifier_id: UUID) -> HttpResponse:
     """The quotes selected on the map. They are posted, since their ids would not fit in a URL."""
     selected = re.findall(r"[0-9]{1,18}", request.POST.get("quotes", ""))[:MOST_SELECTED]
-    return seeing.export(classifier_for(request.user, classifier_id), list(map(int, selected)))
+    return state.export(classifier_for(request.user, classifier_id), list(map(int, selected)))

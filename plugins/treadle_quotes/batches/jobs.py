@@ -12,10 +12,10 @@ from treadle.sdk.errors import Refused
 from treadle.sdk.jobs import JobKind, Run, enqueue
 from treadle.sdk.people import User
 from treadle.sdk.projects import record_usage
-from treadle_quotes.answering import contents, ready
-from treadle_quotes.changes import GONE, changing, current
-from treadle_quotes.methods import WORK
+from treadle_quotes.answers.questions import contents, ready
+from treadle_quotes.classifiers.locks import GONE, changing, current
 from treadle_quotes.models import Batch, Classifier
+from treadle_quotes.versions.methods import WORK
 
 KEPT = 20
 

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from treadle_quotes.science.intake import READ, folded
+from treadle_quotes.readers.intake import READ, folded
 
 BUCKETS = 2**21
 SMOOTHING = {"words": 0.5, "pairs": 0.3, "letters": 0.3}

@@ -7,9 +7,9 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from treadle_quotes.science import meaning
+from treadle_quotes.science import embeddings
 from treadle_quotes.science.corpus import HELD_OUT, PARTS, Corpus, sample
-from treadle_quotes.science.meaning import Ints
+from treadle_quotes.science.embeddings import Ints
 from treadle_quotes.science.model import Scores, chunks, fit, joined, logits
 from treadle_quotes.science.records import Method, Recipe, Step
 
@@ -80,12 +80,15 @@ def _choose_k(corpus: Corpus, folds: list[Fold], truth: Ints) -> Recipe:
         known = corpus.vectors[learn]
         for chunk in chunks(len(check), corpus):
             similarities = corpus.vectors[check[chunk]] @ known.T
-            found.append(corpus.truth[learn][meaning.nearest(similarities, most)])
+            found.append(corpus.truth[learn][embeddings.nearest(similarities, most)])
             familiarity.append(similarities.max(1))
     neighbours = np.concatenate(found)
-    curve = meaning.recall_curve(neighbours, truth, len(corpus.labels))
+    curve = embeddings.recall_curve(neighbours, truth, len(corpus.labels))
     k = int(np.argmax(curve)) + 1
-    scores = {"votes": meaning.votes(neighbours[:, :k], len(corpus.labels)), "familiarity": np.concatenate(familiarity)}
+    scores = {
+        "votes": embeddings.votes(neighbours[:, :k], len(corpus.labels)),
+        "familiarity": np.concatenate(familiarity),
+    }
     weights, _ = _blend(scores, ["votes"], truth)
     tried = {str(each): recall for each, recall in enumerate(curve, 1)}
     return Recipe("Cosine KNN", weights, _threshold(scores), len(corpus.labelled), len(truth), tried, k)

@@ -9,11 +9,11 @@ from treadle.sdk import compute
 from treadle.sdk.catalogue import fetch_model
 from treadle.sdk.jobs import Again, JobKind, Run, enqueue
 from treadle.sdk.people import User
-from treadle_quotes.answering import contents
-from treadle_quotes.changes import changing, current, under_way
-from treadle_quotes.methods import WORK, method_with, model_for
+from treadle_quotes.answers.questions import contents
+from treadle_quotes.classifiers.locks import changing, current, under_way
 from treadle_quotes.models import Classifier, Study, Verdict, Version
 from treadle_quotes.science.records import Method
+from treadle_quotes.versions.methods import WORK, method_with, model_for
 
 PATIENCE = 20
 

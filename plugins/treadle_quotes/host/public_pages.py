@@ -7,8 +7,8 @@ from uuid import UUID
 from treadle.sdk.demos import Publishable, publishables
 from treadle.sdk.people import Visitor
 from treadle.sdk.projects import Project
-from treadle_quotes import answering
-from treadle_quotes.changes import current, under_way
+from treadle_quotes.answers import questions
+from treadle_quotes.classifiers.locks import current, under_way
 from treadle_quotes.models import Classifier
 
 
@@ -19,7 +19,7 @@ def _titles(project: Project) -> dict[UUID, str]:
 def _answer(classifier_id: UUID, visitor: Visitor, text: str) -> dict[str, Any]:
     """The nearest quotes would let a stranger read the data. Only the examples that bots train show them."""
     classifier = current(classifier_id)
-    answer = answering.ask(classifier, visitor, text)
+    answer = questions.ask(classifier, visitor, text)
     is_example = classifier.created_by is not None and classifier.created_by.is_bot
     return asdict(replace(answer, nearest=answer.nearest if is_example else [], place=None))
 

@@ -6,9 +6,9 @@ from collections.abc import Generator
 import numpy as np
 
 from treadle.sdk.errors import Refused
-from treadle_quotes.science.choosing import choose
 from treadle_quotes.science.corpus import Corpus, sample
 from treadle_quotes.science.model import Model, fit, probabilities
+from treadle_quotes.science.recipes import choose
 from treadle_quotes.science.records import Method, Recipe, Step
 
 SETTLED = 300

@@ -15,14 +15,14 @@ from treadle.sdk.jobs import cancel
 from treadle.sdk.live import recheck_access
 from treadle.sdk.people import User
 from treadle.sdk.projects import Project, log_activity, record_usage
-from treadle_quotes.changes import changing
-from treadle_quotes.labelling import labels_of
-from treadle_quotes.methods import model_for
+from treadle_quotes.classifiers.locks import changing
+from treadle_quotes.figures.jobs import start_study
+from treadle_quotes.labels.changes import labels_of
 from treadle_quotes.models import Classifier, Quote
-from treadle_quotes.science.intake import MOST_CHARACTERS, Choices, Intake, label_problem, take_in
-from treadle_quotes.science.tables import MOST_ROWS
-from treadle_quotes.studying import start_study
-from treadle_quotes.training import follow
+from treadle_quotes.readers.intake import MOST_CHARACTERS, Choices, Intake, label_problem, take_in
+from treadle_quotes.readers.tables import MOST_ROWS
+from treadle_quotes.versions.jobs import follow
+from treadle_quotes.versions.methods import model_for
 
 EXAMPLES = {"othello_speakers": "Who said it in Othello?", "shakespeare_plays": "Which play is it from?"}
 QUICK_BYTES = 2**20

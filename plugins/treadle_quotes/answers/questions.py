@@ -7,9 +7,9 @@ from treadle.sdk import compute
 from treadle.sdk.errors import Refused
 from treadle.sdk.people import Visitor
 from treadle.sdk.projects import record_usage
-from treadle_quotes.methods import WORK
 from treadle_quotes.models import Classifier, Version
 from treadle_quotes.science.records import Answer, Guess, Odds
+from treadle_quotes.versions.methods import WORK
 
 AT_ONCE = 25
 """Texts in one call to the quick process, which others are waiting for."""

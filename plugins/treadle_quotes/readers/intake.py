@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from treadle.sdk.errors import Refused
-from treadle_quotes.science.columns import Note, Table, read_table
+from treadle_quotes.readers.columns import Note, Table, read_table
 
 MOST_LABELS = 1000
 LONGEST_LABEL = 200

@@ -9,7 +9,7 @@ from scipy.optimize import minimize
 from scipy.sparse import csr_array
 from scipy.special import softmax
 
-from treadle_quotes.science.intake import READ
+from treadle_quotes.readers.intake import READ
 
 Floats = NDArray[np.float32]
 Ints = NDArray[np.int64]

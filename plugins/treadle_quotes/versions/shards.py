@@ -4,10 +4,10 @@ from django.db.models import Max
 
 from treadle.sdk import compute
 from treadle.sdk.jobs import Run
-from treadle_quotes.changes import changing
-from treadle_quotes.methods import WORK
+from treadle_quotes.classifiers.locks import changing
 from treadle_quotes.models import Classifier, Shard
 from treadle_quotes.science.records import Method
+from treadle_quotes.versions.methods import WORK
 
 SHARD = {"auto": 1000, "essay": 200}
 SHARDS_PER_SLICE = 20

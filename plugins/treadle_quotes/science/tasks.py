@@ -9,15 +9,15 @@ import numpy as np
 from treadle.sdk.compute import finish
 from treadle.sdk.encoders import open_encoder
 from treadle.sdk.errors import Refused
+from treadle_quotes.readers.intake import READ, texts_in
 from treadle_quotes.science import answers, figures
 from treadle_quotes.science.corpus import corpus_of, unit
-from treadle_quotes.science.intake import READ, texts_in
-from treadle_quotes.science.learning import learn, most_informative
-from treadle_quotes.science.meaning import Floats
+from treadle_quotes.science.embeddings import Floats
+from treadle_quotes.science.learner import learn, most_informative
+from treadle_quotes.science.map_layout import lay_out
 from treadle_quotes.science.model import Model
-from treadle_quotes.science.places import lay_out
+from treadle_quotes.science.model_file import dumps, loads
 from treadle_quotes.science.records import Comparison, Guess, Judged, Method, Recipe, Report, Step, Trained
-from treadle_quotes.science.saving import dumps, loads
 
 AT_ONCE = 2000
 LOADED_MODELS = 8

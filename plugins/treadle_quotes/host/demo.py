@@ -7,10 +7,12 @@ from django.db import transaction
 from treadle.sdk.demos import Demo, Visit, demos, publish
 from treadle.sdk.people import User
 from treadle.sdk.projects import Project
-from treadle_quotes import answering, classifiers, training
-from treadle_quotes.changes import under_way
+from treadle_quotes.answers import questions
+from treadle_quotes.classifiers import lifecycle
+from treadle_quotes.classifiers.locks import under_way
+from treadle_quotes.host.public_pages import CLASSIFIER
 from treadle_quotes.models import Classifier, Study
-from treadle_quotes.public import CLASSIFIER
+from treadle_quotes.versions import jobs as training
 
 EXAMPLE = "othello_speakers"
 LINE = "Put money in your purse, and trust nobody."
@@ -22,11 +24,11 @@ def example_in(house: Project, bot: User) -> Classifier:
         if not classifier.in_use() and not under_way(classifier.training):
             training.retrain(classifier, bot)
         return classifier
-    intake = classifiers.example(EXAMPLE)
+    intake = lifecycle.example(EXAMPLE)
     with transaction.atomic():
         Project.objects.select_for_update().get(pk=house.pk)
         if not (classifier := own.first()):
-            classifier = classifiers.create(house, bot, classifiers.EXAMPLES[EXAMPLE], intake)
+            classifier = lifecycle.create(house, bot, lifecycle.EXAMPLES[EXAMPLE], intake)
             # Its first version counts as studied: nobody can open its figures, and they would fetch GPT-2.
             Study.objects.create(classifier=classifier, report_of=1, places_of=1, comparison_of=1)
     return classifier
@@ -40,7 +42,7 @@ def _start(visit: Visit, text: str) -> str:
 
 def _prepare(house: Project, bot: User) -> None:
     if (classifier := example_in(house, bot)).in_use():
-        answering.warm(classifier)
+        questions.warm(classifier)
 
 
 demo = demos.offer(

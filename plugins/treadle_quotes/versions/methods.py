@@ -6,7 +6,7 @@ from treadle.sdk.catalogue import CatalogueModel, find_model
 from treadle_quotes.models import Classifier
 from treadle_quotes.science.records import Method, Pooling
 
-WORK = "treadle_quotes.science.work"
+WORK = "treadle_quotes.science.tasks"
 """Named to `compute`, never imported, since it loads torch."""
 ESSAY_MODEL = "gpt2"
 

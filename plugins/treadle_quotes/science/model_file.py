@@ -9,8 +9,8 @@ from scipy.sparse import csr_array
 
 from treadle.sdk.errors import Refused
 from treadle_quotes.science.corpus import Corpus, unit
-from treadle_quotes.science.grams import BUCKETS
 from treadle_quotes.science.model import Members, Model
+from treadle_quotes.science.ngrams import BUCKETS
 from treadle_quotes.science.records import Method, Recipe
 
 FORMAT = 1

@@ -12,11 +12,11 @@ from treadle.sdk.jobs import describe
 from treadle.sdk.live import present
 from treadle.sdk.people import User
 from treadle_quotes.access import classifier_topic, may_remove
-from treadle_quotes.labelling import labels_of
-from treadle_quotes.methods import method_of
+from treadle_quotes.labels.changes import labels_of
 from treadle_quotes.models import Classifier, Quote, Study, Verdict
 from treadle_quotes.schemas import Filter
-from treadle_quotes.science.places import unpacked
+from treadle_quotes.science.map_layout import unpacked
+from treadle_quotes.versions.methods import method_of
 
 ROUNDS = 10
 CHOICES = 4

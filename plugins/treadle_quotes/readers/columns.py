@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from treadle.sdk.errors import Refused
-from treadle_quotes.science.tables import HEAD, MOST_ROWS, read_grid
+from treadle_quotes.readers.tables import HEAD, MOST_ROWS, read_grid
 
 TEXT_NAMES = "text quote quotation dialogue dialog utterance sentence speech message content body review tweet line"
 LABEL_NAMES = "label speaker character author who class category intent culture sentiment tag topic person name"

@@ -11,12 +11,12 @@ from django.utils import timezone
 from treadle.sdk.errors import Refused
 from treadle.sdk.people import User
 from treadle.sdk.projects import record_usage
-from treadle_quotes.answering import suggest
-from treadle_quotes.changes import changing
+from treadle_quotes.answers.questions import suggest
+from treadle_quotes.classifiers.locks import changing
 from treadle_quotes.models import Claim, Classifier
-from treadle_quotes.science.intake import folded, label_problem
+from treadle_quotes.readers.intake import folded, label_problem
 from treadle_quotes.science.records import Odds
-from treadle_quotes.training import follow
+from treadle_quotes.versions.jobs import follow
 
 LEASE = timedelta(minutes=2)
 

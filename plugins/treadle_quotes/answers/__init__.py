@@ -1,0 +1,1 @@
+"""Asking a classifier about new texts."""

@@ -1,0 +1,1 @@
+"""Making, opening, renaming and deleting classifiers."""

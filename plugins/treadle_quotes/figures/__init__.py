@@ -1,0 +1,1 @@
+"""A classifier's accuracy, its map, and the game against it."""

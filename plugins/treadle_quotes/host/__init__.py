@@ -1,0 +1,1 @@
+"""What the classifier offers the host and other plugins."""

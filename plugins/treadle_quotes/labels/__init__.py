@@ -1,0 +1,1 @@
+"""Browsing and labelling a classifier's quotes, alone or as a team."""

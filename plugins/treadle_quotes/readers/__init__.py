@@ -1,0 +1,1 @@
+"""Reading quotes from files, with no Django."""

@@ -1,0 +1,1 @@
+"""Previewing files of quotes, adding them to a classifier, and undoing that."""

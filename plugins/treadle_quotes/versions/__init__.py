@@ -1,0 +1,1 @@
+"""Training, pinning and downloading a classifier's versions."""
