@@ -13,21 +13,14 @@ from treadle_competitions.ledgers import open_entry
 from treadle_competitions.models import Entry, LedgerRecord
 from treadle_competitions.science.puzzles import puzzle_of
 
-PREFIX = "daily-"
-"""With the date, it is the pseudonym of that day's entries."""
-
 
 def today() -> date:
     return timezone.now().astimezone(UTC).date()
 
 
 def entries(day: date | None = None) -> QuerySet[Entry]:
-    alone = Entry.objects.filter(round=None, practice_for=None)
-    return alone.filter(pseudonym=f"{PREFIX}{day}") if day else alone.filter(pseudonym__startswith=PREFIX)
-
-
-def day_of(entry: Entry) -> date:
-    return date.fromisoformat(entry.pseudonym.removeprefix(PREFIX))
+    played = Entry.objects.filter(kind=Entry.Kind.DAILY)
+    return played.filter(day=day) if day else played
 
 
 @transaction.atomic
@@ -38,7 +31,7 @@ def enter(house: Project, user: User) -> Entry:
     if own := entries(puzzle.day).filter(player=user).first():
         return own
     model = other.model if (other := entries(puzzle.day).first()) else find_model()
-    return open_entry(house, model, puzzle.opening, puzzle.rules, player=user, pseudonym=f"{PREFIX}{puzzle.day}")
+    return open_entry(Entry.Kind.DAILY, house, model, puzzle.opening, puzzle.rules, player=user, day=puzzle.day)
 
 
 def finishes(day: date) -> QuerySet[LedgerRecord]:

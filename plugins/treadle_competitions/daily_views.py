@@ -60,7 +60,8 @@ def result(request: HttpRequest, entry_id: UUID) -> HttpResponse:
 
 
 def _outcome(request: HttpRequest, entry: Entry) -> dict[str, Any]:
-    day = daily.day_of(entry)
+    day = entry.day
+    assert day
     context: dict[str, Any] = {"entry": entry, "day": day, "phrase": entry.rules.phrase, "ended": entry.line.ended}
     if context["ended"] and (own := (finishes := daily.finishes(day)).filter(entry=entry).first()):
         moves = trail(entry.line.steps)

@@ -88,7 +88,15 @@ def practise(competition: Competition, user: User) -> Entry:
     if not (model := next((each for each in models if each.is_local), None)):
         raise Refused(NEEDS_LOCAL_MODEL)
     Entry.objects.filter(practice_for=competition, player=user).delete()
-    return open_entry(competition.project, model, PRACTICE_PROMPT, PRACTICE, player=user, practice_for=competition)
+    return open_entry(
+        Entry.Kind.PRACTICE,
+        competition.project,
+        model,
+        PRACTICE_PROMPT,
+        PRACTICE,
+        player=user,
+        practice_for=competition,
+    )
 
 
 def _vacate(seat: Participant, keep: Team | str = "") -> None:

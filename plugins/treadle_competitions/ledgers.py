@@ -16,6 +16,7 @@ from treadle_competitions.models import RULES, Entry, LedgerRecord, Round
 from treadle_competitions.science.dice import commitment, new_seed
 from treadle_competitions.science.ledger import Ledger, Opened, Record, chained
 from treadle_competitions.science.rules import Line, Rules, Step, split_spaces
+from treadle_competitions.snapshots import entry_opened, view_of
 
 NEEDS_LOCAL_MODEL = (
     "Sealed rules need a model that runs on this server. Its dice must decide every token, "
@@ -25,10 +26,10 @@ NEEDS_LOCAL_MODEL = (
 
 @transaction.atomic
 def open_entry(
-    project: Project, model: CatalogueModel, prompt: str, rules: Rules, seed: str = "", **fields: Any
+    kind: Entry.Kind, project: Project, model: CatalogueModel, prompt: str, rules: Rules, seed: str = "", **fields: Any
 ) -> Entry:
     """Start an entry. Give it a `round` and `team`, or a `player`. With no `seed`, it has dice of its own."""
-    entry = Entry(project=project, model=model, prompt=prompt, seed=seed or new_seed(), **fields)
+    entry = Entry(kind=kind, project=project, model=model, prompt=prompt, seed=seed or new_seed(), **fields)
     if entry.sealed and not model.is_local:
         raise Refused(NEEDS_LOCAL_MODEL)
     entry.pseudonym = entry.pseudonym or secrets.token_hex(4)
@@ -46,6 +47,7 @@ def open_entry(
     )
     append(entry, terms, Line(trailing=split_spaces(prompt)[1]))
     entry.save()
+    entry_opened.send(Entry, entry=view_of(entry))
     return entry
 
 

@@ -140,15 +140,27 @@ class Round(models.Model):
 
 
 class Entry(models.Model):
-    """A line of moves under its own copy of the terms. It is a team's in a round, or one player's outside any."""
+    """One text and the moves that made it. It keeps its own copy of the rules."""
+
+    class Kind(models.TextChoices):
+        TEAM = "team"
+        """A team's entry in a round."""
+        REFERENCE = "reference"
+        """What the model writes alone in a round, for zero bits."""
+        PRACTICE = "practice"
+        DAILY = "daily"
+        PLUGIN = "plugin"
+        """Opened by another plugin, through the SDK."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    kind = models.CharField(max_length=10, choices=Kind)
     project = models.ForeignKey(Project, models.CASCADE, related_name="+")
     round = models.ForeignKey(Round, models.CASCADE, null=True, related_name="entries")
     team = models.ForeignKey(Team, models.CASCADE, null=True, related_name="entries")
-    """In a round, only the zero-bit reference has none."""
     player = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     practice_for = models.ForeignKey(Competition, models.CASCADE, null=True, related_name="+")
+    day = models.DateField(null=True)
+    """Which daily puzzle it plays."""
 
     pseudonym = models.CharField(max_length=16)
     model = models.ForeignKey(CatalogueModel, models.PROTECT, related_name="+")

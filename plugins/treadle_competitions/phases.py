@@ -128,7 +128,8 @@ def _open_writing(round_: Round) -> None:
     for team, side in zip([*teams, *[None] * terms.reference], cycle(terms.sides or [""])):
         prompt, sealed = terms.prompt.replace(SIDE, side), terms.sealed or team is None
         fields = {"round": round_, "team": team, "side": side, "sealed": sealed}
-        entry = open_entry(competition.project, round_.model, prompt, terms.rules, round_.seed, **fields)
+        kind = Entry.Kind.TEAM if team else Entry.Kind.REFERENCE
+        entry = open_entry(kind, competition.project, round_.model, prompt, terms.rules, round_.seed, **fields)
         if team is None:
             moves.close(entry.pk)
         elif not sealed:

@@ -42,7 +42,7 @@ def seat_for(user: Visitor, study_id: UUID) -> Seat:
 
 def attempt_for(user: Visitor, attempt_id: UUID) -> Attempt:
     """One's own."""
-    attempt = get_object_or_404(Attempt.objects.select_related("entry__model", "study"), pk=attempt_id)
+    attempt = get_object_or_404(Attempt.objects.select_related("study"), pk=attempt_id)
     if (seat := seat_for(user, attempt.study_id)).pk != attempt.seat_id:
         raise Http404
     attempt.seat, attempt.study = seat, seat.study

@@ -3,16 +3,14 @@
 import math
 from dataclasses import asdict
 from typing import Literal
+from uuid import UUID
 
 from treadle.sdk.errors import Refused
-from treadle.sdk.language import Draw, Stop
+from treadle.sdk.language import Stop
 from treadle.sdk.people import User
 from treadle.sdk.projects import record_usage
-from treadle_competitions import desks, moves
-from treadle_competitions.ledgers import locked, open_entry
-from treadle_competitions.models import Entry
-from treadle_competitions.quotes import asking, context_of
-from treadle_competitions.science.rules import Declaration, Line
+from treadle_competitions.sdk import entries
+from treadle_competitions.sdk.science import Line
 from treadle_studies.access import PLUGIN
 from treadle_studies.changes import changing
 from treadle_studies.designs import Comparison
@@ -39,18 +37,16 @@ def begin(seat: Seat) -> Attempt:
             raise Refused("You have no piece left to write.", 409)
         if attempt.state == State.WAITING:
             design = study.design
-            attempt.state, attempt.entry = (
-                State.WRITING,
-                open_entry(
-                    study.project,
-                    attempt.subject.model,
-                    design.tasks[attempt.task].prompt,
-                    design.rules(),
-                    player=seat.user,
-                    blind=True,
-                    autocomplete=design.tool != "autocomplete" or seat.has_tool,
-                ),
+            entry = entries.open_entry(
+                study.project,
+                attempt.subject.model,
+                design.tasks[attempt.task].prompt,
+                design.rules(),
+                player=seat.user,
+                blind=True,
+                autocomplete=design.tool != "autocomplete" or seat.has_tool,
             )
+            attempt.state, attempt.entry_id = State.WRITING, entry.id
             attempt.save()
         return attempt
 
@@ -59,26 +55,19 @@ def branches_adaptively(seat: Seat) -> bool:
     return seat.has_tool and seat.study.design.tool == "adaptive"
 
 
-def run_on(attempt: Attempt, user: User, move: int) -> Entry:
+def run_on(attempt: Attempt, user: User, move: int) -> entries.EntryView:
     """Adaptive branching: draw one draft, as far as the next place where the model is in doubt.
 
     Where it stops depends only on the tokens before, so this is a run of free one-token draws and keeps the promise.
     """
-    entry = _entry_of(attempt)
+    entry_id = _entry_id(attempt)
     if not (attempt.seat and branches_adaptively(attempt.seat)):
         raise Refused("You do not have adaptive branching in this study.", 403)
-    if entry.line.move != move:
-        raise moves.moved_on(entry)
-    if entry.line.generated + LONGEST_RUN > entry.rules.token_cap:  # Refused later, it would tell the run's length.
-        raise Refused("You have too few tokens left to draw.")
-    stop = Stop(LONGEST_RUN, min_tokens=1, doubt=DOUBT)
-    with asking(entry) as model:
-        [tokens] = model.draw(Draw(context_of(entry), [entry.dice.draft(move, 0)], stop, entry.rules.sampler))
-    return moves.draw(entry, user, move, Declaration(1, len(tokens)))
+    return entries.draw_until(entry_id, user, move, Stop(LONGEST_RUN, min_tokens=1, doubt=DOUBT))
 
 
 def end(attempt: Attempt, user: User, ending: Ending) -> None:
-    study, design, line, score = attempt.study, attempt.study.design, _entry_of(attempt).line, None
+    study, design, line, score = attempt.study, attempt.study.design, entries.read(_entry_id(attempt)).line, None
     if ending != "give up":
         if not line.ended:
             raise Refused("Finish the piece first, or give it up.", 409)
@@ -146,14 +135,11 @@ def cut_short(attempt: Attempt) -> None:
         record(attempt, _shut(attempt), State.UNFINISHED)
 
 
-def _entry_of(attempt: Attempt) -> Entry:
-    if attempt.state != State.WRITING or not attempt.entry:
+def _entry_id(attempt: Attempt) -> UUID:
+    if attempt.state != State.WRITING or not attempt.entry_id:
         raise Refused("This piece is not being written.", 409)
-    return attempt.entry
+    return attempt.entry_id
 
 
 def _shut(attempt: Attempt) -> Line:
-    entry = locked(_entry_of(attempt).pk)
-    entry.closed = True
-    desks.show(entry)
-    return entry.line
+    return entries.stop(_entry_id(attempt)).line

@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from treadle.sdk.catalogue import find_model
 from treadle.sdk.demos import Allow, Demo, Visit, demos
-from treadle_competitions.scorers import Likelihood
+from treadle_competitions.sdk.scorers import Likelihood
 from treadle_studies import studies
 from treadle_studies.designs import BotDesign, Comparison
 from treadle_studies.models import Study

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
-from treadle_competitions.science.rules import MOST_DRAFT_TOKENS, MOST_DRAFTS, Rules
+from treadle_competitions.sdk.science import MOST_DRAFT_TOKENS, MOST_DRAFTS, Rules
 from treadle_studies.tasks import TASKS, Name, Task
 
 MOST_MODELS = 12

@@ -2,14 +2,15 @@
 
 import secrets
 from typing import Any
+from uuid import UUID
 
 from django.db import transaction
 
 from treadle.sdk.errors import Refused
 from treadle.sdk.jobs import Again, JobKind, Lane, Run, enqueue
 from treadle.sdk.people import User
-from treadle_competitions import desks, joining, moves
-from treadle_competitions.models import Competition, Entry, Role
+from treadle.sdk.projects import Project
+from treadle_competitions.sdk import entries, teams
 from treadle_studies.designs import Choosing, Drafts
 from treadle_studies.models import Entrant
 from treadle_studies.science.bots import Strategy, choose
@@ -23,37 +24,39 @@ class EntrantDesign(Choosing):
 
 
 @transaction.atomic
-def enter(competition: Competition, design: EntrantDesign) -> Entrant:
-    scorer_of(competition.project, design)
-    if competition.rounds.filter(stored_terms__sealed=False).exists():
+def enter(project: Project, competition: teams.CompetitionView, design: EntrantDesign) -> Entrant:
+    scorer_of(project, design)
+    if not competition.sealed:
         raise Refused("A bot plays only under sealed rules, and this competition has a round with open ones.")
     user = User(username=f"bot-{secrets.token_hex(6)}", kind=User.Kind.BOT)
     user.set_unusable_password()
     user.save()
-    name = f"Bot {Entrant.objects.filter(team__competition=competition).count() + 1}"
-    seat = joining.join(competition, user, Role.PLAYER, f"{name}: best of {design.drafts} every {design.interval}")
-    assert seat.team
-    return Entrant.objects.create(team=seat.team, stored_design=design.model_dump())
+    name = f"Bot {Entrant.objects.filter(team__in=competition.team_ids).count() + 1}"
+    team_id = teams.add_team(competition.id, user, f"{name}: best of {design.drafts} every {design.interval}")
+    return Entrant.objects.create(team_id=team_id, stored_design=design.model_dump())
 
 
-def wake(instance: Entry, created: bool, **signal: Any) -> None:
+def wake(entry: entries.EntryView, **signal: Any) -> None:
     """When a round opens an entry for a bot's team."""
-    if created and instance.sealed and instance.team_id and Entrant.objects.filter(team=instance.team_id).exists():
-        enqueue(entrant_job, {"entry": instance.pk}, user=None)
+    if entry.sealed and entry.team_id and Entrant.objects.filter(team=entry.team_id).exists():
+        enqueue(entrant_job, {"entry": entry.id}, user=None)
 
 
 def _move(run: Run) -> Again | None:
-    entry = Entry.objects.select_related("project", "team", "round").filter(pk=run.arguments["entry"]).first()
-    if not entry or entry.line.ended or desks.barred(entry):
+    entry_id = UUID(run.arguments["entry"])
+    entry = entries.read_all([entry_id]).get(entry_id)
+    if not entry or entry.line.ended or entry.barred:
         return None
-    line, design = entry.line, EntrantDesign(**Entrant.objects.get(team=entry.team).stored_design)
+    line, design = entry.line, EntrantDesign(**Entrant.objects.get(team=entry.team_id).stored_design)
     if line.draw and not entry.drawing:
-        scorer = scorer_of(entry.project, design)
+        scorer = scorer_of(Project.objects.get(pk=entry.project_id), design)
         fetch_scorer(scorer, run.report)
-        moves.decide(entry, None, line.move, choose(line, entry.drafts, taste_of(scorer, entry.prompt, design.target)))
+        entries.decide(
+            entry_id, None, line.move, choose(line, entry.drafts, taste_of(scorer, entry.prompt, design.target))
+        )
         return Again()
     if not line.draw:
-        moves.draw(entry, None, line.move, Strategy(design.drafts, design.interval).declaration(entry.rules, line))
+        entries.draw(entry_id, None, line.move, Strategy(design.drafts, design.interval).declaration(entry.rules, line))
     return Again(POLL_SECONDS)
 
 

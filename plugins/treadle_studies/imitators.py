@@ -9,6 +9,7 @@ import time
 from dataclasses import dataclass
 from datetime import timedelta
 from http import HTTPStatus
+from uuid import UUID
 
 from django.db import transaction
 from django.utils import timezone
@@ -22,12 +23,9 @@ from treadle_arena import roster, tournaments
 from treadle_arena.plans import Plan
 from treadle_arena.science.local import LABELS, plain_transcript
 from treadle_arena.science.players import Spec
-from treadle_competitions import moves
-from treadle_competitions.ledgers import locked, open_entry
-from treadle_competitions.models import Entry
-from treadle_competitions.science.dice import Dice
-from treadle_competitions.science.rules import Line, Rules
-from treadle_competitions.scorers import Likelihood
+from treadle_competitions.sdk import entries
+from treadle_competitions.sdk.science import Dice, Line, Rules
+from treadle_competitions.sdk.scorers import Likelihood
 from treadle_studies import studies
 from treadle_studies.access import study_topic
 from treadle_studies.designs import LONGEST_REPLY, TOKEN_CAP, Imitation
@@ -87,30 +85,26 @@ class Curated:
         with transaction.atomic():
             reply, new = Reply.objects.get_or_create(rung=self.rung, call=name)
             if new:
-                reply.entry = open_entry(study.project, model, prompt, rules, player=study.created_by)
+                reply.entry_id = entries.open_entry(study.project, model, prompt, rules, player=study.created_by).id
                 reply.save()
                 study_topic.publish(study.pk, "changed")
-        entry = reply.entry
-        assert entry
-        while not entry.line.ended:
+        assert reply.entry_id
+        while not (entry := entries.read(reply.entry_id)).line.ended:
             if not entry.closed and timezone.now() > reply.created_at + CURATING_TIME:
-                _time_up(reply, entry)
+                _time_up(reply, entry.id)
             checkpoint()
             time.sleep(POLL_SECONDS)
-            entry.refresh_from_db()
         study_topic.publish(study.pk, "changed")
         return entry.line
 
 
-def _time_up(reply: Reply, entry: Entry) -> None:
+def _time_up(reply: Reply, entry_id: UUID) -> None:
     """A reply that was never begun says nothing of its budget. It is taken back, and the arena sees an outage."""
     with transaction.atomic():
-        fresh = locked(entry.pk)
-        if fresh.line.steps or fresh.line.draw:
-            return moves.close(entry.pk)
+        if not entries.delete_if_unplayed(entry_id):
+            return entries.close(entry_id)
         study_topic.publish(reply.rung.study_id, "changed")
         reply.delete()
-        fresh.delete()
     raise Refused("The curator was away.", HTTPStatus.SERVICE_UNAVAILABLE)
 
 
@@ -146,6 +140,11 @@ def create(project: Project, user: User, design: Imitation) -> Study:
 
 def awaited(study: Study, user: User) -> Reply | None:
     """The reply that this person should be curating now."""
-    waiting = Reply.objects.filter(rung__study=study, tokens=None, entry__player=user, entry__closed=False)
-    replies = waiting.select_related("entry").order_by("created_at")
-    return next((reply for reply in replies if reply.entry and not reply.entry.line.ended), None)
+    replies = Reply.objects.filter(rung__study=study, tokens=None).order_by("created_at")
+    waiting = {reply.entry_id: reply for reply in replies if reply.entry_id}
+    own = {key for key, entry in entries.read_all(waiting).items() if entry.player_id == user.pk and _is_open(entry)}
+    return next((reply for key, reply in waiting.items() if key in own), None)
+
+
+def _is_open(entry: entries.EntryView) -> bool:
+    return not (entry.closed or entry.line.ended)

@@ -9,7 +9,6 @@ from treadle.sdk.jobs import Job
 from treadle.sdk.people import Secret, User
 from treadle.sdk.projects import ProjectItem
 from treadle_arena.models import Tournament, Version
-from treadle_competitions.models import Entry, Team
 from treadle_studies.designs import BotDesign, Comparison, Imitation
 
 
@@ -129,7 +128,7 @@ class Attempt(models.Model):
     position = models.IntegerField()
     """Its place in its curator's order, from 1."""
     seat = models.ForeignKey(Seat, models.CASCADE, null=True, related_name="attempts")
-    entry = models.OneToOneField(Entry, models.SET_NULL, null=True, related_name="+")
+    entry = models.OneToOneField("treadle_competitions.Entry", models.SET_NULL, null=True, related_name="+")
     bot = models.ForeignKey(Bot, models.CASCADE, null=True, related_name="attempts")
     drafts = models.IntegerField(null=True)
     """A bot's n."""
@@ -176,7 +175,7 @@ class Reply(models.Model):
 
     rung = models.ForeignKey(Rung, models.CASCADE, related_name="replies")
     call = models.CharField(max_length=64, unique=True)
-    entry = models.OneToOneField(Entry, models.SET_NULL, null=True, related_name="+")
+    entry = models.OneToOneField("treadle_competitions.Entry", models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
     bits = models.FloatField(default=0)
     tokens = models.IntegerField(null=True)
@@ -185,5 +184,5 @@ class Reply(models.Model):
 class Entrant(models.Model):
     """A bot that plays for a team in a competition."""
 
-    team = models.OneToOneField(Team, models.CASCADE, related_name="+")
+    team = models.OneToOneField("treadle_competitions.Team", models.CASCADE, related_name="+")
     stored_design = models.JSONField()

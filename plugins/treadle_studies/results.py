@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import TypeVar
 
-from treadle_competitions.science.ranking import Estimate, mean_marks
+from treadle_competitions.sdk.science import Estimate, mean_marks
 from treadle_studies.models import Attempt, Study
 from treadle_studies.science.laws import Law, fit_law
 from treadle_studies.science.needs import Need, Observation, Sample, Saving, observe, saving

@@ -10,8 +10,7 @@ from treadle.sdk.jobs import Again, Job, JobKind, Run, enqueue
 from treadle.sdk.people import User
 from treadle.sdk.projects import record_usage
 from treadle_arena.science.batches import launch
-from treadle_competitions.science.dice import Dice
-from treadle_competitions.science.rules import Line
+from treadle_competitions.sdk.science import Dice, Line
 from treadle_studies import attempts
 from treadle_studies.access import PLUGIN, study_topic
 from treadle_studies.changes import changing

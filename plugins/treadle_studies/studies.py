@@ -10,10 +10,9 @@ from treadle.sdk.jobs import cancel
 from treadle.sdk.people import User
 from treadle.sdk.projects import Project, log_activity, record_usage
 from treadle_arena import roster, tournaments
-from treadle_competitions.ledgers import NEEDS_LOCAL_MODEL
-from treadle_competitions.models import Entry
-from treadle_competitions.science.dice import new_seed
-from treadle_competitions.scorers import Likelihood
+from treadle_competitions.sdk import entries
+from treadle_competitions.sdk.science import new_seed
+from treadle_competitions.sdk.scorers import Likelihood
 from treadle_studies import attempts, running
 from treadle_studies.access import PLUGIN
 from treadle_studies.changes import changing
@@ -26,7 +25,7 @@ MOST_BOT_PIECES = 5000
 
 def local_model(name: str) -> CatalogueModel:
     if not (model := find_model(name)).is_local:
-        raise Refused(NEEDS_LOCAL_MODEL)
+        raise Refused(entries.NEEDS_LOCAL_MODEL)
     return model
 
 
@@ -107,8 +106,8 @@ def delete(study: Study, user: User) -> None:
     for rung in study.rungs.select_related("version__agent"):
         if rung.version:
             roster.retire(rung.version.agent)
-    Entry.objects.filter(pk__in=study.attempts.values("entry")).delete()
-    Entry.objects.filter(pk__in=Reply.objects.filter(rung__study=study).values("entry")).delete()
+    entries.delete(study.attempts.values_list("entry", flat=True))
+    entries.delete(Reply.objects.filter(rung__study=study).values_list("entry", flat=True))
     log_activity(study.project, user, f"deleted the study “{study.title}”")
     tournament = study.tournament
     study.delete()

@@ -9,8 +9,8 @@ from treadle.sdk.catalogue import offered_models
 from treadle.sdk.people import Admission, Request, limit_rate, public
 from treadle.sdk.projects import Role, project_for
 from treadle.sdk.registries import scorers
-from treadle_competitions.models import Competition
-from treadle_competitions.science.rules import MOST_DRAFTS
+from treadle_competitions.sdk.science import MOST_DRAFTS
+from treadle_competitions.sdk.teams import taking_teams
 from treadle_studies import access, exports, imitators, running, seats
 from treadle_studies.access import PLUGIN, seat_for, study_for
 from treadle_studies.charts import habits_charts
@@ -50,8 +50,7 @@ def new(request: Request, project_id: UUID, page: str) -> HttpResponse:
 
 def enter(request: Request, project_id: UUID) -> HttpResponse:
     project = project_for(request.user, project_id, Role.EDITOR, PLUGIN)
-    newest = Competition.objects.filter(project=project).order_by("-created_at")
-    taking = {str(each.pk): each for each in newest if not each.started}
+    taking = {str(each.id): each for each in taking_teams(project)}
     chosen = taking.get(request.GET.get("competition", ""), next(iter(taking.values()), None))
     context = {"competitions": taking.values(), "competition": chosen, "scorers": scorers.available(project)}
     return _page(request, "new_entrant", project=project, **context)

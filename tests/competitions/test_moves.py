@@ -188,7 +188,9 @@ def test_practice_has_its_own_dice_and_leaves_the_board_alone(contest, desk):
 
 def test_a_bot_can_play_from_python_outside_any_round(project):
     bot = User.objects.create(username="best-of-4", kind=User.Kind.BOT)
-    entry = open_entry(project, find_model(), "Once", Rules(budget=2, length=4, hard_cap=4), player=bot)
+    entry = open_entry(
+        Entry.Kind.PLUGIN, project, find_model(), "Once", Rules(budget=2, length=4, hard_cap=4), player=bot
+    )
     moves.draw(entry, bot, 1, Declaration(4, 9))
     run_jobs()
     line = moves.decide(entry, bot, 1, Decision("accept", (3,))).line

@@ -8,7 +8,7 @@ from ninja import Router
 from treadle.sdk.jobs import once
 from treadle.sdk.people import Request
 from treadle.sdk.projects import Role, project_for
-from treadle_competitions.access import competition_for
+from treadle_competitions.sdk.teams import organised_by
 from treadle_studies import entrants, exports, imitators, schemas, seats, studies
 from treadle_studies.access import PLUGIN, comparison_for, study_for
 from treadle_studies.designs import BotDesign, Comparison, Imitation
@@ -124,11 +124,11 @@ def export(request: Request, study_id: UUID, to: exports.Format = "csv") -> Http
 @router.post("/competitions/{uuid:competition_id}/bots", response=schemas.Url)
 def enter_bot(request: Request, competition_id: UUID, body: entrants.EntrantDesign) -> Any:
     """Enter a bot as a team of its own, before writing opens."""
-    competition = competition_for(request.user, competition_id, "organise")
-    project_for(request.user, competition.project_id, Role.EDITOR, PLUGIN)
+    competition = organised_by(request.user, competition_id)
+    project = project_for(request.user, competition.project_id, Role.EDITOR, PLUGIN)
 
     def act() -> dict[str, str]:
-        entrants.enter(competition, body)
-        return {"url": competition.get_absolute_url()}
+        entrants.enter(project, competition, body)
+        return {"url": competition.url}
 
     return once(request, act)

@@ -4,8 +4,7 @@ from uuid import UUID
 from ninja import Router
 
 from treadle.sdk.people import Request
-from treadle_competitions.desks import Desk, desk_json
-from treadle_competitions.schemas import Move
+from treadle_competitions.sdk.entries import Desk, Move, desk_json
 from treadle_studies import attempts, ratings, schemas
 from treadle_studies.access import attempt_for, require_open, seat_for
 from treadle_studies.efficiency import Efficiency, efficiency_of
@@ -35,7 +34,7 @@ def begin(request: Request, study_id: UUID) -> schemas.Work:
 def run_on(request: Request, attempt_id: UUID, body: Move) -> Any:
     """With adaptive branching: declare one free draft that ends where the model is next in doubt."""
     require_open((attempt := attempt_for(request.user, attempt_id)).study)
-    return desk_json(attempts.run_on(attempt, request.user, body.move))
+    return desk_json(attempts.run_on(attempt, request.user, body.move).id)
 
 
 @router.post("/attempts/{uuid:attempt_id}/end", response=schemas.Work)

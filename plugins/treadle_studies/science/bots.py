@@ -5,10 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from treadle.sdk.language import LanguageModel
-from treadle_competitions.science import rules as sealed
-from treadle_competitions.science.dice import Dice
-from treadle_competitions.science.drafting import growing
-from treadle_competitions.science.rules import Decision, Declaration, Draft, Line, Rules
+from treadle_competitions.sdk import science as sealed
+from treadle_competitions.sdk.science import Decision, Declaration, Dice, Draft, Line, Rules, grow_drafts
 from treadle_curation.sdk.science import choosing
 
 Taste = Callable[[str, Sequence[str]], Sequence[float]]
@@ -47,6 +45,8 @@ def curate(model: LanguageModel, prompt: str, rules: Rules, dice: Dice, strategy
     context, line = model.ids(sealed.split_spaces(prompt)[0], opening=True), Line()
     while not line.ended:
         line = sealed.declare(rules, line, draw := strategy.declaration(rules, line))
-        *_, (drafts, _whole) = growing(model, context + line.ids, rules, line, dice, [[] for _ in range(draw.drafts)])
+        *_, (drafts, _whole) = grow_drafts(
+            model, context + line.ids, rules, line, dice, [[] for _ in range(draw.drafts)]
+        )
         line, _ = sealed.settle(rules, line, drafts, choose(line, drafts, taste), dice.pick(line.move))
     return line

@@ -1,0 +1,1 @@
+"""All that other plugins may import from this one. `sdk.science` loads no Django."""

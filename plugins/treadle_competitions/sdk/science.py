@@ -1,0 +1,39 @@
+"""The sealed rules, their dice and the statistics of judging, as pure functions. Importing this loads no Django."""
+
+from treadle_competitions.science.dice import Dice, new_seed
+from treadle_competitions.science.drafting import growing as grow_drafts
+from treadle_competitions.science.ranking import Estimate, mean_marks
+from treadle_competitions.science.rules import (
+    MOST_DRAFT_TOKENS,
+    MOST_DRAFTS,
+    Decision,
+    Declaration,
+    Draft,
+    Line,
+    Rules,
+    declare,
+    finishing,
+    settle,
+    split_spaces,
+    text_of,
+)
+
+__all__ = [
+    "MOST_DRAFTS",
+    "MOST_DRAFT_TOKENS",
+    "Decision",
+    "Declaration",
+    "Dice",
+    "Draft",
+    "Estimate",
+    "Line",
+    "Rules",
+    "declare",
+    "finishing",
+    "grow_drafts",
+    "mean_marks",
+    "new_seed",
+    "settle",
+    "split_spaces",
+    "text_of",
+]

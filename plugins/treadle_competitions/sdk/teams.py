@@ -1,0 +1,52 @@
+"""Entering a team in a competition. A model that refers to a team names it as "treadle_competitions.Team"."""
+
+from dataclasses import dataclass
+from uuid import UUID
+
+from treadle.sdk.people import User
+from treadle.sdk.projects import Project
+from treadle_competitions import joining
+from treadle_competitions.access import competition_for
+from treadle_competitions.models import Competition, Role
+
+__all__ = ["CompetitionView", "add_team", "organised_by", "taking_teams"]
+
+
+@dataclass(frozen=True)
+class CompetitionView:
+    id: UUID
+    project_id: UUID
+    title: str
+    url: str
+    sealed: bool
+    """Whether every round has sealed rules."""
+    team_ids: list[UUID]
+
+
+def organised_by(user: User, competition_id: UUID) -> CompetitionView:
+    """The competition, if `user` is one of its organisers. Anyone else is refused."""
+    return _view_of(competition_for(user, competition_id, "organise"))
+
+
+def taking_teams(project: Project) -> list[CompetitionView]:
+    """The project's competitions that have not started, the newest first."""
+    newest = Competition.objects.filter(project=project).order_by("-created_at")
+    return [_view_of(each) for each in newest if not each.started]
+
+
+def add_team(competition_id: UUID, player: User, name: str) -> UUID:
+    """Start a team with one player, and return its id."""
+    seat = joining.join(Competition.objects.get(pk=competition_id), player, Role.PLAYER, name)
+    assert seat.team_id
+    return seat.team_id
+
+
+def _view_of(competition: Competition) -> CompetitionView:
+    return CompetitionView(
+        id=competition.pk,
+        project_id=competition.project_id,
+        title=competition.title,
+        url=competition.get_absolute_url(),
+        sealed=all(round_.terms.sealed for round_ in competition.rounds.all()),
+        team_ids=list(competition.teams.values_list("id", flat=True)),
+    )
