@@ -15,7 +15,6 @@ from treadle.analytics.models import Usage
 from treadle.demos import gate, guests, quotas
 from treadle.demos.models import Meter, Sandbox
 from treadle.jobs import queue
-from treadle.jobs.fairness import Limits, fair_order, next_up
 from treadle.jobs.models import Job
 from treadle.projects.models import Project
 from treadle_competitions.models import Entry, Participant
@@ -128,10 +127,6 @@ def test_guests_yield_to_members(guest, owner):
     late = Job.objects.create(kind="curation.draw", lane="interactive", user=owner.user)
     assert guest.get(f"jobs/{early}")["position"] == 2
     assert queue.claim("interactive") == late
-    limits = Limits(running=8, per_person=2)
-    assert fair_order(["g", "ann", "ann", "h"], running=["ann"], guests={"g", "h"}) == [1, 2, 0, 3]
-    assert next_up(["g", "ann"], ["ann", "ann"], limits, {"g"}) == 0, "A member who cannot start holds nobody up."
-    assert next_up(["g"], ["h", "i"], limits, {"g", "h", "i"}) is None, "Guests hold a quarter of a lane."
 
 
 def test_joining_keeps_the_work_and_lifts_the_limits(guest, admin):

@@ -8,12 +8,11 @@ from django.utils import timezone
 from tests.support.people import run_jobs
 from tests.support.site import eventually
 from treadle.jobs import queue, runs
-from treadle.jobs.fairness import Limits, fair_order, next_up
 from treadle.jobs.kinds import kinds
 from treadle.jobs.worker import recover
 from treadle.sdk import compute
 from treadle.sdk.errors import Refused, Stopped
-from treadle.sdk.jobs import Again, Job, JobKind, enqueue
+from treadle.sdk.jobs import Again, Job, JobKind, Lane, enqueue
 from treadle.subprocesses.child import Crashed
 from treadle_example.models import Word
 
@@ -39,17 +38,19 @@ def spin(run):
         time.sleep(0.01)
 
 
-def test_people_take_turns():
-    assert fair_order(["ann", "ann", "ann", "ben", "cy", "ben"], running=["cy"]) == [0, 3, 1, 4, 5, 2]
-    assert next_up(["ann", "ben"], ["ann"], Limits(running=3, per_person=1)) == 1
-    assert next_up(["ann"], ["ann"], Limits(running=3, per_person=1)) is None
-
-
 def test_a_newcomer_goes_ahead_of_a_backlog_and_is_told_so(start, owner, editor):
     backlog = [start(id) for _ in range(3)]
     newcomer = start(id, user=editor.user)
     assert [owner.get(f"jobs/{job.pk}")["position"] for job in [*backlog, newcomer]] == [1, 3, 4, 2]
     assert [queue.claim("batch"), queue.claim("batch")] == [backlog[0], newcomer]
+
+
+def test_a_deadlines_work_leaves_room_for_a_member_and_for_the_clock(start):
+    for _ in range(50):
+        start(id, user=None, lane=Lane.INTERACTIVE)
+    assert len(list(iter(lambda: queue.claim(Lane.INTERACTIVE), None))) == 24
+    draw, tick = start(id, lane=Lane.INTERACTIVE), start(id, user=None, lane=Lane.CLOCK)
+    assert [queue.claim(Lane.INTERACTIVE), queue.claim(Lane.CLOCK)] == [draw, tick]
 
 
 def test_a_backlog_has_a_limit(start):

@@ -49,7 +49,7 @@ def create_picture_search(
         raise Refused(f"{'.'.join(map(str, ('options', *fault['loc'])))}: {fault['msg']}.", 422) from error
     for text in (body.definition, body.controls.like, *body.controls.banned, body.space or "", body.writer or ""):
         checked(text)
-    return _start(request, project, body, compute.ask(pictures.reduced, picture.read(pictures.MOST_BYTES + 1)))
+    return _start(request, project, body, compute.parse(pictures.reduced, picture.read(pictures.MOST_BYTES + 1)))
 
 
 @router.get("/searches/{uuid:search_id}", response=schemas.SearchOut)

@@ -1,43 +1,46 @@
-"""Whose job goes next. People take turns, so one person's backlog never holds up another's first job.
-
-Guests come after everyone else, and together hold only a part of a lane.
-"""
+"""Whose job goes next. Owners take turns, so one owner's backlog never holds up another's first job."""
 
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+
+class Owner(NamedTuple):
+    """Whose share a job counts against. Jobs with no user form a group: by project or, without one, by kind."""
+
+    kind: Literal["member", "guest", "group"]
+    key: Hashable
 
 
 @dataclass(frozen=True)
 class Limits:
+    """How many jobs of a lane may run at once. `running` is for each worker process, the rest for the whole install."""
+
     running: int
-    """In one worker process."""
     per_person: int
+    all_guests: int
+    per_group: int
+    all_groups: int
 
-    @property
-    def for_guests(self) -> int:
-        return max(1, self.running // 4)
 
-
-def fair_order(
-    waiting: Sequence[Hashable], running: Iterable[Hashable], guests: Collection[Hashable] = ()
-) -> list[int]:
-    """Given the owners of waiting jobs, oldest first, and of running jobs: the waiting jobs' indices in turn."""
+def fair_order(waiting: Sequence[Owner], running: Iterable[Owner]) -> list[int]:
+    """The indices of `waiting`, which is oldest first, in the order that they should start. Guests come last."""
     turns = Counter(running)
     ranked = []
     for index, owner in enumerate(waiting):
-        ranked.append((owner in guests, turns[owner], index))
+        ranked.append((owner.kind == "guest", turns[owner], index))
         turns[owner] += 1
     return [index for *_, index in sorted(ranked)]
 
 
-def next_up(
-    waiting: Sequence[Hashable], running: Sequence[Hashable], limits: Limits, guests: Collection[Hashable] = ()
-) -> int | None:
-    held = Counter(running)
-    guests_may = sum(held[guest] for guest in guests) < limits.for_guests
-    for index in fair_order(waiting, running, guests):
-        owner = waiting[index]
-        if owner is None or (held[owner] < limits.per_person and (guests_may or owner not in guests)):
-            return index
-    return None
+def next_up(waiting: Sequence[Owner], running: Sequence[Owner], limits: Limits) -> int | None:
+    """The index of the first waiting job, in fair order, whose owner is within the limits."""
+    by_owner, by_kind = Counter(running), Counter(owner.kind for owner in running)
+
+    def has_room(owner: Owner) -> bool:
+        if owner.kind == "group":
+            return by_owner[owner] < limits.per_group and by_kind["group"] < limits.all_groups
+        return by_owner[owner] < limits.per_person and (owner.kind == "member" or by_kind["guest"] < limits.all_guests)
+
+    return next((index for index in fair_order(waiting, running) if has_room(waiting[index])), None)

@@ -12,6 +12,8 @@ class Lane(models.TextChoices):
     INTERACTIVE = "interactive"
     """Someone is waiting for it."""
     BATCH = "batch"
+    CLOCK = "clock"
+    """A brief change that is due at a set time, such as ending a phase. It must not call a model."""
 
 
 class Job(models.Model):

@@ -16,7 +16,7 @@ from treadle.accounts.models import User, Visitor
 from treadle.analytics.models import Reading
 from treadle.analytics.usage import reading_of
 from treadle.errors import Refused
-from treadle.jobs.fairness import Limits, fair_order, next_up
+from treadle.jobs.fairness import Limits, Owner, fair_order, next_up
 from treadle.jobs.kinds import JobKind, kinds
 from treadle.jobs.models import Job, Lane
 from treadle.jobs.quotas import check_quotas
@@ -27,7 +27,11 @@ from treadle.projects.models import Project
 
 logger = logging.getLogger(__name__)
 
-LIMITS: dict[str, Limits] = {Lane.INTERACTIVE: Limits(32, 4), Lane.BATCH: Limits(4, 2)}
+LIMITS: dict[str, Limits] = {
+    Lane.CLOCK: Limits(running=4, per_person=4, all_guests=4, per_group=4, all_groups=4),
+    Lane.INTERACTIVE: Limits(running=40, per_person=4, all_guests=8, per_group=24, all_groups=28),
+    Lane.BATCH: Limits(running=4, per_person=2, all_guests=1, per_group=2, all_groups=3),
+}
 MOST_WAITING = 50
 MOST_FAILURES = 3
 
@@ -88,8 +92,8 @@ def enqueue(
 
 @transaction.atomic
 def claim(lane: str) -> Job | None:
-    waiting, running, guests = _line(lane)
-    index = next_up([user for _, user in waiting], running, LIMITS[lane], guests)
+    waiting, running = _line(lane)
+    index = next_up([owner for _, owner in waiting], running, LIMITS[lane])
     if index is None:
         return None
     now = timezone.now()
@@ -167,8 +171,8 @@ def retry(job: Job) -> None:
 def describe(job: Job) -> JobOut:
     position = None
     if job.state == Job.State.QUEUED:
-        waiting, running, guests = _line(job.lane)
-        order = [waiting[index][0] for index in fair_order([user for _, user in waiting], running, guests)]
+        waiting, running = _line(job.lane)
+        order = [waiting[index][0] for index in fair_order([owner for _, owner in waiting], running)]
         position = order.index(job.pk) + 1 if job.pk in order else None
     fields = {name: getattr(job, name) for name in JobOut.model_fields if name != "position"}
     return JobOut(position=position, **fields)
@@ -201,13 +205,19 @@ def _waiting(lane: str) -> QuerySet[Job]:
     return Job.objects.filter(state=Job.State.QUEUED, lane=lane, due_at__lte=timezone.now(), kind__in=kinds())
 
 
-def _line(lane: str) -> tuple[list[tuple[UUID, int | None]], list[int | None], set[int | None]]:
-    """The waiting jobs with their owners, the owners of running jobs, and which of all those are guests."""
-    columns = "id", "user", "user__kind"
-    waiting = list(_waiting(lane).order_by("due_at").values_list(*columns))
-    running = list(Job.objects.filter(state=Job.State.RUNNING, lane=lane).values_list(*columns))
-    guests = {user for _, user, kind in waiting + running if kind == User.Kind.GUEST}
-    return [(job, user) for job, user, _ in waiting], [user for _, user, _ in running], guests
+def _line(lane: str) -> tuple[list[tuple[UUID, Owner]], list[Owner]]:
+    """The waiting jobs with their owners, oldest first, and the owners of the running jobs."""
+    running = _with_owners(Job.objects.filter(state=Job.State.RUNNING, lane=lane))
+    return _with_owners(_waiting(lane).order_by("due_at")), [owner for _, owner in running]
+
+
+def _with_owners(jobs: QuerySet[Job]) -> list[tuple[UUID, Owner]]:
+    def owner(user: int | None, user_kind: str | None, project: UUID | None, kind: str) -> Owner:
+        if user is None:
+            return Owner("group", project or kind)
+        return Owner("guest" if user_kind == User.Kind.GUEST else "member", user)
+
+    return [(row[0], owner(*row[1:])) for row in jobs.values_list("id", "user", "user__kind", "project", "kind")]
 
 
 def _wake(lane: str) -> None:

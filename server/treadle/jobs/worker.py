@@ -88,7 +88,9 @@ def _until_shutdown(worker: Any) -> None:
 
 
 @contextmanager
-def working(lanes: Sequence[str] = tuple(queue.LIMITS), drain_seconds: float = DRAIN_SECONDS) -> Iterator[None]:
+def working(
+    lanes: Sequence[str] = (Lane.INTERACTIVE, Lane.BATCH), drain_seconds: float = DRAIN_SECONDS
+) -> Iterator[None]:
     """Run a Celery worker on threads of this process.
 
     On leaving, jobs that people are waiting for get a little while to finish, and the rest go back to the queue.
@@ -96,7 +98,7 @@ def working(lanes: Sequence[str] = tuple(queue.LIMITS), drain_seconds: float = D
     worker = app.WorkController(
         pool_cls="threads",
         concurrency=sum(limits.running for limits in queue.LIMITS.values()) + len(queue.LIMITS),
-        queues=list(lanes),
+        queues=list({*lanes, Lane.CLOCK}),  # Every worker takes clock jobs.
         without_gossip=True,
         without_mingle=True,
         without_heartbeat=True,

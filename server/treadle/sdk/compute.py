@@ -1,6 +1,6 @@
 """Running CPU-heavy pure functions outside the server's process."""
 
 from treadle.subprocesses.child import finish
-from treadle.subprocesses.compute import ask, run, stream
+from treadle.subprocesses.compute import ask, parse, run, stream
 
-__all__ = ["ask", "finish", "run", "stream"]
+__all__ = ["ask", "finish", "parse", "run", "stream"]

@@ -30,6 +30,9 @@ R = TypeVar("R")
 class Crashed(Refused):
     """The child ended while it had work. Asking again starts a new one."""
 
+    exit_code: int | None = None
+    """Negative if a signal ended it."""
+
 
 class _Life:
     """One run of the process, and the calls that wait on it."""
@@ -99,7 +102,9 @@ class Child:
             if kind == "item":
                 life.send((call, None, ()))
         if kind == "crashed":
-            raise Crashed(f"The {self._purpose} process stopped, perhaps for lack of memory. Try again.", 503)
+            crash = Crashed(f"The {self._purpose} process stopped, perhaps for lack of memory. Try again.", 503)
+            crash.exit_code = life.process.returncode
+            raise crash
         if kind == "failed":
             raise value
         return value

@@ -4,6 +4,7 @@ from collections.abc import Callable, Generator
 from typing import Any
 
 from treadle.subprocesses import routes
+from treadle.subprocesses.parsers import MAX_SECONDS, parse_capped
 
 Function = Callable[..., Any] | str
 """A module-level function, or "module:function" where importing it would bring torch into the server."""
@@ -22,6 +23,14 @@ def stream(function: Function, *args: Any) -> Generator[Any, None, Any]:
 def ask(function: Function, *args: Any) -> Any:
     """Call a function that takes well under a second, in a process that long work never occupies."""
     return routes.call([routes.COMPUTING], "short", _name(function), *args)
+
+
+def parse(function: Function, *args: Any, seconds: float = MAX_SECONDS) -> Any:
+    """Call a function that reads an untrusted file, in a process with 1 GB of memory and `seconds` of processor time.
+
+    Past either cap it raises `Refused`. The function may be called twice, and must let `MemoryError` through.
+    """
+    return parse_capped(_name(function), args, seconds)
 
 
 def _name(function: Function) -> str:

@@ -2,6 +2,8 @@ from argparse import ArgumentParser
 from typing import Any
 
 from treadle.jobs.models import Lane
+
+LANES = [Lane.INTERACTIVE.value, Lane.BATCH.value]
 from treadle.operations.management.base import Operation
 
 
@@ -9,10 +11,10 @@ class Command(Operation):
     help = "Run jobs and models as part of a cluster."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--lane", choices=Lane.values, help="take only these jobs; default both")
+        parser.add_argument("--lane", choices=LANES, help="take only these jobs; default both")
         parser.add_argument("--model", action="append", default=[], help="run only this model; may be repeated")
 
     def handle(self, *args: Any, lane: str | None, model: list[str], **options: Any) -> None:
         from treadle.operations.cluster import worker
 
-        worker([lane] if lane else Lane.values, model, self.say)
+        worker([lane] if lane else LANES, model, self.say)
