@@ -28,3 +28,7 @@ def test_work_of_no_person_takes_turns_too():
 def test_guests_and_groups_together_leave_room_for_a_members_draws():
     limits = LIMITS["interactive"]
     assert limits.running - limits.all_guests - limits.all_groups >= limits.per_person
+
+
+def test_a_member_who_cannot_start_holds_nobody_up():
+    assert next_up([Owner("guest", 1), ANN], [ANN], SMALL) == 0

@@ -23,7 +23,7 @@ HOUR = timedelta(hours=1)
 def spend(request: HttpRequest, guest: User | None, cost: float) -> None:
     """Take `cost` from the guest, from their address and from everyone, or from none of them."""
     line = Job.objects.filter(state=Job.State.QUEUED, lane=Lane.INTERACTIVE, due_at__lte=timezone.now())
-    if line.count() >= LONGEST_LINE:
+    if line.exclude(user=None).count() >= LONGEST_LINE:
         raise TooSoon("The server is busy just now.", 60)
     policy, hour = DemoPolicy.current(), this_hour()
     meters = [

@@ -2,9 +2,9 @@ from argparse import ArgumentParser
 from typing import Any
 
 from treadle.jobs.models import Lane
+from treadle.operations.management.base import Operation
 
 LANES = [Lane.INTERACTIVE.value, Lane.BATCH.value]
-from treadle.operations.management.base import Operation
 
 
 class Command(Operation):
