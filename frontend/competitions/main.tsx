@@ -19,9 +19,3 @@ if (board) {
   history.replaceState(null, "", `?round=${number}${location.hash}`);
   render(<Board round={round} topic={topic} name={"oneOfSeveral" in board.dataset ? `round ${number}` : ""} />, board);
 }
-
-// Only the browser knows its time zone.
-for (const input of document.querySelectorAll<HTMLInputElement>("input[data-time]:not([data-time=''])")) {
-  const time = new Date(input.dataset.time ?? "");
-  input.value = new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
-}

@@ -4,29 +4,6 @@ import { useEffect } from "preact/hooks";
 import { Chart } from "../shared/Chart";
 import { Copy } from "../shared/Copy";
 import { JobStatus, useJob } from "../shared/Job";
-import { refreshOn } from "../shared/live";
-
-/** After each event on its topic, fetches the page again and takes the new content of the element with its id. */
-class Live extends HTMLElement {
-  private stop?: () => void;
-  private shown = "";
-
-  connectedCallback() {
-    this.shown = this.innerHTML;
-    this.stop = refreshOn(this.getAttribute("topic") ?? "", async () => {
-      const page = new DOMParser().parseFromString(await (await fetch(location.href)).text(), "text/html");
-      const fresh = page.getElementById(this.id);
-      if (!fresh || fresh.innerHTML === this.shown) return;
-      this.shown = fresh.innerHTML;
-      this.replaceChildren(...fresh.childNodes);
-    });
-  }
-  disconnectedCallback() {
-    this.stop?.();
-  }
-}
-// First, so that it sees its content as the server sent it, and replaces nothing under a click unless there is news.
-customElements.define("t-live", Live);
 
 function define(tag: string, view: (attribute: (name: string) => string, element: HTMLElement) => ComponentChildren) {
   class Element extends HTMLElement {

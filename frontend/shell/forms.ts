@@ -5,15 +5,15 @@
  * `data-then` is "open" (go to the answer's `url`, plus `data-hash`), "copy" (show that url), "stay" or a path.
  * `data-done` is shown on the page that follows. A refusal appears in the form, and what was typed stays.
  */
-import { api, messageOf } from "../shared/api";
+import { ApiError, messageOf, request } from "../shared/api";
+import { fieldsIn } from "./fields";
+import { catchUp } from "./revisions";
 import { sayOnNextPage } from "./toasts";
-
-type Field = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
 
 function fieldsOf(form: HTMLFormElement, submitter: HTMLElement | null): Record<string, unknown> | FormData {
   if (form.querySelector("input[type=file]")) return new FormData(form, submitter);
   const body: Record<string, unknown> = {};
-  for (const field of form.querySelectorAll<Field>(":is(input, select, textarea)[name]:enabled")) {
+  for (const field of fieldsIn(form)) {
     const { name, value, type } = field;
     const checked = field instanceof HTMLInputElement && field.checked;
     if (type === "checkbox" && !field.hasAttribute("value")) body[name] = checked;
@@ -38,25 +38,28 @@ async function submit(form: HTMLFormElement, submitter: HTMLElement | null): Pro
   const { api: call = "", confirm: question, then, hash, done } = form.dataset;
   const [method = "", path = ""] = call.split(" ");
   if (form.ariaBusy === "true" || (question && !confirm(question))) return;
-  form.querySelector(".outcome")?.remove();
+  for (const outcome of form.querySelectorAll(".outcome")) outcome.remove();
   form.ariaBusy = "true";
   let gone = false; // Someone who has followed a link meanwhile is not called back.
   const going = () => (gone = true);
   addEventListener("beforeunload", going);
   try {
-    const answer = await api<{ url: string }>(method, path, fieldsOf(form, submitter));
+    const answer = await request<{ url: string }>(method, path, fieldsOf(form, submitter));
     if (then === "copy") show(form, "t-copy", { value: answer.url, label: "Link" });
-    else if (then === "stay") form.reset();
-    else if (!gone) {
+    else if (then === "stay") {
+      form.reset();
+      await catchUp(form);
+    } else if (!gone) {
       if (done) sayOnNextPage(done);
       return leave(form, then === "open" ? answer.url + (hash ? `#${hash}` : "") : then);
     }
   } catch (error) {
+    if (error instanceof ApiError && error.status === 409) await catchUp(form);
     show(form, "p", { class: "notice error", role: "alert" }, messageOf(error));
   } finally {
     removeEventListener("beforeunload", going);
   }
-  form.ariaBusy = "false";
+  form.removeAttribute("aria-busy");
 }
 
 /** The form stays busy until the next page comes, so a second click sends nothing. */

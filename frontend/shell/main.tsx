@@ -1,4 +1,6 @@
 /** What every page has: the styles, forms that call the API, the custom elements and the passing notices. */
+import { showTimes } from "./fields";
+import "./fragments";
 import "./elements";
 import "./forms";
 import "./toasts";
@@ -6,6 +8,8 @@ import "./styles/tokens.css";
 import "./styles/page.css";
 import "./styles/controls.css";
 import "./styles/parts.css";
+
+showTimes(document);
 
 // On a phone, tabs scroll sideways.
 for (const tab of document.querySelectorAll(".tabs > [aria-current]")) {

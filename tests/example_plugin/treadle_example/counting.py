@@ -4,7 +4,7 @@ from treadle.sdk.live import Topic
 from treadle.sdk.projects import project_for
 from treadle_example.models import Word
 
-counts_topic = Topic("counts", lambda user, key: project_for(user, key, plugin="example"))
+counts_topic = Topic("counts", lambda user, key: project_for(user, key, plugin="example"), events={"counted": None})
 
 
 def _count(run):

@@ -25,4 +25,13 @@ def table(request, project_id):
     return csv_download(project.name, ["word", "letters"], words.values_list("text", "letters"))
 
 
-urlpatterns = [path("<uuid:project_id>/", home, name="home"), path("<uuid:project_id>/words.csv", table)]
+def corrections(request, project_id):
+    project, words = counted(request, project_id)
+    return render(request, "example/corrections.html", {"project": project, "words": words})
+
+
+urlpatterns = [
+    path("<uuid:project_id>/corrections/", corrections),
+    path("<uuid:project_id>/", home, name="home"),
+    path("<uuid:project_id>/words.csv", table),
+]
