@@ -1,25 +1,36 @@
 PYTHON ?= python3
 BIN := .venv/bin
 BUNDLES := server/treadle/shell/static/built/shell.js
-FRONTEND := $(shell find frontend -name node_modules -prune -o -type f -print)
+FRONTEND := $(shell find frontend \( -name node_modules -o -name generated \) -prune -o -type f -print)
 # Linting loads the settings, which would otherwise make a real data folder.
 SCRATCH := TREADLE_DATA_DIR=.venv/scratch
+PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest
+PARALLEL := --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
-.PHONY: run test lint format bench setup tools
+.PHONY: run test quick lint types format bench setup tools
 
 run: setup
 	$(BIN)/treadle serve $(if $(PORT),--port $(PORT))
 
 test: setup
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest $(or $(ARGS),--numprocesses 2 --dist loadfile --no-loadscope-reorder)
+	$(PYTEST) $(or $(ARGS),$(PARALLEL))
 
-lint: setup
+quick: setup
+	$(PYTEST) $(PARALLEL) -m "not (browser or model or service or slow)"
+
+lint: types
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(SCRATCH) $(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	$(SCRATCH) $(BIN)/treadle makemigrations --check --dry-run
 	cd frontend && npm run --silent lint
+
+# The browser's types for API calls and socket events.
+types: setup
+	mkdir -p frontend/generated
+	$(SCRATCH) $(BIN)/treadle export_openapi_schema --api treadle.api.api --output frontend/generated/openapi.json
+	cd frontend && npm run --silent types
 
 format: setup
 	$(BIN)/ruff check --fix-only --quiet .

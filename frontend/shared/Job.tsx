@@ -2,16 +2,10 @@
 import { useEffect, useState } from "preact/hooks";
 import { api, messageOf } from "./api";
 import { follow } from "./live";
+import type { Schema } from "./schema";
 
-export interface Job<Result = unknown> {
-  id: string;
-  kind: string;
-  state: "queued" | "running" | "done" | "failed" | "cancelled";
-  position: number | null;
-  progress: number | null;
-  message: string;
-  result: Result;
-}
+/** Each kind of job has its own result, which the API's description does not give. */
+export type Job<Result = unknown> = Omit<Schema<"jobs.JobOut">, "result"> & { result: Result };
 
 const QUEUE_POLL_MS = 1500;
 
@@ -19,10 +13,11 @@ export const isOpen = (job: Job): boolean => job.state === "queued" || job.state
 
 export function useJob<Result = unknown>(id: string | null): Job<Result> | null {
   const [job, setJob] = useState<Job<Result> | null>(null);
-  const load = async () => update(await api<Job<Result>>("GET", `jobs/${id}`));
+  const load = async () => id && update(await api("GET /jobs/{job_id}", { path: { job_id: id } }));
   // An ended job never reopens, whatever order the news arrives in.
-  const update = (news: Job<Result>) => setJob((known) => (known?.id === news.id && !isOpen(known) ? known : news));
-  useEffect(() => (id ? follow(`job:${id}`, { snapshot: load, event: (_, news) => update(news) }) : undefined), [id]);
+  const update = (news: Job) =>
+    setJob((known) => (known?.id === news.id && !isOpen(known) ? known : (news as Job<Result>)));
+  useEffect(() => (id ? follow("job", id, { snapshot: load, on: { job: update } }) : undefined), [id]);
   useEffect(() => {
     if (job?.state !== "queued") return;
     const timer = setInterval(() => load().catch(() => {}), QUEUE_POLL_MS); // Other jobs move it up, with no event.
@@ -48,7 +43,8 @@ export function JobStatus({ job, doing = "Working", editable = true }: Props) {
     );
   if (!job || !isOpen(job)) return null;
   const waiting = job.state === "queued" && job.position;
-  const cancel = () => api("POST", `jobs/${job.id}/cancel`).catch((failure) => setError(messageOf(failure)));
+  const cancel = () =>
+    api("POST /jobs/{job_id}/cancel", { path: { job_id: job.id } }).catch((failure) => setError(messageOf(failure)));
   return (
     <div class="job" role="status">
       <progress aria-label={doing} {...(job.progress === null ? {} : { value: job.progress })} />

@@ -1,4 +1,5 @@
 /** Calls to the JSON API. A failure throws an ApiError whose message is meant for the person. */
+import type { Answer, Options, Route } from "./schema";
 
 export class ApiError extends Error {
   constructor(
@@ -18,10 +19,32 @@ let skew = 0;
 /** The time by the server's clock, which is the one that deadlines follow. */
 export const serverNow = (): number => Date.now() + skew;
 
-/** `path` follows /api/v1/. A request that gets no answer is sent again under the same idempotency key. */
-export async function api<T = void>(method: string, path: string, body?: unknown, signal?: AbortSignal): Promise<T> {
+interface Parts {
+  path?: Record<string, unknown>;
+  query?: Record<string, unknown>;
+  body?: unknown;
+  signal?: AbortSignal;
+}
+
+/** Calls a route, as in `api("POST /jobs/{job_id}/cancel", { path: { job_id } })`. */
+export function api<R extends Route>(route: R, ...options: Options<R>): Promise<Answer<R>>;
+export function api<T = void>(method: string, path: string, body?: unknown, signal?: AbortSignal): Promise<T>;
+export function api(route: string, parts: Parts | string = {}, data?: unknown, abort?: AbortSignal): Promise<unknown> {
+  if (typeof parts === "string") return request(route, parts, data, abort);
+  const { path = {}, query = {}, body, signal } = parts;
+  const [method = "", template = ""] = route.split(" /");
+  const filled = template.replace(/\{(\w+)\}/g, (_, name) => encodeURIComponent(String(path[name])));
+  const pairs = Object.entries(query).flatMap(([name, value]) => [value ?? []].flat().map((each) => [name, `${each}`]));
+  return request(method, pairs.length ? `${filled}?${new URLSearchParams(pairs)}` : filled, body, signal);
+}
+
+/**
+ * An unchecked call, for a path that a template supplies. `path` follows /api/v1/.
+ * A request that gets no answer is sent again under the same idempotency key.
+ */
+export async function request<T>(method: string, path: string, body?: unknown, signal?: AbortSignal): Promise<T> {
   const isForm = body instanceof FormData;
-  const request: RequestInit = {
+  const init: RequestInit = {
     method,
     signal,
     body: isForm || body === undefined ? (body as FormData | undefined) : JSON.stringify(body),
@@ -31,7 +54,7 @@ export async function api<T = void>(method: string, path: string, body?: unknown
       ...(isForm ? {} : { "Content-Type": "application/json" }),
     },
   };
-  const response = await send(`/api/v1/${path}`, request);
+  const response = await send(`/api/v1/${path}`, init);
   const ahead = Date.parse(response.headers.get("Date") ?? "") - Date.now();
   skew = Math.abs(ahead) > LEAST_SKEW_MS ? ahead : 0;
   const answer = await response.json().catch(() => null);

@@ -1,6 +1,7 @@
 /** The page's one socket. It reconnects by itself, and asks for a snapshot whenever events may have been missed. */
 import { signal } from "@preact/signals";
 import { ApiError } from "./api";
+import type { Events } from "./schema";
 
 export interface Follower {
   /** Fetch and apply the whole state. Events wait meanwhile and follow it, so applying one twice must be harmless. */
@@ -33,8 +34,27 @@ let socket: WebSocket | null = null;
 let failures = 0;
 let watchdog = 0;
 
-/** Follow a topic until the returned function is called. */
-export function follow(topic: string, follower: Follower): () => void {
+/** A function for each kind of event that is wanted. */
+type Handlers<Kind extends keyof Events> = { [Name in keyof Events[Kind]]?: (data: Events[Kind][Name]) => void };
+
+/** Follow the topic `kind:key` until the returned function is called. */
+export function follow<Kind extends keyof Events>(
+  kind: Kind,
+  key: string,
+  follower: Omit<Follower, "event"> & { on: Handlers<Kind> },
+): () => void;
+export function follow(topic: string, follower: Follower): () => void;
+export function follow(
+  kind: string,
+  key: string | Follower,
+  typed?: Omit<Follower, "event"> & { on: object },
+): () => void {
+  if (typeof key !== "string" || !typed) return subscribe(kind, key as Follower);
+  const handlers = typed.on as Record<string, (data: unknown) => void>;
+  return subscribe(`${kind}:${key}`, { ...typed, event: (name, data) => handlers[name]?.(data) });
+}
+
+function subscribe(topic: string, follower: Follower): () => void {
   const subscription = subscriptions.get(topic) ?? { number: null, followers: new Map() };
   const isNew = !subscriptions.has(topic);
   subscriptions.set(topic, subscription);
@@ -141,5 +161,5 @@ export function refreshOn(topic: string, load: () => Promise<unknown>, gapMs = 2
     }
     running = false;
   };
-  return follow(topic, { snapshot: async () => void refresh(), event: refresh, denied });
+  return subscribe(topic, { snapshot: async () => void refresh(), event: refresh, denied });
 }

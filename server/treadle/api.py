@@ -17,6 +17,7 @@ from treadle.catalogue import api as catalogue
 from treadle.demos import api as demos
 from treadle.errors import Refused
 from treadle.jobs import api as jobs
+from treadle.live.schemas import event_schemas
 from treadle.plugins.discovery import installed, resolve
 from treadle.projects import api as projects
 from treadle.shell.openapi import Api
@@ -46,6 +47,7 @@ class Docs(Swagger):
 
 
 api = Api(
+    event_schemas,
     title="Treadle API",
     version="1",
     description="Make a token on [your account page](/account/), and send it as `Authorization: Bearer TOKEN`.",

@@ -57,7 +57,7 @@ def test_every_member_of_what_it_offers_to_other_plugins(protocol):
 
 
 def test_every_custom_element():
-    assert missing(found_in(r'define\("(t-[\w-]+)"', "frontend/shell/*.tsx")) == []
+    assert missing(found_in(r'define\("(t-[\w-]+)"', "frontend/shell/*.ts*")) == []
 
 
 def test_every_setting():

@@ -1,8 +1,8 @@
 """Topics, and who may hear them. A topic's full name is "kind:key"."""
 
 import pkgutil
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
@@ -29,6 +29,8 @@ class Topic:
     """Given a visitor and the key, returns something true, or raises as an access helper does."""
     presence: bool = False
     """Whether listeners are told who else is listening."""
+    events: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    """The type of each event's data, by kind, for the API's description. It is None for an event with no data."""
 
     def name(self, key: object) -> str:
         return f"{self.kind}:{key}"

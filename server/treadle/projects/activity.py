@@ -5,7 +5,7 @@ from treadle.live.topics import Topic
 from treadle.projects.access import project_for
 from treadle.projects.models import Activity, Project
 
-project_topic = Topic("project", lambda user, key: project_for(user, UUID(key)))
+project_topic = Topic("project", lambda user, key: project_for(user, UUID(key)), events={"activity": None})
 
 
 def log_activity(project: Project, user: User | None, text: str, url: str = "") -> None:

@@ -1,6 +1,7 @@
 """The API's description. django-ninja files schemas under their bare names, which plugins may share."""
 
 import json
+from collections.abc import Callable
 from typing import Any
 
 from ninja import NinjaAPI
@@ -22,9 +23,16 @@ class _Qualified(OpenAPISchema):
 
 
 class Api(NinjaAPI):
-    _described: OpenAPISchema | None = None
+    def __init__(self, more_schemas: Callable[[], dict[str, Any]], **options: Any) -> None:
+        """`more_schemas` gives those that no route refers to."""
+        super().__init__(**options)
+        self._more_schemas = more_schemas
+        self._described: OpenAPISchema | None = None
 
     def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
         """Built once, since that takes most of a second."""
-        self._described = self._described or _Qualified(self, self.get_root_path({}))
+        if self._described is None:
+            described = _Qualified(self, self.get_root_path({}))
+            described["components"]["schemas"] |= self._more_schemas()
+            self._described = described
         return self._described
