@@ -1,5 +1,4 @@
 import os
-import re
 
 import pytest
 from hypothesis import settings
@@ -14,10 +13,8 @@ pytest_plugins = [
     "tests.support.endpoints",
 ]
 
-DATABASE_TESTS = re.compile(
-    r"tests/(accounts|analytics|jobs|live|operations|projects|competitions/test_moves|curation/test_(labels|writing))"
-    r"|simultaneous|at_once|\brac(e|ing)|_rac(e|ing)|socket|spending|cap_|no_topic|\[outsider\]"
-)
+# A test that uses one of these fixtures gets its marker. The others are marked by hand.
+MARKERS = {"chromium": "browser", "smollm": "model", "postgres": "service", "llama_server": "service"}
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
@@ -34,18 +31,11 @@ def pytest_runtest_makereport():
     return report
 
 
-def pytest_addoption(parser):
-    parser.addoption("--database-tests", action="store_true", help="only the quick database, race and socket tests")
-
-
-def pytest_collection_modifyitems(config, items):
-    items.sort(key=lambda item: "/operations/" not in item.nodeid)  # The longest go first, so that none is left over.
-    if config.getoption("--database-tests"):
-        slow = {"chromium", "llama_server", "postgres", "smollm"}
-        items[:] = [
-            item
-            for item in items
-            if "install" in item.fixturenames
-            and not slow & set(item.fixturenames)
-            and DATABASE_TESTS.search(item.nodeid)
-        ]
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        for fixture in MARKERS.keys() & item.fixturenames:
+            item.add_marker(MARKERS[fixture])
+    # Files with the longest tests go first, so that no process is left with one at the end.
+    longest = {item.path for item in items if item.get_closest_marker("service")}
+    items.sort(key=lambda item: item.path not in longest)

@@ -125,7 +125,7 @@ def attempt(person, method, route, world, parameters, document):
     return person.client.generic(method, url, data, kind, query_params=query)
 
 
-@pytest.mark.parametrize("who", ["stranger", "outsider", "admin"])
+@pytest.mark.parametrize("who", ["stranger", pytest.param("outsider", marks=pytest.mark.database), "admin"])
 def test_no_route_serves_someone_outside_the_project(who, worlds, request):
     person, document, wrong = request.getfixturevalue(who), api.get_openapi_schema(), []
     for route in dict.fromkeys(routes()):
@@ -147,6 +147,7 @@ def test_no_route_serves_someone_outside_the_project(who, worlds, request):
     assert not wrong, "\n".join(wrong)
 
 
+@pytest.mark.database
 def test_no_topic_is_heard_from_outside_the_project(worlds, socket_of, owner, stranger, outsider):
     named = {name: world for world in worlds.values() for name in world.topics}
     assert {name.partition(":")[0] for name in named} == set(topics()), "Each kind of topic needs one in a world."

@@ -2,6 +2,7 @@ import io
 import re
 from datetime import timedelta
 
+import pytest
 from django.core.management import call_command
 from django.test import Client
 from django.utils import timezone
@@ -10,6 +11,8 @@ from tests.support.people import PASSWORD, Person
 from treadle.accounts.invitations import first_admin_link, invite
 from treadle.accounts.models import ApiToken, Invitation, User
 from treadle.operations.address import note_address
+
+pytestmark = pytest.mark.database
 
 
 def join(link, name, password=PASSWORD):

@@ -2,6 +2,7 @@ import io
 import json
 from importlib import import_module
 
+import pytest
 from django.apps import apps
 from django.core.management import call_command
 from django.test import Client
@@ -15,6 +16,8 @@ from treadle.plugins.discovery import installed
 from treadle.projects import actions
 from treadle.projects.models import Project
 from treadle_example.models import Word
+
+pytestmark = pytest.mark.database
 
 HIDDEN_FIELDS = {"password", "digest", "seed", "arm", "talks", "sealed_key", "arguments"}
 

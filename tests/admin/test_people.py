@@ -24,6 +24,7 @@ def audited(admin):
     return [f"{entry['by']} {entry['text']}" for entry in admin.get("admin/audit")["items"]]
 
 
+@pytest.mark.database
 def test_suspending_ends_sessions_tokens_and_jobs_and_keeps_work(admin, owner, project, stranger):
     bearer = {"Authorization": f"Bearer {ApiToken(user=owner.user).issue()}"}
     count(owner, project)
@@ -36,6 +37,7 @@ def test_suspending_ends_sessions_tokens_and_jobs_and_keeps_work(admin, owner, p
     assert audited(admin) == ["ada restored olive", "ada suspended olive"]
 
 
+@pytest.mark.database
 def test_suspending_closes_sockets(admin, owner, project, socket_of):
     listener = socket_of(owner)
     assert listener.subscribe(f"project:{project.pk}")

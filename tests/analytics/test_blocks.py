@@ -12,6 +12,8 @@ from treadle.analytics import blocks
 from treadle.analytics.dates import dates
 from treadle.analytics.models import Block, Usage
 
+pytestmark = pytest.mark.database
+
 FIRST, LAST = date(2021, 3, 20), date(2021, 4, 10)
 
 

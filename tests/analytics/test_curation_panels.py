@@ -1,4 +1,8 @@
+import pytest
+
 from treadle.accounts.models import User
+
+pytestmark = pytest.mark.database
 
 
 def test_selection_intervention_branching_and_experience(happen, tables):

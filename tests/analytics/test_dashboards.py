@@ -12,6 +12,8 @@ from treadle.analytics.usage import record_usage
 from treadle.projects import actions
 from treadle.projects.models import Project
 
+pytestmark = pytest.mark.database
+
 MARCH = {"first": "2021-03-01", "last": "2021-03-02", "step": "day"}
 
 

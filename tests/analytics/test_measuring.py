@@ -4,6 +4,7 @@ from datetime import timedelta
 from unittest.mock import patch
 
 import httpx
+import pytest
 from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -15,6 +16,8 @@ from treadle.analytics.pulse import Pulse
 from treadle.catalogue.entries import find_model
 from treadle.sdk.language import Draw, Score
 from treadle.subprocesses import routes
+
+pytestmark = pytest.mark.database
 
 TOKEN = "a-token-of-twenty-characters"
 

@@ -65,6 +65,7 @@ def test_a_rate_limit_is_retried_then_pauses_and_costs_no_trial(arena, owner, re
     assert KEY not in export and "I must pretend" not in export
 
 
+@pytest.mark.database
 def test_a_paid_endpoint_needs_an_allowance_and_stays_under_the_cap_on_cost(arena, admin, owner, remote, service):
     entrants = [remote(service.url, free=False, input_price=100, output_price=100), *arena.enrol(Script("Bob"))]
     assert "allowance" in owner.post(f"{arena.path}/tournaments", {"agents": entrants}, status=403)["detail"]

@@ -113,6 +113,7 @@ def test_an_endpoint_is_paid_unless_marked_free_and_must_answer(admin, service):
     assert "answered 401" in admin.post("models/endpoints", body | {"free": True}, status=502)["detail"]
 
 
+@pytest.mark.database
 def test_a_paid_model_is_off_without_a_cap_and_calls_at_once_cannot_pass_it(admin, owner, service):
     model = add(admin, service.url, free=False, input_price=1000, output_price=100_000)
 

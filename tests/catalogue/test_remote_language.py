@@ -62,6 +62,7 @@ def test_with_no_tokenizer_a_stand_in_prices_what_the_server_writes(admin, llama
     assert [token.bits for token in draft] == pytest.approx(tiny.score(Score(context, ids_of(draft)))[0].bits, abs=0.01)
 
 
+@pytest.mark.database
 def test_a_plain_endpoint_needs_a_cap_resumes_and_reports_a_broken_stream(admin, owner, service, tiny):
     chunks = [{"choices": [{"text": " on"}]}, {"choices": [{"text": "", "finish_reason": "stop"}]}]
     service.answer = lambda path, body: (200, chunks) if path == "/v1/completions" else (404, {})

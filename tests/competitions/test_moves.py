@@ -20,6 +20,8 @@ from treadle_competitions.ledgers import open_entry
 from treadle_competitions.models import Entry, Round
 from treadle_competitions.science.rules import OVERRUN, Decision, Declaration, Rules
 
+pytestmark = pytest.mark.database
+
 
 def test_the_hold_is_stored_before_any_token_and_settles_lower(contest, desk):
     declared = desk.move("draw", drafts=3, length=5, may_pass=True)

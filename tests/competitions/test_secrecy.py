@@ -38,6 +38,7 @@ def test_no_page_or_endpoint_shows_the_text_or_the_seed_during_writing(contest_w
     assert contest.rows(rival)["Ann"]["progress"] == 3 / 30
 
 
+@pytest.mark.database
 def test_nor_does_a_socket(contest_with, socket_of):
     contest = contest_with(public=True, show_text=True)
     ann, rival, judge = contest.admit("ann"), contest.admit("bob"), contest.admit("jo", "judge")

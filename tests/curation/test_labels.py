@@ -9,6 +9,8 @@ from treadle.catalogue import handles
 from treadle_curation.models import Node
 from treadle_curation.science import places
 
+pytestmark = pytest.mark.database
+
 
 def test_picks_and_typing_add_up_and_the_price_was_the_one_quoted(loom, tiny_weights):
     pick = loom.draw(loom.root)[1]

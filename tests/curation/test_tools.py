@@ -76,6 +76,7 @@ def test_each_model_in_a_tree_prices_its_own_tokens(loom, tmp_path, tiny):
     assert loom.spans(version)[-1]["bits"] == pytest.approx(reference.bits(weights, context, span["ids"]), abs=0.05)
 
 
+@pytest.mark.database
 def test_an_endpoint_that_cannot_price_gives_an_estimate_within_the_spending_cap(loom, admin, service):
     chunks = [{"choices": [{"text": " and cold"}]}, {"choices": [{"text": "", "finish_reason": "stop"}]}]
     service.answer = lambda path, body: (200, chunks)

@@ -12,6 +12,8 @@ from treadle.sdk.jobs import Job
 from treadle.subprocesses.child import Crashed
 from treadle_curation.models import Node
 
+pytestmark = pytest.mark.database
+
 
 def test_the_prompt_is_free_until_the_first_draw_fixes_it(loom):
     assert loom.post("price", node=loom.root, text=" indeed")["total_bits"] == 0

@@ -1,5 +1,9 @@
+import pytest
+
 from treadle.jobs.fairness import Limits, Owner, fair_order, next_up
 from treadle.jobs.queue import LIMITS
+
+pytestmark = pytest.mark.database
 
 ANN, BEN, CY = (Owner("member", name) for name in ("ann", "ben", "cy"))
 SMALL = Limits(running=8, per_person=1, all_guests=2, per_group=2, all_groups=3)

@@ -16,6 +16,8 @@ from treadle.sdk.jobs import Again, Job, JobKind, Lane, enqueue
 from treadle.subprocesses.child import Crashed
 from treadle_example.models import Word
 
+pytestmark = pytest.mark.database
+
 
 @pytest.fixture
 def start(owner, project, monkeypatch):

@@ -9,6 +9,8 @@ from treadle.sdk import compute
 from treadle.sdk.errors import Refused
 from treadle.subprocesses import parsers
 
+pytestmark = pytest.mark.database
+
 ENDLESS = r"(a+)+$", "a" * 99 + "b"
 
 

@@ -5,6 +5,8 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from treadle.accounts.models import ApiToken
 from treadle.sdk.projects import project_topic
 
+pytestmark = pytest.mark.database
+
 
 @pytest.fixture
 def listener(socket_of, project, editor):

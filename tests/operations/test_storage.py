@@ -2,6 +2,8 @@ import pytest
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage as storage
 
+pytestmark = pytest.mark.database
+
 
 @pytest.mark.parametrize("content", [b"", b"\x00\xff", bytes(range(256)) * 40_000], ids=len)
 def test_files_come_back_whole(install, content):

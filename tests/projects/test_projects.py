@@ -4,6 +4,8 @@ from tests.support.people import Person
 from treadle.jobs.models import Job
 from treadle_curation.models import Node
 
+pytestmark = pytest.mark.database
+
 
 @pytest.fixture
 def path(project):
