@@ -12,7 +12,7 @@ from treadle.sdk.people import Secret, User
 from treadle.sdk.projects import Project, ProjectItem
 from treadle_competitions.science.dice import Dice, commitment
 from treadle_competitions.science.rules import Line, Rules
-from treadle_competitions.terms import Terms
+from treadle_competitions.science.terms import Terms
 
 LINE = TypeAdapter(Line)
 RULES = TypeAdapter(Rules)

@@ -1,20 +1,25 @@
 from django.urls import path
 
-from treadle_competitions import daily_views, organiser_views, views
+from treadle_competitions.daily import views as daily
+from treadle_competitions.join import views as join
+from treadle_competitions.judge import views as judge
+from treadle_competitions.organise import views as organise
+from treadle_competitions.play import views as play
+from treadle_competitions.watch import views as watch
 
 urlpatterns = [
-    path("", views.mine, name="mine"),
-    path("<uuid:project_id>/", views.home, name="home"),
-    path("<uuid:project_id>/new/", organiser_views.new, name="new"),
-    path("join/<secret>/", views.join, name="join"),
-    path("watch/<uuid:competition_id>/", views.competition, name="competition"),
-    path("organise/<uuid:competition_id>/", organiser_views.organise, name="organise"),
-    path("organise/<uuid:competition_id>/new-round/", organiser_views.new_round, name="new-round"),
-    path("rounds/<uuid:round_id>/rules/", organiser_views.rules, name="rules"),
-    path("rounds/<uuid:round_id>/judge/", views.judge, name="judge"),
-    path("rounds/<uuid:round_id>/votes/", organiser_views.votes, name="votes"),
-    path("entries/<uuid:entry_id>/", views.desk, name="desk"),
-    path("daily/", daily_views.board, name="daily"),
-    path("daily/entries/<uuid:entry_id>/", daily_views.desk, name="daily-desk"),
-    path("daily/results/<uuid:entry_id>/", daily_views.result, name="daily-result"),
+    path("", watch.mine, name="mine"),
+    path("<uuid:project_id>/", watch.home, name="home"),
+    path("<uuid:project_id>/new/", organise.new, name="new"),
+    path("join/<secret>/", join.join, name="join"),
+    path("watch/<uuid:competition_id>/", watch.competition, name="competition"),
+    path("organise/<uuid:competition_id>/", organise.organise, name="organise"),
+    path("organise/<uuid:competition_id>/new-round/", organise.new_round, name="new-round"),
+    path("rounds/<uuid:round_id>/rules/", organise.rules, name="rules"),
+    path("rounds/<uuid:round_id>/judge/", judge.judge, name="judge"),
+    path("rounds/<uuid:round_id>/votes/", organise.votes, name="votes"),
+    path("entries/<uuid:entry_id>/", play.desk, name="desk"),
+    path("daily/", daily.board, name="daily"),
+    path("daily/entries/<uuid:entry_id>/", daily.desk, name="daily-desk"),
+    path("daily/results/<uuid:entry_id>/", daily.result, name="daily-result"),
 ]

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from tests.support.people import run_jobs
 from treadle.sdk.catalogue import find_model
-from treadle_competitions.scorers import Likelihood, offered
+from treadle_competitions.host.scorers import Likelihood, offered
 
 NAMES = ["ann", "bob", "cy"]
 

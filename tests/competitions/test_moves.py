@@ -15,9 +15,9 @@ from treadle.sdk.errors import Refused
 from treadle.sdk.language import Draw, Sampler, Stop
 from treadle.sdk.people import User
 from treadle.subprocesses.child import Crashed
-from treadle_competitions import moves
-from treadle_competitions.ledgers import open_entry
 from treadle_competitions.models import Entry, Round
+from treadle_competitions.play import moves
+from treadle_competitions.play.ledgers import open_entry
 from treadle_competitions.science.rules import OVERRUN, Decision, Declaration, Rules
 
 pytestmark = pytest.mark.database

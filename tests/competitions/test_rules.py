@@ -8,10 +8,10 @@ from scipy.optimize import minimize
 
 from treadle.sdk.errors import Refused
 from treadle.sdk.language import Piece
-from treadle_competitions.science import ranking
+from treadle_competitions.science import ranks
 from treadle_competitions.science import rules as sealed
 from treadle_competitions.science.dice import Dice
-from treadle_competitions.science.pairing import next_showing
+from treadle_competitions.science.pairs import next_showing
 from treadle_competitions.science.rules import Decision, Declaration, Line, Rules
 
 RULES = Rules(budget=10, length=6, hard_cap=9, token_cap=100)
@@ -83,24 +83,24 @@ def test_bradley_terry_agrees_with_a_direct_fit():
         fit = sum(w * np.logaddexp(0, s[b] - s[a]) + (1 - w) * np.logaddexp(0, s[a] - s[b]) for a, b, w in votes)
         return fit + s @ s / 8
 
-    found = ranking.bradley_terry(3, votes)
+    found = ranks.bradley_terry(3, votes)
     assert [each.value for each in found] == pytest.approx(minimize(loss, np.zeros(3)).x, abs=1e-3)
 
 
 def test_an_interval_matches_the_standard_error_of_a_log_odds():
-    first, second = ranking.bradley_terry(2, [(0, 1, 1.0)] * 750 + [(0, 1, 0.0)] * 250)
+    first, second = ranks.bradley_terry(2, [(0, 1, 1.0)] * 750 + [(0, 1, 0.0)] * 250)
     assert first.value - second.value == pytest.approx(math.log(3), abs=0.002)
     assert first.high - first.value == pytest.approx(1.96 * math.sqrt(1 / 750 + 1 / 250) / 2, abs=0.001)
 
 
 def test_marks_get_students_interval():
-    three, one = ranking.mean_marks([[2, 3, 4], [5]])
+    three, one = ranks.mean_marks([[2, 3, 4], [5]])
     assert (three.value, three.high) == (3, pytest.approx(3 + 4.303 / math.sqrt(3), abs=1e-3))
-    assert one == ranking.Estimate(5)
+    assert one == ranks.Estimate(5)
 
 
 def test_the_tie_rule():
-    assert ranking.ranks({"a": (1.001, 9), "b": (1, 8), "c": (1, 8.001), "d": (2, 30)}) == {
+    assert ranks.places({"a": (1.001, 9), "b": (1, 8), "c": (1, 8.001), "d": (2, 30)}) == {
         "d": 1,
         "b": 2,
         "c": 2,

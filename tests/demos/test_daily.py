@@ -6,7 +6,7 @@ from django.db.models import F
 from tests.competitions.contest import Desk
 from tests.demos.conftest import id_in, start
 from tests.support.people import Person
-from treadle_competitions import daily
+from treadle_competitions.daily import attempts
 from treadle_competitions.models import Entry, LedgerRecord
 from treadle_competitions.science import puzzles
 
@@ -18,7 +18,7 @@ def play(install, unprepared, monkeypatch):
     """The tiny model finds every letter dear, so the phrase is two letters."""
     monkeypatch.setattr(puzzles, "PHRASES", ("ox",))
     monkeypatch.setattr(puzzles, "BUDGET", 200)
-    monkeypatch.setattr(daily, "today", lambda: DAY)
+    monkeypatch.setattr(attempts, "today", lambda: DAY)
     return lambda person: Desk(person, id_in(start(person, "competitions")))
 
 
@@ -48,7 +48,7 @@ def test_there_is_one_try_a_day_on_dice_of_ones_own(play, owner, monkeypatch):
     assert play(owner).id == first.id
     play(Person())
     assert Entry.objects.values("seed").distinct().count() == 2
-    monkeypatch.setattr(daily, "today", lambda: DAY + timedelta(days=1))
+    monkeypatch.setattr(attempts, "today", lambda: DAY + timedelta(days=1))
     assert play(owner).state["prompt"] != first.state["prompt"]
     owner.page(f"/competitions/daily/?day={DAY}")
     for day in ("2100-03-06", "9999-12-31", "soon"):
@@ -57,6 +57,6 @@ def test_there_is_one_try_a_day_on_dice_of_ones_own(play, owner, monkeypatch):
 
 def test_a_finish_after_midnight_is_not_on_the_board(play, owner):
     play(owner).write(" ox")
-    assert daily.finishes(DAY).count() == 1
+    assert attempts.finishes(DAY).count() == 1
     LedgerRecord.objects.update(at=F("at") + timedelta(days=365 * 200))
-    assert daily.finishes(DAY).count() == 0
+    assert attempts.finishes(DAY).count() == 0

@@ -24,7 +24,7 @@ def test_nothing_that_a_curator_gets_names_the_model(lab_with, events, monkeypat
         if faults:
             raise faults.pop()
 
-    monkeypatch.setattr("treadle_competitions.moves.fetch_model", fail_once)
+    monkeypatch.setattr("treadle_competitions.play.moves.fetch_model", fail_once)
     desk.draw(drafts=2)
     desk.accept(0)
     seen = [ann.page(f"/studies/work/{lab.id}/"), ann.page("/studies/"), ann.get(f"{lab.path}/work"), desk.state]

@@ -5,6 +5,7 @@ A model that refers to an entry names it as "treadle_competitions.Entry", and re
 """
 
 from collections.abc import Iterable
+from typing import Any
 from uuid import UUID
 
 from django.db import transaction
@@ -15,13 +16,13 @@ from treadle.sdk.errors import Refused
 from treadle.sdk.language import Draw, Stop
 from treadle.sdk.people import User
 from treadle.sdk.projects import Project
-from treadle_competitions import desks, ledgers, moves, quotes
-from treadle_competitions.desks import Desk
-from treadle_competitions.ledgers import NEEDS_LOCAL_MODEL
 from treadle_competitions.models import Entry
-from treadle_competitions.schemas import Move
+from treadle_competitions.play import desks, ledgers, moves, quotes
+from treadle_competitions.play.desks import Desk
+from treadle_competitions.play.ledgers import NEEDS_LOCAL_MODEL
+from treadle_competitions.play.schemas import Move
+from treadle_competitions.play.snapshots import EntryView, entry_opened, view_of
 from treadle_competitions.science.rules import Decision, Declaration, Rules
-from treadle_competitions.snapshots import EntryView, entry_opened, view_of
 
 __all__ = [
     "NEEDS_LOCAL_MODEL",
@@ -59,7 +60,7 @@ def open_entry(
 
     The player of a `blind` entry is never told which model it uses.
     """
-    options = {"player": player, "blind": blind, "autocomplete": autocomplete}
+    options: dict[str, Any] = {"player": player, "blind": blind, "autocomplete": autocomplete}
     return view_of(ledgers.open_entry(Entry.Kind.PLUGIN, project, model, prompt, rules, **options))
 
 

@@ -1,8 +1,8 @@
 """The sealed rules, their dice and the statistics of judging, as pure functions. Importing this loads no Django."""
 
 from treadle_competitions.science.dice import Dice, new_seed
-from treadle_competitions.science.drafting import growing as grow_drafts
-from treadle_competitions.science.ranking import Estimate, mean_marks
+from treadle_competitions.science.drafts import grow_drafts
+from treadle_competitions.science.ranks import Estimate, mean_marks
 from treadle_competitions.science.rules import (
     MOST_DRAFT_TOKENS,
     MOST_DRAFTS,

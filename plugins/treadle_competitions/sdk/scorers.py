@@ -1,5 +1,5 @@
 """Automatic judges."""
 
-from treadle_competitions.scorers import Likelihood, find_scorer
+from treadle_competitions.host.scorers import Likelihood, find_scorer
 
 __all__ = ["Likelihood", "find_scorer"]

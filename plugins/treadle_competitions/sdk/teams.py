@@ -5,8 +5,8 @@ from uuid import UUID
 
 from treadle.sdk.people import User
 from treadle.sdk.projects import Project
-from treadle_competitions import joining
 from treadle_competitions.access import competition_for
+from treadle_competitions.join import seats
 from treadle_competitions.models import Competition, Role
 
 __all__ = ["CompetitionView", "add_team", "organised_by", "taking_teams"]
@@ -36,7 +36,7 @@ def taking_teams(project: Project) -> list[CompetitionView]:
 
 def add_team(competition_id: UUID, player: User, name: str) -> UUID:
     """Start a team with one player, and return its id."""
-    seat = joining.join(Competition.objects.get(pk=competition_id), player, Role.PLAYER, name)
+    seat = seats.join(Competition.objects.get(pk=competition_id), player, Role.PLAYER, name)
     assert seat.team_id
     return seat.team_id
 

@@ -1,0 +1,11 @@
+from ninja import Router
+
+from treadle_competitions.join import api as join
+from treadle_competitions.judge import api as judge
+from treadle_competitions.organise import api as organise
+from treadle_competitions.play import api as play
+from treadle_competitions.watch import api as watch
+
+router = Router()
+for feature in (organise, join, play, judge, watch):
+    router.add_router("", feature.router)

@@ -1,0 +1,1 @@
+"""Joining a competition as a player, judge or spectator."""

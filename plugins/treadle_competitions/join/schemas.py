@@ -1,0 +1,25 @@
+"""What the endpoints for joining take and return."""
+
+from pydantic import BaseModel, Field
+
+from treadle_competitions.models import Role
+
+
+class SeatOut(BaseModel):
+    id: int
+    name: str
+    role: str
+    team: str | None
+    approved: bool
+
+
+class Joining(BaseModel):
+    team: str = Field("", max_length=60, description="The name of the team that a player starts")
+
+
+class Asking(Joining):
+    role: Role = Role.PLAYER
+
+
+class NewLink(BaseModel):
+    role: Role = Role.PLAYER

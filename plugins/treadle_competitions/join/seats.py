@@ -1,0 +1,75 @@
+"""Taking a seat in a competition, by a link or with an organiser's approval."""
+
+from django.db import transaction
+
+from treadle.sdk.errors import Refused
+from treadle.sdk.live import recheck_access
+from treadle.sdk.people import User
+from treadle_competitions.models import Competition, Participant, Role, Team
+from treadle_competitions.organise.audit_log import note
+
+MOST_TEAMS = 200
+FROZEN = "Teams were frozen when writing opened."
+
+
+@transaction.atomic
+def join(competition: Competition, user: User, role: str, team: Team | str = "", approved: bool = True) -> Participant:
+    """A player joins `team`, or starts one of that name. Nobody has two roles, so no rival or judge can spectate.
+
+    A request of theirs that still waits for approval is withdrawn.
+    """
+    fresh = Competition.objects.select_for_update(no_key=True).get(pk=competition.pk)
+    if seat := fresh.participants.filter(user=user).first():
+        if seat.approved:
+            raise Refused(f"You have already joined this competition, as a {seat.role}.", 409)
+        _vacate(seat, keep=team)
+    own = _team_for(fresh, user, team) if role == Role.PLAYER else None
+    seat = fresh.participants.create(user=user, role=role, team=own, approved=approved)
+    note(fresh, user, f"{'Joined' if approved else 'Asked to join'} {own.name if own else f'as a {role}'}.")
+    recheck_access(user)
+    return seat
+
+
+@transaction.atomic
+def approve(seat: Participant, user: User) -> None:
+    if (
+        Competition.objects.select_for_update(no_key=True).get(pk=seat.competition_id).started
+        and seat.role == Role.PLAYER
+    ):
+        raise Refused(FROZEN, 409)
+    Participant.objects.filter(pk=seat.pk).update(approved=True)
+    note(seat.competition, user, f"Approved {seat.user} as a {seat.role}.")
+    recheck_access(seat.user)
+
+
+@transaction.atomic
+def remove(seat: Participant, user: User) -> None:
+    started = Competition.objects.select_for_update(no_key=True).get(pk=seat.competition_id).started
+    if started and seat.approved and seat.role == Role.PLAYER:
+        raise Refused(f"{FROZEN} An organiser can disqualify the team instead.", 409)
+    if started and seat.approved and seat.user == user:
+        raise Refused("Roles were fixed when writing opened.", 409)
+    _vacate(seat)
+    note(seat.competition, user, "Left." if seat.user == user else f"Removed {seat.user}.")
+    recheck_access(seat.user)
+
+
+def _vacate(seat: Participant, keep: Team | str = "") -> None:
+    seat.delete()
+    if seat.team and seat.team != keep and not seat.team.members.exists() and not seat.team.entries.exists():
+        seat.team.delete()
+
+
+def _team_for(competition: Competition, user: User, team: Team | str) -> Team:
+    if competition.started:
+        raise Refused(FROZEN, 409)
+    if isinstance(team, Team):
+        if team.members.count() >= competition.team_size:
+            raise Refused(f"{team.name} is full.", 409)
+        return team
+    name, taken = " ".join(team.split()) or user.username, list(competition.teams.values_list("name", flat=True))
+    if name.casefold() in map(str.casefold, taken):
+        raise Refused(f"There is already a team called {name}. To join it, ask a member for its link.", 409)
+    if len(taken) >= MOST_TEAMS:
+        raise Refused(f"A competition can have at most {MOST_TEAMS} teams.", 409)
+    return competition.teams.create(name=name)

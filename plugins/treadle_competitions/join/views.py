@@ -1,0 +1,31 @@
+"""The page that a join link opens."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from treadle.sdk.errors import Refused
+from treadle.sdk.people import Admission, limit_rate, public
+from treadle_competitions.join import links, seats
+from treadle_competitions.models import Role
+
+
+@public
+def join(request: HttpRequest, secret: str) -> HttpResponse:
+    limit_rate(request, "join link checks", 600)
+    link = links.find_link(secret)
+    competition, team, problem = link.competition, request.POST.get("team", "")[:60].replace("\x00", ""), ""
+    if request.user.pk and competition.participants.filter(user=request.user.pk, approved=True).exists():
+        messages.info(request, f"You have already joined {competition.title}, and nobody can have two places.")
+        return redirect(competition)
+    if (admission := Admission(request)).is_wanted():
+        approved = not competition.approval
+        try:
+            admission.admit(lambda user: seats.join(competition, user, link.role, link.team or team, approved=approved))
+        except Refused as refusal:
+            problem = refusal.message
+        else:
+            return redirect("competitions:mine" if competition.approval else competition)
+    too_late = link.role == Role.PLAYER and competition.started
+    context = {"link": link, "form": admission.form, "team": team, "problem": problem, "too_late": too_late}
+    return render(request, "competitions/join.html", context)

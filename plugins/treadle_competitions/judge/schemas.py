@@ -1,0 +1,41 @@
+"""What the endpoints for judging take and return."""
+
+from typing import Annotated, Any, Literal
+from uuid import UUID
+
+from pydantic import BaseModel, Field, model_validator
+
+from treadle_competitions.models import Ballot
+from treadle_competitions.schemas import Grounds
+from treadle_competitions.science.terms import HIGHEST_MARK, LOWEST_MARK
+
+
+class Voiding(Grounds):
+    scope: Literal["vote", "judge"] = "vote"
+
+
+class Vote(BaseModel):
+    verdict: Ballot.Verdict | None = None
+    marks: list[Annotated[int, Field(ge=LOWEST_MARK, le=HIGHEST_MARK)]] = Field([], max_length=8)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _gather(cls, sent: Any) -> Any:
+        """A form sends its marks as mark_1, mark_2 and so on."""
+        if isinstance(sent, dict) and "mark_1" in sent:
+            return {"marks": [mark for name, mark in sorted(sent.items()) if name.startswith("mark_")]}
+        return sent
+
+
+class Shown(BaseModel):
+    prompt: str
+    side: str
+    text: str
+
+
+class BallotOut(BaseModel):
+    id: UUID | None = Field(description="None when you have nothing left to judge")
+    entries: list[Shown] = Field(description="The left one first")
+    rubric: list[str]
+    done: int
+    remaining: int

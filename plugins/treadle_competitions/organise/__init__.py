@@ -1,0 +1,1 @@
+"""Setting up a competition and running its rounds."""

@@ -1,0 +1,137 @@
+from typing import Any
+from uuid import UUID
+
+from django.shortcuts import get_object_or_404
+from ninja import Router
+
+from treadle.sdk.catalogue import find_model
+from treadle.sdk.jobs import once
+from treadle.sdk.people import Request
+from treadle.sdk.projects import Role, project_for
+from treadle_competitions.access import PLUGIN, competition_for, round_for
+from treadle_competitions.models import Competition, Round, Team
+from treadle_competitions.organise import competitions, phases, rounds, schemas
+from treadle_competitions.organise.audit_log import note
+from treadle_competitions.organise.round_templates import TEMPLATES
+from treadle_competitions.schemas import CompetitionOut, Grounds, Listed, Options, RoundOut
+from treadle_competitions.watch.overviews import describe, describe_round, listed
+
+router = Router()
+
+
+def _add_round(request: Request, competition: Competition, body: schemas.NewRound) -> Round:
+    terms = body.terms_over(TEMPLATES[body.template].terms)
+    return rounds.add_round(competition, request.user, find_model(body.model), terms, body.schedule())
+
+
+def _team(request: Request, competition_id: UUID, team_id: UUID) -> Team:
+    return get_object_or_404(competition_for(request.user, competition_id, "organise").teams, pk=team_id)
+
+
+@router.get("/projects/{uuid:project_id}/competitions", response=list[Listed])
+def list_competitions(request: Request, project_id: UUID) -> list[Listed]:
+    project = project_for(request.user, project_id, plugin=PLUGIN)
+    return [listed(each) for each in Competition.objects.filter(project=project).order_by("-created_at")]
+
+
+@router.post("/projects/{uuid:project_id}/competitions", response=CompetitionOut)
+def create_competition(request: Request, project_id: UUID, body: schemas.NewCompetition) -> CompetitionOut:
+    """A competition with its first round."""
+    project = project_for(request.user, project_id, Role.EDITOR, PLUGIN)
+
+    def act() -> str:
+        options = body.model_dump(include=set(Options.model_fields))
+        competition = competitions.create(project, request.user, **options)
+        _add_round(request, competition, body)
+        return str(competition.pk)
+
+    return describe(competition_for(request.user, UUID(once(request, act))))
+
+
+@router.patch("/{uuid:competition_id}", response=CompetitionOut)
+def change_competition(request: Request, competition_id: UUID, body: Options) -> CompetitionOut:
+    competition = competition_for(request.user, competition_id, "organise")
+    competitions.change(competition, request.user, **body.model_dump(exclude_unset=True))
+    return describe(competition_for(request.user, competition_id))
+
+
+@router.delete("/{uuid:competition_id}")
+def delete_competition(request: Request, competition_id: UUID) -> None:
+    """Whoever created it can delete it, and so can the project's owners."""
+    competition = competition_for(request.user, competition_id, "organise")
+    if competition.created_by != request.user:
+        project_for(request.user, competition.project_id, Role.OWNER)
+    competitions.delete(competition, request.user)
+
+
+@router.post("/{uuid:competition_id}/rounds", response=RoundOut)
+def add_round(request: Request, competition_id: UUID, body: schemas.NewRound) -> Any:
+    competition = competition_for(request.user, competition_id, "organise")
+    return once(request, lambda: describe_round(_add_round(request, competition, body), competition))
+
+
+@router.post("/{uuid:competition_id}/announcements")
+def announce(request: Request, competition_id: UUID, body: schemas.Announcement) -> None:
+    competition = competition_for(request.user, competition_id, "organise")
+    once(request, lambda: note(competition, request.user, body.text, announced=True))
+
+
+@router.get("/{uuid:competition_id}/log")
+def get_log(request: Request, competition_id: UUID) -> list[dict[str, Any]]:
+    """The audit log, oldest first."""
+    notices = competition_for(request.user, competition_id, "organise").notices.order_by("id")
+    return [{"at": at, "by": by, "text": text} for at, by, text in notices.values_list("at", "user__username", "text")]
+
+
+@router.put("/{uuid:competition_id}/teams/{uuid:team_id}/disqualification")
+def disqualify(request: Request, competition_id: UUID, team_id: UUID, body: Grounds) -> None:
+    competitions.disqualify(_team(request, competition_id, team_id), request.user, body.reason)
+
+
+@router.delete("/{uuid:competition_id}/teams/{uuid:team_id}/disqualification")
+def reinstate(request: Request, competition_id: UUID, team_id: UUID) -> None:
+    competitions.disqualify(_team(request, competition_id, team_id), request.user, "")
+
+
+@router.patch("/rounds/{uuid:round_id}", response=RoundOut)
+def change_round(request: Request, round_id: UUID, body: schemas.RoundChange) -> RoundOut:
+    """The rules lock when writing opens. Times that are still ahead can always be changed."""
+    round_ = round_for(request.user, round_id, "organise")
+    model = find_model(body.model) if body.model else round_.model
+    changed = rounds.change_round(round_, request.user, model, body.terms_over(round_.terms), body.schedule())
+    return describe_round(changed, round_.competition)
+
+
+@router.delete("/rounds/{uuid:round_id}")
+def delete_round(request: Request, round_id: UUID) -> None:
+    """The last of several, before its writing opens."""
+    rounds.delete_round(round_for(request.user, round_id, "organise"), request.user)
+
+
+@router.post("/rounds/{uuid:round_id}/advance", response=RoundOut)
+def advance(request: Request, round_id: UUID, body: schemas.Advance) -> Any:
+    round_ = round_for(request.user, round_id, "organise")
+    return once(request, lambda: describe_round(phases.advance(round_, request.user, body.phase), round_.competition))
+
+
+@router.post("/rounds/{uuid:round_id}/extensions", response=RoundOut)
+def extend(request: Request, round_id: UUID, body: schemas.Extension) -> Any:
+    round_ = round_for(request.user, round_id, "organise")
+    return once(request, lambda: describe_round(phases.extend(round_, request.user, body.minutes), round_.competition))
+
+
+@router.put("/rounds/{uuid:round_id}/freeze")
+def freeze(request: Request, round_id: UUID) -> None:
+    """Until the results, all but organisers see the board as it is now."""
+    phases.freeze(round_for(request.user, round_id, "organise"), request.user, frozen=True)
+
+
+@router.delete("/rounds/{uuid:round_id}/freeze")
+def unfreeze(request: Request, round_id: UUID) -> None:
+    phases.freeze(round_for(request.user, round_id, "organise"), request.user, frozen=False)
+
+
+@router.post("/rounds/{uuid:round_id}/scoring")
+def score_again(request: Request, round_id: UUID) -> None:
+    """Run the automatic judge again, after it failed."""
+    phases.start_scoring(round_for(request.user, round_id, "organise"))

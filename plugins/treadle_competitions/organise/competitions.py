@@ -1,0 +1,61 @@
+"""Making and changing competitions and their rounds."""
+
+from typing import Any
+
+from django.db import transaction
+
+from treadle.sdk.errors import Refused
+from treadle.sdk.live import recheck_access
+from treadle.sdk.people import User
+from treadle.sdk.projects import Project, log_activity
+from treadle_competitions.models import Competition, Team
+from treadle_competitions.organise.audit_log import note
+from treadle_competitions.play import desks
+from treadle_competitions.play.ledgers import locked
+from treadle_competitions.watch.standings import publish_board
+
+
+@transaction.atomic
+def create(project: Project, user: User, title: str, **options: Any) -> Competition:
+    competition = Competition.objects.create(project=project, created_by=user, title=title, **options)
+    note(competition, user, "Created the competition.")
+    log_activity(project, user, f"created the competition “{title}”", competition.get_absolute_url())
+    return competition
+
+
+@transaction.atomic
+def change(competition: Competition, user: User, **options: Any) -> None:
+    fresh = Competition.objects.select_for_update(no_key=True).get(pk=competition.pk)
+    changed = {name: value for name, value in options.items() if value != getattr(fresh, name)}
+    if "team_size" in changed:
+        if fresh.started:
+            raise Refused("The team size was locked when writing opened.", 409)
+        if any(team.members.count() > changed["team_size"] for team in fresh.teams.all()):
+            raise Refused("A team already has more members than that.", 409)
+    if changed:
+        Competition.objects.filter(pk=fresh.pk).update(**changed)
+        note(competition, user, f"Changed {', '.join(f'{name} to {value}' for name, value in changed.items())}.")
+        recheck_access()
+
+
+@transaction.atomic
+def delete(competition: Competition, user: User) -> None:
+    for round_ in competition.rounds.all():
+        for entry in round_.entries.exclude(tree=None):
+            assert entry.tree
+            entry.tree.delete()
+    log_activity(competition.project, user, f"deleted the competition “{competition.title}”")
+    competition.delete()
+    recheck_access()
+
+
+@transaction.atomic
+def disqualify(team: Team, user: User, reason: str) -> None:
+    """With no reason, the team is reinstated."""
+    team.disqualified = reason
+    team.save(update_fields=["disqualified"])
+    news = f"is disqualified: {reason}" if reason else "is reinstated."
+    note(team.competition, user, f"{team.name} {news}", announced=True)
+    for entry_id, round_id in team.entries.values_list("id", "round"):
+        desks.show(locked(entry_id))
+        publish_board(round_id)

@@ -1,0 +1,45 @@
+"""The ready-made terms that a new round starts from."""
+
+from dataclasses import dataclass
+
+from treadle_competitions.science.terms import SIDE, Terms
+
+
+@dataclass(frozen=True)
+class Template:
+    title: str
+    summary: str
+    terms: Terms
+
+
+TEMPLATES = {
+    "story": Template(
+        "Story",
+        "Every team continues the same opening, and judges compare the stories blind.",
+        Terms(
+            brief="Continue the story, and make the reader want the next page.",
+            prompt="On the morning the river ran backwards, the ferryman was the only one who was not surprised.",
+        ),
+    ),
+    "debate": Template(
+        "Debate",
+        "Teams are dealt opposite sides, and judges choose the better case.",
+        Terms(
+            brief="Make the strongest case for the side that you are dealt.",
+            prompt=f"Should cities ban private cars from their centres? I will argue that {SIDE}, for three reasons.",
+            sides=["they should", "they should not"],
+            budget=40,
+        ),
+    ),
+    "golf": Template(
+        "Golf",
+        "The fewest bits to steer the model to a phrase, or to an automatic judge's threshold.",
+        Terms(
+            brief="Bring the text to the phrase with as few bits as you can.",
+            prompt="The committee met on Tuesday to discuss the budget.",
+            decided_by="phrase",
+            phrase="the full moon",
+            budget=60,
+        ),
+    ),
+}

@@ -1,0 +1,97 @@
+"""The organiser's pages."""
+
+from typing import Any
+from uuid import UUID
+
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from treadle.sdk.catalogue import offered_models
+from treadle.sdk.people import Request
+from treadle.sdk.projects import Project, project_for
+from treadle.sdk.projects import Role as ProjectRole
+from treadle.sdk.registries import scorers
+from treadle_competitions.access import PLUGIN, audience_of, competition_for, round_for
+from treadle_competitions.judge.ballots import judging_progress
+from treadle_competitions.judge.votes import raw_votes
+from treadle_competitions.models import Competition, Role, Round
+from treadle_competitions.organise.round_templates import TEMPLATES
+from treadle_competitions.play.ledgers import NEEDS_LOCAL_MODEL
+from treadle_competitions.science.terms import DECIDERS, MOVES
+from treadle_competitions.watch.pages import page_of
+from treadle_competitions.watch.standings import standings
+
+
+def organise(request: Request, competition_id: UUID) -> HttpResponse:
+    competition = competition_for(request.user, competition_id, "organise")
+    rounds = list(competition.rounds.all())
+    context = {
+        "current": next((each for each in rounds if each.phase != Round.Phase.RESULTS), None),
+        "rounds": [(each, _progress(each, competition)) for each in rounds],
+        "seats": competition.participants.select_related("user", "team").order_by("approved", "role", "team__name"),
+        "roles": Role.choices,
+        "started": competition.started,
+        "log": competition.notices.select_related("user").order_by("-id")[:100],
+    }
+    return page_of(request, "organise", competition, context)
+
+
+def new(request: Request, project_id: UUID) -> HttpResponse:
+    project = project_for(request.user, project_id, ProjectRole.EDITOR, PLUGIN)
+    context = {"project": project, "call": f"POST competitions/projects/{project.pk}/competitions"}
+    return render(request, "competitions/rules.html", context | _rules_form(request, project))
+
+
+def new_round(request: Request, competition_id: UUID) -> HttpResponse:
+    competition = competition_for(request.user, competition_id, "organise")
+    last = competition.rounds.last()
+    form = _rules_form(request, competition.project, None if "template" in request.GET else last)
+    context = {"call": f"POST competitions/{competition.pk}/rounds", "last": last} | form
+    return page_of(request, "rules", competition, context)
+
+
+def rules(request: Request, round_id: UUID) -> HttpResponse:
+    round_ = round_for(request.user, round_id, "organise")
+    form = _rules_form(request, round_.competition.project, round_)
+    context = {"round": round_, "call": f"PATCH competitions/rounds/{round_.pk}"} | form
+    return page_of(request, "rules", round_.competition, context)
+
+
+def votes(request: Request, round_id: UUID) -> HttpResponse:
+    round_ = round_for(request.user, round_id, "organise")
+    page = Paginator(raw_votes(round_), 100).get_page(request.GET.get("page"))
+    return page_of(request, "votes", round_.competition, {"round": round_, "votes": page})
+
+
+def _progress(round_: Round, competition: Competition) -> str:
+    """What to know before ending its phase."""
+    is_drawing = round_.phase in (Round.Phase.WRITING, Round.Phase.CLOSING)
+    if is_drawing and (stalled := round_.entries.exclude(problem="").first()):
+        return f"A draw has stalled, and is being tried again. {stalled.problem}"
+    if round_.phase == Round.Phase.WRITING:
+        board = standings(round_, audience_of(competition))
+        ended = [row.ended for row in board.rows if row.team_id and not row.disqualified]
+        return f"Teams that have {'finished' if round_.terms.sealed else 'handed in'}: {sum(ended)} of {len(ended)}."
+    if round_.phase == Round.Phase.JUDGING and round_.terms.has_judges:
+        ballots = judging_progress(round_)
+        if total := ballots.done + ballots.remaining:
+            return f"Ballots cast: {ballots.done} of {total}."
+        return "Nobody has anything to judge. Invite a judge below."
+    return ""
+
+
+def _rules_form(request: Request, project: Project, like: Round | None = None) -> dict[str, Any]:
+    chosen = request.GET.get("template", "")
+    chosen = chosen if chosen in TEMPLATES else "story"
+    return {
+        "templates": TEMPLATES,
+        "chosen": "" if like else chosen,
+        "terms": like.terms if like else TEMPLATES[chosen].terms,
+        "chosen_model": like and like.model,
+        "models": offered_models(),
+        "scorers": scorers.available(project),
+        "moves": MOVES,
+        "deciders": DECIDERS,
+        "needs_local_model": NEEDS_LOCAL_MODEL,
+    }

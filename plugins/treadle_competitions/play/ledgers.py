@@ -1,0 +1,68 @@
+"""Opening entries, adding to their ledgers, and reading those back."""
+
+import secrets
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+
+from treadle.sdk.catalogue import CatalogueModel
+from treadle.sdk.errors import Refused
+from treadle.sdk.projects import Project
+from treadle_competitions.models import RULES, Entry, LedgerRecord
+from treadle_competitions.play.snapshots import entry_opened, view_of
+from treadle_competitions.science.dice import commitment, new_seed
+from treadle_competitions.science.ledger import Opened, Record, chained
+from treadle_competitions.science.rules import Line, Rules, split_spaces
+
+NEEDS_LOCAL_MODEL = (
+    "Sealed rules need a model that runs on this server. Its dice must decide every token, "
+    "and a remote service samples with its own."
+)
+
+
+@transaction.atomic
+def open_entry(
+    kind: Entry.Kind, project: Project, model: CatalogueModel, prompt: str, rules: Rules, seed: str = "", **fields: Any
+) -> Entry:
+    """Start an entry. Give it a `round` and `team`, or a `player`. With no `seed`, it has dice of its own."""
+    entry = Entry(kind=kind, project=project, model=model, prompt=prompt, seed=seed or new_seed(), **fields)
+    if entry.sealed and not model.is_local:
+        raise Refused(NEEDS_LOCAL_MODEL)
+    entry.pseudonym = entry.pseudonym or secrets.token_hex(4)
+    entry.stored_rules = RULES.dump_python(rules, mode="json")
+    entry.save()
+    terms = Opened(
+        entry=entry.pseudonym,
+        sealed=entry.sealed,
+        commitment=commitment(entry.seed),
+        # A model without a revision is a folder, whose path is the admin's business.
+        model=model.source if model.revision else model.name,
+        revision=model.revision,
+        prompt=prompt,
+        rules=rules,
+    )
+    append(entry, terms, Line(trailing=split_spaces(prompt)[1]))
+    entry.save()
+    entry_opened.send(Entry, entry=view_of(entry))
+    return entry
+
+
+def locked(entry_id: UUID) -> Entry:
+    """An entry that nobody else can change until this transaction ends."""
+    entries = Entry.objects.select_for_update(of=["self"]).select_related("project", "model", "team", "round")
+    return entries.get(pk=entry_id)
+
+
+def append(entry: Entry, record: Record, line: Line) -> None:
+    """Add the record that brings a locked entry to `line`. The caller saves the entry."""
+    entry.line, entry.head = line, chained(entry.head, record)
+    LedgerRecord.objects.create(
+        entry=entry,
+        body=record.model_dump(mode="json"),
+        hash=entry.head,
+        moves=len(line.steps),
+        bits=line.committed,
+        tokens=sum(step.tokens for step in line.steps),
+        ended=line.ended,
+    )

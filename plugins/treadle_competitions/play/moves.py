@@ -1,0 +1,169 @@
+"""Moves on a sealed entry, and the job that draws its drafts. Callers check access; the rules are checked here.
+
+A move names its number. Of two at once, or of a repeat, the second finds the entry moved on and is refused.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import timedelta
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+
+from treadle.sdk.catalogue import fetch_model
+from treadle.sdk.errors import Refused
+from treadle.sdk.jobs import Job, JobKind, Lane, Run, enqueue
+from treadle.sdk.people import User
+from treadle.sdk.projects import record_usage
+from treadle_competitions.access import PLUGIN
+from treadle_competitions.models import Entry
+from treadle_competitions.play import desks
+from treadle_competitions.play.ledgers import append, locked
+from treadle_competitions.play.quotes import BLIND_FAILURE, Quote, context_of
+from treadle_competitions.science import rules
+from treadle_competitions.science.drafts import grow_drafts
+from treadle_competitions.science.ledger import Declared, Settled, Written
+from treadle_competitions.science.rules import Decision, Declaration
+from treadle_competitions.watch.standings import publish_board
+
+LONGEST_RETRY_SECONDS = 300
+
+
+def draw(entry: Entry, user: User | None, move: int, declaration: Declaration) -> Entry:
+    """Store the declaration and its hold. The drafts follow from a job, and are whole once `drawing` is false."""
+    with _moving(entry, move) as fresh:
+        _declare(fresh, user, declaration)
+    return fresh
+
+
+def finish(entry: Entry, user: User | None, move: int) -> Entry:
+    with _moving(entry, move) as fresh:
+        _declare(fresh, user, rules.finishing(fresh.rules, fresh.line))
+    return fresh
+
+
+def decide(entry: Entry, user: User | None, move: int, decision: Decision) -> Entry:
+    with _moving(entry, move) as fresh:
+        if decision.action == "default" or fresh.drawing:
+            raise Refused("Wait for the drafts to end, then accept, trim or pass.", 409)
+        _settle(fresh, user, decision)
+    return fresh
+
+
+def write(entry: Entry, user: User | None, quote: Quote) -> Entry:
+    with _moving(entry, quote.move) as fresh:
+        line = rules.write(fresh.rules, fresh.line, quote.pieces, quote.price, quote.trailing)
+        append(fresh, Written(move=quote.move, text=quote.text, tokens=quote.pieces, price=quote.price), line)
+        _count(fresh, user, "write", len(quote.pieces), quote.price)
+    return fresh
+
+
+@transaction.atomic
+def like(entry: Entry, user: User, move: int, drafts: Sequence[int]) -> Entry:
+    """Tell teammates which drafts one would take. It binds nobody."""
+    fresh = locked(entry.pk)
+    if fresh.line.move != move or not fresh.line.draw:
+        raise Refused("That draw has been settled.", 409)
+    fresh.likes[user.username] = sorted(set(drafts) & set(range(len(fresh.stored_drafts))))
+    desks.show(fresh)
+    return fresh
+
+
+@transaction.atomic
+def close(entry_id: UUID) -> None:
+    """The deadline: an open draw is settled by default, and the model finishes the entry."""
+    entry = locked(entry_id)
+    entry.closed = True
+    if entry.sealed:
+        _carry_on(entry)
+    desks.show(entry)
+
+
+def moved_on(entry: Entry) -> Refused:
+    return Refused(f"The entry has gone on to move {entry.line.move}, so nothing was charged. Look again.", 409)
+
+
+@contextmanager
+def _moving(entry: Entry, move: int) -> Iterator[Entry]:
+    with transaction.atomic():
+        fresh = locked(entry.pk)
+        if reason := desks.barred(fresh):
+            raise Refused(reason, 409)
+        if not fresh.sealed:
+            raise Refused("This round has open rules. Write in your team's loom, and hand in a path.", 409)
+        if fresh.line.move != move:
+            raise moved_on(fresh)
+        yield fresh
+        desks.show(fresh)
+        publish_board(fresh.round_id)
+
+
+def _declare(entry: Entry, user: User | None, declaration: Declaration) -> None:
+    line = rules.declare(entry.rules, entry.line, declaration)
+    append(entry, Declared(move=line.move, draw=declaration, hold=declaration.hold), line)
+    entry.stored_drafts, entry.drawing = [[] for _ in range(declaration.drafts)], True
+    enqueue(draw_job, {"entry": entry.pk, "move": line.move, "retries": 0}, user=user, project=entry.project)
+
+
+def _settle(entry: Entry, user: User | None, decision: Decision) -> None:
+    before, drafts = entry.line, entry.drafts
+    line, kept = rules.settle(entry.rules, before, drafts, decision, entry.dice.pick(before.move))
+    step = line.steps[-1]
+    append(entry, Settled(move=before.move, drafts=drafts, decision=decision, kept=kept, price=step.price), line)
+    entry.stored_drafts, entry.likes = [], {}
+    _count(entry, user, step.kind, sum(map(len, drafts)), step.price)
+
+
+def _carry_on(entry: Entry) -> None:
+    """The moves that are the server's to make."""
+    if (declared := entry.line.draw) and not entry.drawing and (entry.closed or declared.finishing):
+        _settle(entry, None, Decision("default"))
+    if entry.closed and not entry.line.draw and not entry.line.ended:
+        _declare(entry, None, rules.finishing(entry.rules, entry.line))
+
+
+def _count(entry: Entry, user: User | None, tool: str, tokens: int, bits: float) -> None:
+    model = entry.model.name
+    record_usage(user, PLUGIN, "move", project=entry.project, tool=tool, model=model, tokens=tokens, amount=bits)
+
+
+def _still_drawing(job: Job) -> Entry | None:
+    entry = Entry.objects.select_related("model").filter(pk=job.arguments["entry"], drawing=True).first()
+    return entry if entry and entry.line.move == job.arguments["move"] else None
+
+
+def _grow(run: Run) -> None:
+    if not (entry := _still_drawing(run.job)):
+        return
+    fetch_model(entry.model, run.report)
+    model, context = entry.model.open(), context_of(entry)
+    for drafts, whole in grow_drafts(model, context, entry.rules, entry.line, entry.dice, entry.drafts):
+        with run.saving():  # Text is stored before it is shown, so a crash cannot give a second look.
+            if not _still_drawing(run.job):
+                return
+            fresh = locked(entry.pk)
+            fresh.stored_drafts, fresh.problem = [[[piece.id, piece.text] for piece in each] for each in drafts], ""
+            if whole:
+                fresh.drawing = False
+                _carry_on(fresh)
+                desks.show(fresh)
+                if fresh.line.move != entry.line.move:
+                    publish_board(fresh.round_id)
+            else:
+                desks.show_growth(fresh)
+
+
+def _resume(job: Job) -> None:
+    """A draw is never cancelled, so a job that failed is followed by another."""
+    if entry := _still_drawing(job):
+        entry = locked(entry.pk)
+        entry.problem = BLIND_FAILURE if entry.blind else job.message
+        desks.show(entry)
+        publish_board(entry.round_id)
+        retries = job.arguments["retries"]
+        due_at = timezone.now() + timedelta(seconds=min(LONGEST_RETRY_SECONDS, 2 ** min(retries, 10) - 1))
+        enqueue(draw_job, job.arguments | {"retries": retries + 1}, user=None, project=job.project, due_at=due_at)
+
+
+draw_job = JobKind("competitions.draw", _grow, Lane.INTERACTIVE, seconds=900, cancellable=False, abandon=_resume)

@@ -1,0 +1,106 @@
+"""What an organiser decides about a round, and the templates that start them off."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from treadle.sdk.errors import Refused
+from treadle_competitions.science.rules import MOST_ENTRY_TOKENS, Allowed, Rules
+
+SIDE = "{side}"
+LOWEST_MARK, HIGHEST_MARK = 1, 5
+MOVES = {"draw": "Draw drafts", "pass": "Declare a pass", "trim": "Trim a draft", "write": "Write text"}
+DECIDERS = {
+    "pairs": "Judges compare pairs, blind",
+    "rubric": "Judges mark against a rubric, blind",
+    "scorer": "An automatic judge",
+    "phrase": "Golf: the fewest bits to reach a phrase",
+    "threshold": "Golf: the fewest bits to reach a score",
+}
+
+
+def _lines(value: Any) -> Any:
+    return [line.strip() for line in value.splitlines() if line.strip()] if isinstance(value, str) else value
+
+
+Lines = Annotated[list[Annotated[str, Field(min_length=1, max_length=200)]], BeforeValidator(_lines)]
+
+
+class Terms(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    brief: str = Field(
+        default="", max_length=4000, description="What the teams are asked to write. The model never sees it."
+    )
+    prompt: str = Field(default="", max_length=20_000, description=f"{SIDE} in it becomes the team's side.")
+    sealed: bool = Field(default=True, description="Open rules lend each team a loom instead.")
+    temperature: float = Field(default=1, ge=0.1, le=2)
+    budget: float = Field(default=30, ge=0, le=10_000, description="In bits")
+    length: int = Field(
+        default=120, ge=1, le=MOST_ENTRY_TOKENS, description="Tokens before a sentence end ends the entry"
+    )
+    hard_cap: int = Field(
+        default=200, ge=1, le=MOST_ENTRY_TOKENS, description="Tokens at which an entry ends regardless"
+    )
+    token_cap: int = Field(
+        default=10_000, ge=0, le=1_000_000, description="Tokens that a team's draws may ask for in all"
+    )
+    moves: list[Allowed] = Field(default=["draw", "pass", "trim", "write"], max_length=4)
+    sides: Lines = Field(default=[], max_length=8, description="Dealt evenly among the teams")
+    decided_by: Literal["pairs", "rubric", "scorer", "phrase", "threshold"] = "pairs"
+    phrase: str = Field(default="", max_length=100)
+    rubric: Lines = Field(default=[], max_length=8, description="Criteria, each marked from 1 to 5")
+    scorer: str = Field(default="", max_length=200, description="The key of an automatic judge")
+    target: str = Field(default="", max_length=4000, description="The text that the automatic judge compares with")
+    threshold: float | None = None
+    ballots: int = Field(default=20, ge=1, le=500, description="The most pairs that one person compares")
+    players_judge: bool = False
+    audience_vote: bool = False
+    show_text: bool = Field(
+        default=False, description="Whether invited spectators read the entries as they are written"
+    )
+    reference: bool = Field(default=False, description="Whether the model enters alone, as the zero-bit reference")
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(
+            budget=self.budget,
+            length=self.length,
+            hard_cap=self.length if self.decided_by == "threshold" else self.hard_cap,
+            token_cap=self.token_cap,
+            temperature=self.temperature,
+            moves=tuple(self.moves),
+            phrase=self.phrase.strip() if self.decided_by == "phrase" else "",
+        )
+
+    @property
+    def decider(self) -> str:
+        return DECIDERS[self.decided_by]
+
+    @property
+    def is_golf(self) -> bool:
+        return self.decided_by in ("phrase", "threshold")
+
+    @property
+    def has_judges(self) -> bool:
+        return self.decided_by in ("pairs", "rubric")
+
+    @property
+    def needs_scores(self) -> bool:
+        return self.decided_by in ("scorer", "threshold")
+
+    def check(self) -> None:
+        """Refuse terms that contradict each other."""
+        faults = [
+            (self.rules.hard_cap < self.length, "The hard cap cannot be below the length."),
+            (self.sealed and not {"draw", "write"} & set(self.moves), "Allow drawing or writing, or both."),
+            (self.decided_by == "phrase" and not self.phrase.strip(), "Phrase golf needs a phrase."),
+            (self.decided_by == "rubric" and not self.rubric, "A rubric needs at least one criterion."),
+            (self.needs_scores and not self.scorer, "Choose the automatic judge that decides."),
+            (self.decided_by == "threshold" and self.threshold is None, "Give the score that entries must reach."),
+            (len(self.sides) == 1, "A debate needs at least two sides."),
+            (SIDE in self.prompt and not self.sides, f"The prompt holds {SIDE}, but there are no sides."),
+        ]
+        for is_fault, message in faults:
+            if is_fault:
+                raise Refused(message)

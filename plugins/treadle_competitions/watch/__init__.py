@@ -1,0 +1,1 @@
+"""Following a competition: its board, results and replays."""

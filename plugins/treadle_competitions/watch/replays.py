@@ -1,0 +1,67 @@
+"""A finished round's ledger, as a file and as replays."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import pairwise
+from uuid import UUID
+
+from treadle.sdk.errors import Refused
+from treadle_competitions.models import Entry, LedgerRecord, Round
+from treadle_competitions.science.ledger import Ledger
+from treadle_competitions.science.rules import Step, split_spaces
+
+
+def ledger_of(round_: Round) -> Ledger:
+    entries = [[{"record": record.body, "hash": record.hash} for record in own] for own in _records(round_).values()]
+    return Ledger.model_validate(
+        {"format": "treadle-ledger", "version": 1, "seed": round_.seed, "head": round_.head, "entries": entries}
+    )
+
+
+@dataclass(frozen=True)
+class Menu:
+    drafts: list[str]
+    accepted: list[int]
+    kept: int | None
+    may_pass: bool
+
+
+@dataclass(frozen=True)
+class Replay:
+    entry: UUID
+    prompt: str
+    steps: tuple[Step, ...]
+    menus: dict[int, Menu]
+    """What was offered at each move that was a draw, by its number from 1."""
+
+
+def replays_of(round_: Round) -> list[Replay]:
+    records = _records(round_)
+
+    def menus(entry: Entry) -> dict[int, Menu]:
+        bodies = [record.body for record in records[entry.pk]]
+        return {
+            body["move"]: Menu(
+                ["".join(piece["text"] for piece in draft) for draft in body["drafts"]],
+                body["decision"]["drafts"],
+                body["kept"],
+                declared["draw"]["may_pass"],
+            )
+            for declared, body in pairwise(bodies)
+            if body["kind"] == "settle"
+        }
+
+    return [
+        Replay(entry.pk, split_spaces(entry.prompt)[0], entry.line.steps, menus(entry))
+        for entry in round_.entries.all()
+    ]
+
+
+def _records(round_: Round) -> dict[UUID, list[LedgerRecord]]:
+    """Ledgers hold every text, so they stay shut while anyone might judge."""
+    if round_.phase != Round.Phase.RESULTS:
+        raise Refused("The ledger opens with the results, so that judging stays blind.", 409)
+    records = defaultdict(list)
+    for record in LedgerRecord.objects.filter(entry__round=round_).order_by("entry__pseudonym", "id"):
+        records[record.entry_id].append(record)
+    return records
