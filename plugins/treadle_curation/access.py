@@ -1,5 +1,8 @@
 """The only way to a tree, for pages, the API and sockets alike."""
 
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Protocol
 from uuid import UUID
 
 from django.http import Http404
@@ -9,8 +12,8 @@ from treadle.sdk.errors import Refused
 from treadle.sdk.live import Topic
 from treadle.sdk.people import Visitor
 from treadle.sdk.projects import Role, project_for
-from treadle_curation.keepers import policy_of
-from treadle_curation.models import Piece, Tree
+from treadle.sdk.registries import Registry
+from treadle_curation.models import Draw, Piece, Tree
 
 
 def tree_for(user: Visitor, tree_id: UUID, role: Role = Role.VIEWER) -> Tree:
@@ -40,3 +43,45 @@ def piece_for(piece_id: UUID) -> Piece:
 
 
 tree_topic = Topic("tree", lambda user, key: tree_for(user, UUID(key)), presence=True)
+
+
+@dataclass(frozen=True)
+class BorrowedTree:
+    editable: bool
+    title: str
+    url: str
+    """The page that the tree belongs to."""
+    terms: str = ""
+    """What its writers must keep to, in a sentence."""
+    temperature: float | None = None
+    """That of every draw, with nothing truncated, if the keeper fixes it."""
+    due_at: datetime | None = None
+    hand_in: str = ""
+    """An API path that takes a path of the tree, by POST with its last `node`.
+
+    GET with `?node=` gives two sentences: the `obstacle` to that, if any, and the `standing` of what is handed in.
+    """
+    news: str = ""
+    topic: str = ""
+    """Its events tell the page that the `news` or `due_at` may have changed."""
+
+
+class AccessPolicy(Protocol):
+    @property
+    def key(self) -> str: ...
+
+    def admit(self, user: Visitor, tree: Tree) -> BorrowedTree:
+        """Raise Http404 unless `user` may see the tree."""
+
+    def allow_draw(self, tree: Tree, draw: Draw, drafts: int) -> None:
+        """Raise `Refused` to forbid a draw. Called in the transaction that would store it."""
+
+
+access_policies: Registry[AccessPolicy] = Registry("tree access_policies")
+
+
+def policy_of(tree: Tree) -> AccessPolicy:
+    for keeper in access_policies.available(tree.project):
+        if keeper.key == tree.keeper:
+            return keeper
+    raise Http404

@@ -8,8 +8,8 @@ from treadle.sdk.catalogue import CatalogueModel
 from treadle.sdk.jobs import Job
 from treadle.sdk.people import User
 from treadle.sdk.projects import ProjectItem
+from treadle_curation.science.label_text import headline
 from treadle_curation.science.spans import SPANS, Span, summary
-from treadle_curation.science.wording import headline
 
 
 class Tree(ProjectItem):

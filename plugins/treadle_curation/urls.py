@@ -1,6 +1,7 @@
 from django.urls import path
 
-from treadle_curation import piece_views, views
+from treadle_curation.pieces import views as piece_views
+from treadle_curation.trees import views
 
 urlpatterns = [
     path("<uuid:project_id>/", views.home, name="home"),

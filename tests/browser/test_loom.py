@@ -107,7 +107,7 @@ def test_a_slow_save_can_be_cancelled_and_abandoned_quotes_stop_reading(page, lo
     loom.post("peeks", node=loom.root)
     expect(page.get_by_text("Draw, and the model drafts")).to_be_hidden()
     with monkeypatch.context() as slow:
-        slow.setattr("treadle_curation.science.reading.Reader.price", endless)
+        slow.setattr("treadle_curation.science.reader.Reader.price", endless)
         select(page, "three")
         page.keyboard.type("3")
         expect(page.get_by_role("progressbar", name="Pricing")).to_be_visible()

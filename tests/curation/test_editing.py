@@ -5,8 +5,8 @@ import pytest
 
 from tests.curation.conftest import Loom
 from tests.engine import reference
-from treadle_curation.science.editing import Passage, Source, assemble, landings
 from treadle_curation.science.spans import Span
+from treadle_curation.science.versions import Passage, Source, assemble, landings
 
 FIGURES = ["tokens", "selection_bits", "satisficing_bits", "intervention_bits", "total_bits", "most_bits"]
 
@@ -39,7 +39,7 @@ def test_saving_an_edit_that_was_just_quoted_asks_the_model_nothing(loom, monkey
     loom.post("edits/price", node=last, pieces=other)
     price = loom.post("edits/price", node=last, pieces=quoted)["total_bits"]
     with monkeypatch.context() as modelless:
-        modelless.delattr("treadle_curation.science.reading.Reader.price")
+        modelless.delattr("treadle_curation.science.reader.Reader.price")
         version = loom.post("edits", node=last, pieces=quoted)["node"]
     assert (loom.text(version)[21:24], loom.label(version)["total_bits"]) == ("new", pytest.approx(price))
     assert loom.text(loom.post("edits", node=last, pieces=other)["node"])[21:24] == "old"

@@ -8,7 +8,7 @@ from tests.curation.conftest import Loom
 from tests.curation.files import node
 from tests.curation.test_editing import longest
 from treadle_curation.models import Piece
-from treadle_curation.publishing import offered_pieces
+from treadle_curation.pieces.publication import offered_pieces
 
 TREE = node(
     "r",

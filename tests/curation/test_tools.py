@@ -8,8 +8,9 @@ from tests.engine import reference
 from tests.support.models import save_tiny_model
 from treadle.accounts.exporting import export
 from treadle.catalogue.models import CatalogueModel
-from treadle_curation import access, drawing
-from treadle_curation.keepers import BorrowedTree
+from treadle_curation import access
+from treadle_curation.access import BorrowedTree
+from treadle_curation.drafts import draws
 from treadle_curation.models import Tree
 
 
@@ -126,7 +127,7 @@ def test_comments_outlast_a_split_and_a_merge_and_are_in_their_authors_export(lo
 
 def test_a_lent_tree_keeps_to_its_model_and_to_itself(loom, monkeypatch):
     keeper = SimpleNamespace(admit=lambda user, tree: BorrowedTree(True, "Round", "/"), allow_draw=lambda *draw: None)
-    for module in access, drawing:
+    for module in access, draws:
         monkeypatch.setattr(module, "policy_of", lambda tree: keeper)
     Tree.objects.update(keeper="round", frozen=True)
     [draft] = loom.draw(loom.root, drafts=1, model="tiny")

@@ -22,10 +22,10 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         from treadle.sdk.language import LanguageModel, named
-        from treadle_curation.science import wording
-        from treadle_curation.science.estimating import label_in
+        from treadle_curation.science import label_text
+        from treadle_curation.science.estimates import label_in
         from treadle_curation.science.formats.files import read_files
-        from treadle_curation.science.reading import Reader
+        from treadle_curation.science.reader import Reader
 
         try:
             documents = read_files([(file.name, file.read_bytes()) for file in options["files"]])
@@ -47,4 +47,6 @@ class Command(BaseCommand):
             found = {"text": text, "nodes": len(document.records), "report": dict(document.report())}
             self.stdout.write(json.dumps(label | found))
         else:
-            self.stdout.write("\n".join([wording.headline(label), *(f"{a:<16}{b}" for a, b in wording.rows(label))]))
+            self.stdout.write(
+                "\n".join([label_text.headline(label), *(f"{a:<16}{b}" for a, b in label_text.rows(label))])
+            )

@@ -1,0 +1,1 @@
+"""Drawing drafts, and having the server pick among them."""

@@ -1,0 +1,52 @@
+"""The API for drafts."""
+
+from typing import Any
+from uuid import UUID
+
+from ninja import Router
+
+from treadle.sdk.jobs import describe, once
+from treadle.sdk.people import Request
+from treadle.sdk.projects import Role
+from treadle_curation.access import tree_for
+from treadle_curation.drafts import picks
+from treadle_curation.drafts.draws import start_draw
+from treadle_curation.drafts.schemas import Acceptable, Drawn, NewDraw
+from treadle_curation.labels.readers import model_for, priced_path_to
+from treadle_curation.models import Draw
+from treadle_curation.schemas import Written
+from treadle_curation.trees.changes import written
+
+router = Router()
+
+
+@router.post("/trees/{uuid:tree_id}/draws", response=Drawn)
+def draw(request: Request, tree_id: UUID, body: NewDraw) -> Any:
+    """Start drawing drafts. Their text streams on the tree's topic as `growth` events."""
+    tree = tree_for(request.user, tree_id, Role.EDITOR)
+    if body.at is not None:
+        priced_path_to(tree, body.node)
+
+    def act() -> dict[str, Any]:
+        settings = Draw(
+            model=model_for(tree, body.model),
+            doubt=body.doubt,
+            note=body.note.strip(),
+            temperature=body.temperature,
+            top_p=body.top_p,
+            max_tokens=body.max_tokens,
+            boundary=body.stop_at,
+            stop_strings=body.stop,
+        )
+        parent, change = start_draw(tree, request.user, body.node, body.at, body.drafts, settings)
+        assert settings.job
+        return change.describe() | {"node": parent.pk, "job": describe(settings.job)}
+
+    return once(request, act)
+
+
+@router.post("/trees/{uuid:tree_id}/picks", response=Written)
+def pick(request: Request, tree_id: UUID, body: Acceptable) -> Any:
+    """Have the server pick among acceptable drafts. It does so once at each place."""
+    tree = tree_for(request.user, tree_id, Role.EDITOR)
+    return once(request, lambda: written(*picks.pick(tree, request.user, body.nodes)))

@@ -1,0 +1,55 @@
+"""Storing a request for drafts. A job then streams their text."""
+
+import secrets
+
+from treadle.sdk.jobs import enqueue
+from treadle.sdk.people import User
+from treadle_curation.access import policy_of, require_own, tree_topic
+from treadle_curation.drafts.jobs import draw_job
+from treadle_curation.models import Draw, Node, Tree
+from treadle_curation.nodes.splits import branch_point
+from treadle_curation.science.formats.records import Settings
+from treadle_curation.trees.changes import Change, changing
+
+
+def start_draw(tree: Tree, user: User, node_id: int, at: int | None, drafts: int, draw: Draw) -> tuple[Node, Change]:
+    """Store `draw`, which holds the model and settings, with its empty drafts. Returns their parent."""
+    draw.tree = tree
+    with changing(tree) as change:
+        if draw.note:
+            require_own(tree, "be steered with a note")
+        if tree.keeper:
+            policy_of(tree).allow_draw(tree, draw, drafts)
+        parent = branch_point(change, node_id, at)
+        change.freeze()
+        draw.seed = secrets.token_hex(16)
+        draw.job = enqueue(draw_job, {}, user=user, project=tree.project, topic=tree_topic.name(tree.pk))
+        draw.save()
+        for _ in range(drafts):
+            change.save(
+                Node(
+                    tree=tree,
+                    parent=parent,
+                    author=user,
+                    draw=draw,
+                    settings=_settings(draw),
+                    kind=Node.Kind.SAMPLED,
+                    state=Node.State.WAITING,
+                    place=parent.end,
+                )
+            )
+    return parent, change
+
+
+def _settings(draw: Draw) -> Settings:
+    return Settings(
+        model=draw.model.name,
+        revision=draw.model.revision,
+        temperature=draw.temperature,
+        top_p=draw.top_p,
+        max_tokens=draw.max_tokens,
+        stop_at=draw.boundary,
+        stop=draw.stop_strings,
+        doubt=draw.doubt,
+        note=draw.note,
+    )

@@ -1,0 +1,131 @@
+"""Drawing drafts: storing the request, and the job that streams them."""
+
+from collections import defaultdict
+from contextlib import closing
+from typing import cast
+
+from treadle.sdk import language
+from treadle.sdk.catalogue import fetch_model
+from treadle.sdk.errors import Stopped
+from treadle.sdk.jobs import Job, JobKind, Lane, Run
+from treadle.sdk.projects import record_usage
+from treadle_curation.access import tree_topic
+from treadle_curation.labels.readers import priced_path_to, reader_of
+from treadle_curation.models import Cursor, Draw, Node, Tree
+from treadle_curation.science.reader import ALTERNATIVES, Priced, compact, steered
+from treadle_curation.science.spans import Span
+from treadle_curation.trees.changes import changing, settle
+from treadle_curation.trees.paths import spans_of
+
+FEWEST_TOKENS = 4
+"""Before a draft stops at a boundary or a doubt. A lone full stop is not worth a choice."""
+
+
+def _grow(run: Run) -> None:
+    draw = Draw.objects.select_related("tree__model", "model").filter(job=run.job).first()
+    drafts = _unfinished(draw) if draw else []
+    if not draw or not drafts:
+        return
+    fetch_model(draw.model, run.report)
+    reader = reader_of(draw.model, run.job.user)
+    before = spans_of(priced_path_to(draw.tree, cast(int, drafts[0].parent_id), run.report))
+    boundary = cast(language.Boundary, draw.boundary)
+    first = min(draw.drafts.values_list("id", flat=True))
+    request = language.Draw(
+        context=steered(reader, before, draw.note, draw.max_tokens),
+        seeds=[f"{draw.seed}:{node.pk - first}".encode() for node in drafts],
+        stop=language.Stop(
+            draw.max_tokens, tuple(draw.stop_strings), boundary, min_tokens=FEWEST_TOKENS, doubt=draw.doubt
+        ),
+        sampler=language.Sampler(draw.temperature, draw.top_p),
+        alternatives=ALTERNATIVES,
+        begun=[[token for span in node.spans for token in span.ids] for node in drafts],
+    )
+    grown: defaultdict[int, list[language.Token]] = defaultdict(list)
+    try:
+        with closing(reader.model.stream(request)) as reports:
+            for report in reports:
+                if not grown:  # From here on the drafts count as shown, whatever becomes of them.
+                    with run.saving():
+                        draw.drafts.filter(state=Node.State.WAITING).update(state=Node.State.GROWING)
+                for growth in report:
+                    grown[drafts[growth.draft].pk] += growth.tokens
+                texts = {pk: "".join(token.text for token in tokens) for pk, tokens in grown.items()}
+                tree_topic.publish(draw.tree_id, "growth", texts)
+                if finishes := {drafts[each.draft].pk: each.finish for each in report if each.finish}:
+                    done = {pk: _as_drawn(draw, grown[pk]) for pk in finishes}
+                    if draw.note:
+                        done = {pk: reader.price(before, each.spans) for pk, each in done.items()}
+                    _store(run, draw, done, dict(finishes))
+    except (Stopped, Exception):
+        _store(run, draw, {pk: _as_drawn(draw, tokens) for pk, tokens in grown.items()}, {})
+        raise
+
+
+def _as_drawn(draw: Draw, tokens: list[language.Token]) -> Priced:
+    while tokens and not tokens[-1].text:  # It was cut off inside a character.
+        tokens = tokens[:-1]
+    bits = [token.bits for token in tokens]
+    span = Span("sampled", draw.model.name, [each.id for each in tokens], [each.text for each in tokens], bits, bits)
+    return Priced([span], [compact(token.alternatives) for token in tokens])
+
+
+def _store(run: Run, draw: Draw, grown: dict[int, Priced], finishes: dict[int, str]) -> None:
+    if not grown or not Tree.objects.filter(pk=draw.tree_id).exists():
+        return
+    with run.saving(), changing(draw.tree) as change:
+        for node in _unfinished(draw):
+            if node.pk not in grown:
+                continue
+            draft = grown[node.pk]
+            if len(draft.spans[0].ids) >= node.tokens:  # A resumed draft may not have caught up with itself yet.
+                node.spans, node.alternatives = draft.spans, draft.alternatives
+            node.priced = not draw.note or node.pk in finishes
+            if node.pk in finishes:
+                node.finish = finishes[node.pk]
+                settle(node)
+            change.save(node)
+        if finishes:
+            _record_if_over(draw, run.job)
+
+
+def _abandon(job: Job) -> None:
+    """Drafts that were shown stay as far as they got, and still count. The others never existed."""
+    if draw := Draw.objects.select_related("tree", "model").filter(job=job).first():
+        with changing(draw.tree) as change:
+            drafts = _unfinished(draw)
+            for node in drafts:
+                if node.state == Node.State.WAITING:
+                    Cursor.objects.filter(node=node).delete()
+                    node.comments.all().delete()
+                    change.removed.append(node.pk)
+                    node.delete()
+                else:
+                    node.finish = "cancelled"
+                    settle(node)
+                    change.save(node)
+            if drafts:
+                _record_if_over(draw, job)
+
+
+def _record_if_over(draw: Draw, job: Job) -> None:
+    drafts = list(draw.drafts.values_list("state", "tokens", "is_rest"))
+    if drafts and all(state == Node.State.DONE for state, _, _ in drafts):
+        tokens, count = sum(tokens for _, tokens, _ in drafts), sum(not is_rest for _, _, is_rest in drafts)
+        record_usage(
+            job.user,
+            "curation",
+            "draw",
+            project=job.project,
+            tool="drafts",
+            model=draw.model.name,
+            tokens=tokens,
+            amount=count,
+        )
+
+
+def _unfinished(draw: Draw) -> list[Node]:
+    return list(draw.drafts.exclude(state=Node.State.DONE).select_related("author").order_by("id"))
+
+
+draw_job = JobKind("curation.draw", _grow, Lane.INTERACTIVE, seconds=900, abandon=_abandon)

@@ -1,0 +1,1 @@
+"""Typing at the end of the text, and editing it anywhere."""

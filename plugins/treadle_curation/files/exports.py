@@ -1,0 +1,68 @@
+"""A tree as a file, and a path as a document."""
+
+import re
+from dataclasses import asdict, fields
+from typing import Literal
+
+from django.http import HttpResponse
+from django.template.loader import render_to_string
+
+from treadle.sdk.downloads import download
+from treadle_curation.labels.path_labels import estimate_for, label_of
+from treadle_curation.labels.readers import priced_path_to
+from treadle_curation.models import Node, Tree
+from treadle_curation.science import label_text
+from treadle_curation.science.formats import loom, native
+from treadle_curation.science.formats.records import Comment, Document, Record
+from treadle_curation.trees.changes import comments_by_node
+from treadle_curation.trees.paths import path_to
+
+Format = Literal["treadle", "loom", "markdown", "html"]
+
+_COPIED = [field.name for field in fields(Record) if field.name not in ("id", "parent", "credit", "comments")]
+_MARKUP = re.compile(r"[\\`*_\[\]<>#|~&]|^[ \t]*(?:\d+)?[-+=.)]", re.MULTILINE)
+
+
+def export(tree: Tree, kind: Format, node_id: int | None) -> HttpResponse:
+    if kind == "treadle":
+        return download(native.write(document_of(tree, node_id)), tree.title, "treadle.json", "application/json")
+    if kind == "loom":
+        return download(loom.write(document_of(tree, node_id)), tree.title, "json", "application/json")
+    node_id = node_id or tree.nodes.get(parent=None).pk
+    # Pricing changes the tree, which a viewer may not.
+    path = priced_path_to(tree, node_id) if tree.editable else path_to(tree, node_id)
+    label = asdict(label_of(tree, node_id))
+    headline, rows = label_text.headline(label), label_text.rows(label)
+    if kind == "html":
+        context = {"title": tree.title, "path": path, "headline": headline, "rows": rows}
+        return download(render_to_string("curation/export.html", context), tree.title, "html", "text/html")
+    text = "".join((f"\n\n## {_inert(node.chapter)}\n\n" if node.chapter else "") + _inert(node.text) for node in path)
+    facts = "\n".join(f"- {name}: {_inert(value)}" for name, value in rows)
+    markdown = f"<!-- Treadle, version 1 -->\n# {_inert(tree.title)}\n\n{text}\n\n---\n\n**{headline}**\n\n{facts}\n"
+    return download(markdown, tree.title, "md", "text/markdown; charset=utf-8")
+
+
+def document_of(tree: Tree, node_id: int | None) -> Document:
+    """Drafts that are still streaming are left out."""
+    children: dict[int | None, list[Node]] = {}
+    nodes = list(tree.nodes.filter(state=Node.State.DONE).select_related("author").order_by("id"))
+    for node in nodes:
+        children.setdefault(node.parent_id, []).append(node)
+    document = Document(tree.title, "Treadle", estimate=estimate_for(tree, nodes))
+    comments = comments_by_node(tree.comments.all())
+    pending: list[tuple[Node, int | None]] = [(children[None][0], None)]
+    for index, (node, parent) in enumerate(pending):
+        credit = node.author.username if node.author else node.credit
+        document.records.append(Record(index, parent, credit=credit, **{name: getattr(node, name) for name in _COPIED}))
+        document.records[-1].alternatives = [list(map(tuple, each)) for each in node.alternatives]
+        document.records[-1].runs = node.runs and list(map(tuple, node.runs))
+        said = [Comment(by=each["by"], text=each["text"]) for each in comments.get(node.pk, [])]
+        document.records[-1].comments = said or None
+        document.current = index if node.pk == node_id else document.current
+        pending += [(child, index) for child in children.get(node.pk, [])]
+    return document
+
+
+def _inert(text: str) -> str:
+    """Text that Markdown shows as it is."""
+    return _MARKUP.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", text)

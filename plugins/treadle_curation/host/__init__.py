@@ -1,0 +1,1 @@
+"""What the loom offers the host."""

@@ -1,0 +1,76 @@
+"""The loom's demo: a tree of one's own, which draws as soon as it opens."""
+
+from pydantic import BaseModel, Field, field_validator
+
+from treadle.sdk.catalogue import find_model
+from treadle.sdk.demos import Allow, DefaultModel, Demo, Visit, demos
+from treadle_curation.edits.schemas import Excerpt
+from treadle_curation.trees.lifecycle import create_tree, trees_in
+
+OPENING = "The lighthouse keeper had not spoken to anyone in eleven weeks when the second lighthouse appeared."
+LONGEST_TYPED = 1000
+LONGEST_VERSION = 8000
+
+
+class Reading(BaseModel):
+    model: DefaultModel = None
+
+
+class Typing(Reading):
+    text: str = Field("", max_length=LONGEST_TYPED)
+    prompt: str = Field("", max_length=LONGEST_TYPED)
+
+
+class Drawing(Reading):
+    drafts: int = Field(1, le=6)
+    max_tokens: int = Field(1, le=64)
+    note: str = Field("", max_length=200)
+
+
+class Editing(Reading):
+    pieces: list[Excerpt | str]
+
+    @field_validator("pieces")
+    @classmethod
+    def _short(cls, pieces: list[Excerpt | str]) -> list[Excerpt | str]:
+        if sum(len(each) if isinstance(each, str) else abs(each.length) for each in pieces) > LONGEST_VERSION:
+            raise ValueError(f"an edited text can have {LONGEST_VERSION:,} characters")
+        return pieces
+
+
+def _start(visit: Visit, text: str) -> str:
+    project = visit.sandbox()
+    if not text and (latest := trees_in(project).first()):
+        return latest.get_absolute_url()
+    return create_tree(project, visit.user, find_model(), text or OPENING).get_absolute_url() + "#draw"
+
+
+demo = demos.offer(
+    Demo(
+        title="Weave a paragraph",
+        summary="The model drafts, and you choose or type. The loom counts the bits that you add.",
+        button="Start weaving",
+        start=_start,
+        asks="An opening",
+        example=OPENING,
+        allows=(
+            Allow("POST projects/*/trees", 1, Typing),
+            Allow("PATCH trees/*"),
+            Allow("DELETE trees/*"),
+            Allow("PUT trees/*/cursor"),
+            Allow("POST trees/*/marks"),
+            Allow("PUT trees/*/prompt", 0.2, Typing),
+            Allow("POST trees/*/draws", 3, Drawing),
+            Allow("POST trees/*/picks", 0.2),
+            Allow("POST trees/*/price", 0.2, Typing),
+            Allow("POST trees/*/typed", 1, Typing),
+            Allow("POST trees/*/edits/price", 1, Editing),
+            Allow("POST trees/*/edits", 2, Editing),
+            Allow("POST trees/*/suggestions", 0.2, Typing),
+            Allow("POST trees/*/peeks", 0.5, Reading),
+            Allow("POST trees/*/zooms", 1, Reading),
+            Allow("POST trees/*/splits", 0.2),
+            Allow("POST trees/*/nodes/*/merge", 0.2),
+        ),
+    )
+)

@@ -1,0 +1,1 @@
+"""Reading a path's label, and pricing the text that it counts."""

@@ -1,0 +1,1 @@
+"""Marking, annotating, splitting and merging nodes."""

@@ -1,0 +1,1 @@
+"""Publishing a path as a piece, and its public pages."""

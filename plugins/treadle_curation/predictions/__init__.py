@@ -1,0 +1,1 @@
+"""Seeing what the model expects: autocomplete, the wavefunction and the heat map."""

@@ -1,0 +1,123 @@
+"""A path as a model reads it, and the prices of its tokens. One path can hold the tokens of several models."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby, islice
+
+from treadle.sdk.errors import Refused
+from treadle.sdk.language import Alternative, LanguageModel, Score
+from treadle_curation.science.spans import Origin, Span, text_of
+from treadle_curation.science.versions import Source, assemble, differences
+
+ALTERNATIVES = 5
+
+Alternatives = list[list[tuple[int, str, float]]]
+"""For each token, the likeliest ones as (id, text, bits)."""
+
+
+def compact(alternatives: Sequence[Alternative]) -> list[tuple[int, str, float]]:
+    return [(each.id, each.text, round(each.bits, 2)) for each in alternatives]
+
+
+@dataclass(frozen=True)
+class Priced:
+    spans: list[Span]
+    alternatives: Alternatives
+
+
+@dataclass(frozen=True)
+class Reader:
+    name: str
+    """The model that reads, and that prices new text."""
+    find: Callable[[str], LanguageModel]
+
+    @property
+    def model(self) -> LanguageModel:
+        return self.find(self.name)
+
+    def tokenise(self, text: str, origin: Origin = "typed") -> Span:
+        pieces = self.model.encode(text) if text else []
+        return Span(origin, self.name, [piece.id for piece in pieces], [piece.text for piece in pieces])
+
+    def context(self, spans: Sequence[Span]) -> list[int]:
+        return self.layout(spans)[0]
+
+    def price(self, before: Sequence[Span], spans: Sequence[Span]) -> Priced:
+        """Each span's surprisal where it now stands, under the model whose tokens it holds."""
+        priced = list(spans)
+        others: list[Alternatives] = [[[] for _ in span.ids] for span in spans]
+        charged = [index for index, span in enumerate(spans) if span.ids and span.origin != "prompt"]
+        for name in dict.fromkeys(spans[index].model for index in charged):
+            own = [index for index in charged if spans[index].model == name]
+            ids, _, starts = replace(self, name=name).layout([*before, *spans[: own[-1] + 1]])
+            first = starts[len(before) + own[0]]
+            [scores] = self.find(name).score(Score(ids[:first], ids[first:], alternatives=ALTERNATIVES))
+            for index in own:
+                start = starts[len(before) + index] - first
+                cut = slice(start, start + len(spans[index].ids))
+                priced[index] = replace(spans[index], bits=scores.bits[cut])
+                others[index] = [compact(each) for each in scores.alternatives[cut]] or others[index]
+        return Priced(priced, [token for span in others for token in span])
+
+    def adopt(self, before: Sequence[Span], nodes: Sequence[Sequence[Span]]) -> list[Priced]:
+        """Price consecutive nodes. Text from a file is tokenised first, and is taken to be where it was drawn."""
+        given = [span for node in nodes for span in node]
+        whole = self.price(before, [self._own(span) for span in given])
+        spans = iter(_as_drawn(old, new) for old, new in zip(given, whole.spans, strict=True))
+        alternatives, found = iter(whole.alternatives), []
+        for node in nodes:
+            own = list(islice(spans, len(node)))
+            found.append(Priced(own, list(islice(alternatives, sum(len(span.ids) for span in own)))))
+        return found
+
+    def retrace(self, before: Sequence[Span], original: str, text: str) -> list[Span]:
+        """The spans of `text`, which someone made by editing the draft `original`."""
+        [draft] = self.adopt(before, [[untokenised("sampled", original)]])
+        version = assemble(before, differences(Source(draft.spans), text), self.tokenise)
+        return version.spans + ([self.tokenise(version.trailing)] if version.trailing else [])
+
+    def _own(self, span: Span) -> Span:
+        if not span.foreign:
+            return span
+        return replace(self.tokenise(span.text, span.origin), choices=span.choices, lot=span.lot, start=span.start)
+
+    def layout(self, spans: Sequence[Span]) -> tuple[list[int], list[str], list[int]]:
+        """The ids and their texts, and where each span starts among them. Others' tokens are read as plain text."""
+        first = next((span for span in spans if span.text), None)
+        opening = self.model.encode("a" if first and first.origin == "prompt" else "", opening=True)
+        ids = [piece.id for piece in opening if not piece.text]  # The start token, where there is to be one.
+        texts, starts = [""] * len(ids), []
+        for is_own, group in groupby(spans, lambda span: span.model == self.name and not span.foreign):
+            run = list(group)
+            if not is_own:
+                starts += [len(ids)] * (len(run) - 1)
+            for span in run if is_own else [self.tokenise(text_of(run))]:
+                starts.append(len(ids))
+                ids += span.ids
+                texts += span.texts
+        return ids, texts, starts
+
+
+def steered(reader: Reader, before: Sequence[Span], note: str, room: int) -> list[int]:
+    """The context of a draw. A note comes first, and the start of a long text gives way so that it stays in view."""
+    if not note:
+        return reader.context(before)
+    opening = reader.context([reader.tokenise(f"{note}\n\n", "prompt")])
+    context, _, starts = reader.layout(before)
+    body = context[starts[0] :]
+    fits = reader.model.facts().window - len(opening) - room
+    if fits < 1:
+        raise Refused(f"The note and the draft do not fit in the window of {reader.name}. Shorten either.")
+    return opening + body[-fits:]
+
+
+def untokenised(origin: Origin, text: str) -> Span:
+    return Span(origin, "", [], [text], foreign=True)
+
+
+def _as_drawn(old: Span, new: Span) -> Span:
+    """Chance paid for text from a file, apart from whatever the file says that it did not."""
+    if not old.foreign or (old.origin == "typed" and not old.drawn):
+        return new
+    share = old.unpaid / max(1, len(new.bits))
+    return replace(new, drawn=[bits - share for bits in new.bits])

@@ -1,0 +1,1 @@
+"""Starting, opening, renaming and deleting trees."""
