@@ -20,6 +20,7 @@ plugin = Plugin(
     ),
     offers=(
         "treadle_competitions.host.scorers:offered",
+        "treadle_competitions.host.scorers:loader",
         "treadle_competitions.play.open_rules:lender",
         "treadle_competitions.host.personal_data:personal",
         "treadle_competitions.host.demo:demo",

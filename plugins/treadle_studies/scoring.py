@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from treadle.sdk.catalogue import fetch_model
 from treadle.sdk.errors import Refused
 from treadle.sdk.projects import Project
-from treadle.sdk.registries import Scorer
-from treadle_competitions.sdk.scorers import Likelihood, find_scorer
+from treadle.sdk.registries import Scorer, find_scorer
+from treadle_competitions.sdk.scorers import Likelihood
 from treadle_studies.designs import Scoring
 from treadle_studies.science.bots import Taste
 

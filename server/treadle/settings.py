@@ -37,6 +37,7 @@ INSTALLED_APPS = [
     "treadle.jobs",
     "treadle.live",
     "treadle.catalogue",
+    "treadle.scorers",
     "treadle.analytics",
     "treadle.admin",
     "treadle.plugins",

@@ -8,7 +8,7 @@ from treadle.sdk.catalogue import CatalogueModel, offered_models
 from treadle.sdk.errors import Refused
 from treadle.sdk.language import Score, embed
 from treadle.sdk.projects import Project
-from treadle.sdk.registries import Scorer, scorers
+from treadle.sdk.registries import Scorer, ScorerLoader, ScorerVersion, scorer_loaders, scorers
 from treadle_competitions.science.rules import split_spaces
 
 
@@ -26,6 +26,9 @@ class Likelihood:
     @property
     def title(self) -> str:
         return f"Likelihood under {self.model.name}"
+
+    def pin(self) -> ScorerVersion:
+        return ScorerVersion(model=self.model)
 
     def score(self, texts: Sequence[str], prompt: str = "", target: str = "") -> list[float]:
         if not all(texts):
@@ -50,6 +53,9 @@ class Similarity:
     def title(self) -> str:
         return f"Similarity to a target text, by {self.encoder.name}"
 
+    def pin(self) -> ScorerVersion:
+        return ScorerVersion(model=self.encoder)
+
     def score(self, texts: Sequence[str], prompt: str = "", target: str = "") -> list[float]:
         vectors = embed(self.encoder.weights, [target, *texts])
         return [float(cosine) for cosine in vectors[1:] @ vectors[0]]
@@ -63,8 +69,11 @@ def offered(project: Project) -> list[Scorer]:
     ]
 
 
-def find_scorer(project: Project, key: str) -> Scorer:
-    available = {scorer.key: scorer for scorer in scorers.available(project)}
-    if key not in available:
-        raise Refused(f"This project has no automatic judge {key!r}. It has: {', '.join(available)}.")
-    return available[key]
+def _load(key: str, version: str) -> Scorer | None:
+    """A retired model is found too."""
+    kind, _, model_id = key.partition(":")
+    model = CatalogueModel.objects.filter(pk=model_id).first()
+    return model and (Likelihood(model) if kind == "competitions.likelihood" else Similarity(model))
+
+
+loader = scorer_loaders.offer(ScorerLoader("competitions.", _load))

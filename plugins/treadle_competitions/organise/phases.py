@@ -13,7 +13,7 @@ from django.utils import timezone
 from treadle.sdk.errors import Refused
 from treadle.sdk.jobs import Again, Job, JobKind, Lane, Run, enqueue
 from treadle.sdk.people import User
-from treadle_competitions.host.scorers import find_scorer
+from treadle.sdk.registries import find_scorer
 from treadle_competitions.models import Competition, Entry, Round
 from treadle_competitions.organise.audit_log import note
 from treadle_competitions.play import desks, moves

@@ -10,7 +10,7 @@ from treadle.sdk.catalogue import CatalogueModel
 from treadle.sdk.errors import Refused
 from treadle.sdk.live import recheck_access
 from treadle.sdk.people import User
-from treadle_competitions.host.scorers import find_scorer
+from treadle.sdk.registries import find_scorer
 from treadle_competitions.models import Competition, Round
 from treadle_competitions.organise.audit_log import note
 from treadle_competitions.organise.phases import DUE, changing, wind_clock

@@ -1,5 +1,5 @@
-"""Automatic judges."""
+"""The automatic judge that other plugins use by default."""
 
-from treadle_competitions.host.scorers import Likelihood, find_scorer
+from treadle_competitions.host.scorers import Likelihood
 
-__all__ = ["Likelihood", "find_scorer"]
+__all__ = ["Likelihood"]

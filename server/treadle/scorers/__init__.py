@@ -1,0 +1,1 @@
+"""Automatic judges that plugins offer, and the pins that keep one unchanged while it is in use."""

@@ -1,0 +1,60 @@
+"""Finding a scorer, and pinning it so that it cannot change or be deleted under running work."""
+
+from django.db import transaction
+
+from treadle.errors import Refused
+from treadle.plugins.discovery import declared
+from treadle.projects.models import Project
+from treadle.scorers.models import ScorerPin
+from treadle.scorers.offers import Pinnable, Scorer, ScorerVersion, scorer_loaders, scorers
+
+
+def find_scorer(project: Project, key: str, holder: str = "") -> Scorer:
+    """The scorer as `holder` pinned it. Without a pin, the scorer as the project offers it now."""
+    if holder and (pin := ScorerPin.objects.filter(project=project, holder=holder, key=key).first()):
+        if scorer := _load(project, pin):
+            return scorer
+        raise Refused(f"The automatic judge of {pin.title} is no longer installed.", 409)
+    available = {scorer.key: scorer for scorer in scorers.available(project)}
+    if key not in available:
+        raise Refused(f"This project has no automatic judge {key!r}. It has: {', '.join(available)}.")
+    return available[key]
+
+
+@transaction.atomic
+def pin_scorer(project: Project, key: str, holder: str, title: str) -> Scorer:
+    """Keep a scorer as it is now until `unpin_scorers(holder)`. Pinning it again for that holder changes nothing."""
+    if not ScorerPin.objects.filter(holder=holder, key=key).exists():
+        scorer = find_scorer(project, key)
+        version = scorer.pin() if isinstance(scorer, Pinnable) else ScorerVersion()
+        ScorerPin.objects.create(
+            project=project, holder=holder, title=title, key=key, version=version.name, model=version.model
+        )
+    return find_scorer(project, key, holder)
+
+
+def unpin_scorers(holder: str) -> None:
+    ScorerPin.objects.filter(holder=holder).delete()
+
+
+def pinned_versions(prefix: str) -> set[str]:
+    """The versions that must be kept, of the scorers whose keys start with `prefix`."""
+    return set(ScorerPin.objects.filter(key__startswith=prefix).exclude(version="").values_list("version", flat=True))
+
+
+def require_unpinned(prefix: str, version: str | None = None) -> None:
+    """Refuse, naming the holder, if a scorer whose key starts with `prefix` is pinned at that version, or at any."""
+    pins = ScorerPin.objects.filter(key__startswith=prefix)
+    if pin := (pins if version is None else pins.filter(version=version)).first():
+        raise Refused(f"This is the automatic judge of {pin.title}, so it must stay until that is over.", 409)
+
+
+def _load(project: Project, pin: ScorerPin) -> Scorer | None:
+    """Plugins that have been switched off are asked too, so that a switch cannot strand the holder."""
+    offers = [offer for _, offer in declared("offers")]
+    for offer in offers:
+        if offer.registry == scorer_loaders and pin.key.startswith(offer.item.prefix):
+            loaded: Scorer | None = offer.item.load(pin.key, pin.version)
+            return loaded
+    offered = (scorer for offer in offers if offer.registry == scorers for scorer in offer.find(project))
+    return next((scorer for scorer in offered if scorer.key == pin.key), None)
