@@ -1,9 +1,16 @@
 import shutil
+from types import SimpleNamespace
 
+import httpx
 import pytest
+from huggingface_hub.errors import GatedRepoError, LocalEntryNotFoundError
 
 from tests.support.people import run_jobs
+from treadle.backends.engine.files import Weights
+from treadle.backends.remote.endpoint import Endpoint
+from treadle.catalogue.entries import located
 from treadle.catalogue.models import CatalogueModel
+from treadle.errors import Refused
 
 
 def test_an_admin_adds_a_folder_and_it_is_loaded_once_to_prove_it(admin, owner, tiny_weights):
@@ -51,3 +58,80 @@ def test_a_retired_model_starts_nothing_new_but_old_trees_go_on(admin, owner, pr
     assert "no language model called 'tiny'" in owner.post(trees, {"model": "tiny"}, status=400)["detail"]
     assert owner.post(trees, {})["model"] == "gpt2"
     assert owner.get(f"curation/trees/{tree}")["model"] == "tiny"
+
+
+def test_a_model_that_does_not_load_is_offered_to_nobody_and_can_be_deleted(admin, owner, tiny_weights, tmp_path):
+    folder = shutil.copytree(tiny_weights.source, tmp_path / "bert")
+    (folder / "config.json").write_text('{"model_type": "bert", "architectures": ["BertForMaskedLM"]}')
+    path = f"models/{admin.post('models', {'source': str(folder)})['id']}"
+    run_jobs()
+    assert "does not continue text" in CatalogueModel.objects.get(name="bert").download.message
+    assert "bert" not in [model["name"] for model in owner.get("models")]
+    admin.post(f"{path}/default", status=409)
+    page = admin.page("/admin/models/")
+    assert f"DELETE {path}" in page and f"{path}/default" not in page
+    admin.delete(path)
+    admin.delete(f"models/{CatalogueModel.objects.get(name='gpt2').pk}", status=409)
+    assert not CatalogueModel.objects.filter(name="bert").exists()
+
+
+def test_a_folder_whose_weights_were_replaced_is_refused_until_they_are_back(
+    admin, owner, project, tiny_weights, tmp_path
+):
+    folder = shutil.copytree(tiny_weights.source, tmp_path / "mine")
+    path = f"models/{admin.post('models', {'source': str(folder)})['id']}"
+    run_jobs()
+    owner.post(f"curation/projects/{project.pk}/trees", {"model": "mine"})
+    admin.post(f"{path}/unload")
+    original = (folder / "model.safetensors").read_bytes()
+    (folder / "model.safetensors").write_bytes(original[:-1] + bytes([original[-1] ^ 1]))
+    with pytest.raises(Refused, match="have changed since it was added"):
+        CatalogueModel.objects.get(name="mine").open().facts()
+    admin.post(f"{path}/download"), run_jobs()
+    assert "mine" not in [model["name"] for model in owner.get("models")]
+    assert "has been used" in admin.delete(path, status=409)["detail"]
+    (folder / "model.safetensors").write_bytes(original)
+    (folder / "notes.txt").write_text("This changes no price.")
+    admin.post(f"{path}/download"), run_jobs()
+    assert "mine" in [model["name"] for model in owner.get("models")]
+
+
+@pytest.mark.parametrize(
+    ("address", "name", "revision"),
+    [
+        ("https://huggingface.co/ann/loom-1.5B", "ann/loom-1.5B", None),
+        ("hf.co/ann/loom/?library=transformers", "ann/loom", None),
+        ("https://huggingface.co/ann/loom/tree/step%2F10", "ann/loom", "step/10"),
+        ("https://huggingface.co/gpt2/blob/main/config.json", "gpt2", "main"),
+    ],
+)
+def test_a_pasted_hub_address_names_its_model(monkeypatch, address, name, revision):
+    monkeypatch.setattr("huggingface_hub.model_info", lambda name, revision: SimpleNamespace(sha=f"at {revision}"))
+    assert located(address) == Weights(name, f"at {revision}")
+
+
+@pytest.mark.parametrize("status", [401, 403])
+def test_a_gated_models_error_names_the_token(monkeypatch, status):
+    def download(*args, local_files_only=False, **options):
+        if local_files_only:
+            raise LocalEntryNotFoundError("Not cached")
+        raise GatedRepoError("Gated", response=httpx.Response(status, request=httpx.Request("GET", "http://hub")))
+
+    monkeypatch.setattr("huggingface_hub.snapshot_download", download)
+    with pytest.raises(Refused, match="set HF_TOKEN"):
+        Weights("ann/gated", "0" * 40).fetch()
+
+
+@pytest.mark.parametrize(
+    ("status", "body", "ending"),
+    [
+        (400, '{"error": {"type": "invalid_request_error", "message": "No such role."}}', "400: No such role."),
+        (500, '{"error": "out of memory"}', "500: out of memory"),
+        (422, '{"detail": [{"loc": ["body"], "msg": "Send a prompt."}]}', "422: Send a prompt."),
+        (401, '{"message": "Bad key sk-1234"}', "401: Bad key [key]. Its key may be wrong."),
+        (502, "<html><h1>Bad Gateway</h1></html>", "answered 502."),
+        (500, '{"code": 7}', "answered 500."),
+    ],
+)
+def test_an_endpoints_error_is_shown_as_a_sentence(status, body, ending):
+    assert Endpoint("openai", "", "far", "sk-1234").answered(status, body).message.endswith(ending)

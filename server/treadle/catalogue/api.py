@@ -28,7 +28,7 @@ class ModelOut(Schema):
 
 
 class NewModel(Schema):
-    source: str = Field(min_length=1, max_length=250, description="A Hub name, or a folder on the server")
+    source: str = Field(min_length=1, max_length=250, description="A Hub name or address, or a folder on the server")
     revision: str = Field("", max_length=64, description="A branch, tag or commit. It is pinned to a commit.")
     name: str = Field("", max_length=100)
     kind: CatalogueModel.Kind = CatalogueModel.Kind.LANGUAGE
@@ -53,7 +53,7 @@ def _model_for(request: Request, model_id: int) -> CatalogueModel:
 
 @router.get("", response=list[ModelOut])
 def list_models(request: Request) -> QuerySet[CatalogueModel]:
-    return CatalogueModel.objects.filter(retired=False)
+    return CatalogueModel.objects.filter(entries.OFFERED)
 
 
 @router.post("", response=ModelOut)
@@ -86,6 +86,12 @@ def set_spending_cap(request: Request, user_id: int, body: Cap) -> None:
 @router.patch("/{int:model_id}")
 def change_model(request: Request, model_id: int, body: ModelChange) -> None:
     entries.retire(request.user, _model_for(request, model_id), body.retired)
+
+
+@router.delete("/{int:model_id}")
+def delete_model(request: Request, model_id: int) -> None:
+    """Only one that does not load and was never used. Retire the others."""
+    entries.delete(request.user, _model_for(request, model_id))
 
 
 @router.post("/{int:model_id}/default")

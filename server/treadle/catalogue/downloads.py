@@ -6,6 +6,7 @@ from collections.abc import Callable
 from django.db import transaction
 
 from treadle.accounts.models import User
+from treadle.catalogue.handles import embed
 from treadle.catalogue.models import CatalogueModel
 from treadle.jobs.kinds import JobKind
 from treadle.jobs.models import Job
@@ -40,15 +41,26 @@ def _download(run: Run) -> None:
             print(message, file=sys.stderr)
 
     fetch_model(model, report)
-    if model.kind == CatalogueModel.Kind.LANGUAGE:
-        run.report(None, f"Loading {model}")
-        model.open().facts()
+    run.report(None, f"Loading {model}")
+    _load(model)
     if shown >= 0:
         print(f"{model} is ready.", file=sys.stderr)
 
 
+def _load(model: CatalogueModel) -> None:
+    if model.is_local and not (model.revision or model.fingerprint):  # Its folder was missing during an upgrade.
+        model.fingerprint = model.weights.pinned().fingerprint
+    if model.kind == CatalogueModel.Kind.ENCODER:
+        embed(model.weights, ["warp"])
+    elif model.kind == CatalogueModel.Kind.LANGUAGE and model.is_local:
+        model.weights.require_causal()
+        model.open().facts()
+    CatalogueModel.objects.filter(pk=model.pk).update(load_failed=False, fingerprint=model.fingerprint)
+
+
 def _failed(job: Job) -> None:
-    if job.message:
+    if job.state == Job.State.FAILED:
+        CatalogueModel.objects.filter(pk=job.arguments["model"]).update(load_failed=True)
         print(job.message, file=sys.stderr)
 
 

@@ -1,5 +1,6 @@
 """The admin's changes to remote models. Adding one probes what it can do."""
 
+from dataclasses import astuple
 from typing import Literal
 from urllib.parse import urlsplit
 
@@ -55,7 +56,7 @@ def add_endpoint(user: User, asked: NewEndpoint) -> CatalogueModel:
         model.protocol, window = remote.call("treadle.backends.remote.probes:probe", model.endpoint, tokenizer)
         model.window = window or asked.window or DEFAULT_WINDOW
         if tokenizer:
-            model.source, model.revision = tokenizer.source, tokenizer.revision
+            model.source, model.revision, model.fingerprint = astuple(tokenizer)
         else:
             model.stand_in = entries.offered_models().filter(url="").first()
             if model.stand_in is None:

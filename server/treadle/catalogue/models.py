@@ -26,6 +26,10 @@ class CatalogueModel(models.Model):
     source = models.CharField(max_length=500, blank=True)
     """Where its weights are or, for a remote model that can price text, its tokenizer."""
     revision = models.CharField(max_length=64, blank=True)
+    fingerprint = models.CharField(max_length=64, blank=True, default="")
+    """A hash of its files, if `source` is a folder."""
+    load_failed = models.BooleanField(default=False)
+    """Whether the admin's last try to load it failed."""
     is_default = models.BooleanField(default=False)
     retired = models.BooleanField(default=False)
     """No longer offered. What was made with it keeps working."""
@@ -68,7 +72,7 @@ class CatalogueModel(models.Model):
 
     @property
     def weights(self) -> Weights:
-        return self.stand_in.weights if self.stand_in else Weights(self.source, self.revision)
+        return self.stand_in.weights if self.stand_in else Weights(self.source, self.revision, self.fingerprint)
 
     @property
     def endpoint(self) -> Endpoint:

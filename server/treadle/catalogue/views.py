@@ -3,6 +3,7 @@ from django.shortcuts import render
 
 from treadle import config
 from treadle.accounts.authentication import Request, require_admin
+from treadle.catalogue.entries import can_delete
 from treadle.catalogue.handles import loaded_models
 from treadle.catalogue.models import CatalogueModel
 from treadle.catalogue.trying import latest_tests
@@ -18,6 +19,7 @@ def catalogue(request: Request) -> HttpResponse:
             "model": model,
             "test": tests.get(model.pk),
             "on_disk": model.weights.on_disk(),
+            "can_delete": can_delete(model),
             "facts": loaded.get(model.weights),
         }
         if model.is_local

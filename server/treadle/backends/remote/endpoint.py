@@ -1,5 +1,6 @@
 """A server that holds a model, and the ways in which a call to it can fail."""
 
+import json
 import re
 from dataclasses import dataclass, field
 from typing import Literal
@@ -10,6 +11,7 @@ Protocol = Literal["openai", "anthropic", "llama.cpp", "vllm"]
 FailureKind = Literal["rate_limit", "timeout", "unavailable", "refusal", "empty", "overflow", "cap", "rejected"]
 
 _OVERFLOW = re.compile(r"context[ _](length|size|window)|too long|too many tokens|maximum.*length", re.IGNORECASE)
+_ADVICE = {401: "Its key may be wrong.", 404: "Its address or the model's name may be wrong."}
 
 
 class ChatFailure(Refused):
@@ -34,8 +36,9 @@ class Endpoint:
     timeout: float = 120
 
     def answered(self, status: int, body: str) -> ChatFailure:
-        """Services repeat keys in their errors, whole or in part."""
-        said = re.sub(r"\S*\*{3,}\S*", "[key]", body.replace(self.key, "[key]") if self.key else body)[:300]
+        """The failure for an error response. Keys are blanked, since services repeat them, whole or in part."""
+        said = _error_message(body)
+        said = re.sub(r"\S*\*{3,}\S*", "[key]", said.replace(self.key, "[key]") if self.key else said)[:300]
         kind: FailureKind = "rejected"
         if status == 429:
             kind = "rate_limit"
@@ -43,9 +46,26 @@ class Endpoint:
             kind = "unavailable"
         elif status == 413 or _OVERFLOW.search(body):
             kind = "overflow"
-        return ChatFailure(kind, f"The server of {self.model} answered {status}: {said}")
+        message = f"The server of {self.model} answered {status}{f': {said}' if said else '.'}"
+        if advice := _ADVICE.get(status):
+            message = f"{message.rstrip('.')}. {advice}"
+        return ChatFailure(kind, message)
 
     def silent(self, timed_out: bool) -> ChatFailure:
         if timed_out:
             return ChatFailure("timeout", f"The server of {self.model} took over {self.timeout:g} seconds.", None)
         return ChatFailure("unavailable", f"The server of {self.model} cannot be reached.")
+
+
+def _error_message(body: str) -> str:
+    """The sentence in an error response, without the JSON around it. A proxy's HTML page gives nothing."""
+    try:
+        found = json.loads(body)
+    except (ValueError, RecursionError):
+        return "" if body.lstrip().startswith(("<", "{", "[")) else body.strip()
+    while isinstance(found, dict | list) and found:
+        if isinstance(found, list):
+            found = found[0]
+        else:
+            found = next((found[key] for key in ("error", "message", "detail", "msg") if found.get(key)), "")
+    return found if isinstance(found, str) else ""
