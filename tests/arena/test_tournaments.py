@@ -7,8 +7,8 @@ import pytest
 
 from tests.arena.scripts import Script, is_verdict, is_witness
 from tests.support.people import run_jobs
-from treadle.jobs import queue, runs
-from treadle.jobs.worker import recover
+from treadle.jobs import queue, runner
+from treadle.jobs.heartbeats import recover
 from treadle.sdk.errors import Refused, Stopped
 from treadle_arena.models import Tournament, Trial
 
@@ -79,13 +79,13 @@ def test_an_interrupted_tournament_goes_on_from_its_last_line(arena, owner, how,
 
     ann, bob = Script("Ann", meddle=interrupt), Script("Bob", meddle=interrupt)
     path = arena.start(arena.enrol(ann, bob), max_trials=4)
-    run = runs.Run(queue.claim("batch"))
+    job = queue.claim("batch")
     with monkeypatch.context() as patch:
         if how == "pause":
             owner.post(f"{path}/pause")
         else:
             patch.setattr(queue, "requeue", lambda *args: None)  # A killed worker tidies nothing.
-        run.perform()
+        runner.perform(job)
     before = {trial.pk: (trial.arm, trial.said) for trial in Trial.objects.all()}
     assert [len(said) for _, said in before.values()] == [2] * 16
     for script in ann, bob:

@@ -1,3 +1,4 @@
+import os
 import threading
 import time
 from datetime import timedelta
@@ -7,12 +8,15 @@ from django.utils import timezone
 
 from tests.support.people import run_jobs
 from tests.support.site import eventually
-from treadle.jobs import queue, runs
+from treadle.catalogue.models import CatalogueModel
+from treadle.jobs import queue, runner
+from treadle.jobs.heartbeats import recover
+from treadle.jobs.housekeeping import clean_up, tidy
 from treadle.jobs.kinds import kinds
-from treadle.jobs.worker import recover
+from treadle.jobs.worker import working
 from treadle.sdk import compute
 from treadle.sdk.errors import Refused, Stopped
-from treadle.sdk.jobs import Again, Job, JobKind, Lane, enqueue
+from treadle.sdk.jobs import Again, Job, JobKind, Lane, Run, enqueue
 from treadle.subprocesses.child import Crashed
 from treadle_example.models import Word
 
@@ -111,7 +115,7 @@ def test_a_crashed_process_is_retried_but_not_forever(start):
 
     job = start(crash)
     run_jobs()
-    assert (len(calls), outcome(job)) == (3, ("failed", runs.INTERRUPTED))
+    assert (len(calls), outcome(job)) == (3, ("failed", runner.INTERRUPTED))
 
 
 def test_the_deadline_stops_even_a_computation(start):
@@ -143,18 +147,60 @@ def test_celery_runs_a_job_when_it_is_due_and_a_running_job_can_be_cancelled(sta
     assert eventually(lambda: outcome(job)[0] == "cancelled")
 
 
+def test_a_worker_never_takes_its_own_running_job_for_dead(start):
+    job = start(lambda run: recover(silence=timedelta(0)) or "finished")
+    run_jobs()
+    assert (outcome(job), job.claims) == (("done", "finished"), 1)
+
+
+def test_heartbeats_go_on_during_a_slow_pass_of_housekeeping(start, monkeypatch):
+    tidying, finish = threading.Event(), threading.Event()
+
+    def slow(**signal):
+        tidying.set()
+        finish.wait()
+
+    monkeypatch.setattr("treadle.jobs.heartbeats.BEAT_SECONDS", 0.05)
+    tidy.connect(slow)
+    with working(drain_seconds=0):
+        try:
+            assert tidying.wait(120)
+            job = start(spin)
+            eventually(lambda: outcome(job)[0] == "running" and job.heartbeat_at > job.started_at)
+        finally:
+            tidy.disconnect(slow)
+            finish.set()
+
+
+def test_old_jobs_are_deleted_unless_they_are_open_or_referred_to(start):
+    old, recent, _waiting, shown = jobs = [start(id) for _ in range(4)]
+    for job in old, recent, shown:
+        queue.end(job, Job.State.DONE)
+    Job.objects.exclude(pk=recent.pk).update(finished_at=timezone.now() - timedelta(days=31))
+    CatalogueModel.objects.create(name="kept", download=shown)
+    clean_up()
+    assert set(Job.objects.all()) == set(jobs) - {old}
+
+
+def test_batch_jobs_compute_in_other_processes_than_waiting_people(start):
+    batch, interactive = (start(lambda run: compute.run(os.getpid), lane=lane) for lane in ("batch", "interactive"))
+    run_jobs()
+    assert outcome(batch)[0] == outcome(interactive)[0] == "done"
+    assert batch.result != interactive.result == compute.run(os.getpid)
+
+
 def test_a_silent_worker_loses_its_job_and_can_no_longer_store_anything(start):
     job = start(lambda run: "second")
-    zombie = runs.Run(queue.claim("batch"))
+    zombie = Run(queue.claim("batch"), 600)
     recover()
     assert outcome(job)[0] == "running"
     Job.objects.update(heartbeat_at=timezone.now() - timedelta(minutes=1))
     recover()
-    heir = runs.Run(queue.claim("batch"))
+    heir = queue.claim("batch")
     with pytest.raises(Stopped), zombie.saving():
         pass
     queue.end(zombie.job, Job.State.DONE, result="first")
-    heir.perform()
+    runner.perform(heir)
     assert outcome(job) == ("done", "second")
 
 

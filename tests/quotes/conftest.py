@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.support.people import run_jobs
 from treadle.catalogue.models import CatalogueModel
-from treadle.jobs import queue, runs
+from treadle.jobs import queue, runner
 from treadle.sdk.jobs import Job
 from treadle.subprocesses import routes
 
@@ -43,7 +43,7 @@ def train_only():
         if job.kind == "quotes.study":
             queue.end(job, Job.State.CANCELLED)
         else:
-            runs.Run(job).perform()
+            runner.perform(job)
 
 
 @pytest.fixture(autouse=True)

@@ -10,7 +10,7 @@ from django.test import Client
 from treadle.accounts.models import User
 from treadle.catalogue.entries import add_stock
 from treadle.catalogue.models import CatalogueModel
-from treadle.jobs import queue, runs
+from treadle.jobs import queue, runner
 from treadle.live.hub import hub
 from treadle.projects import actions
 from treadle.projects.models import Membership
@@ -116,7 +116,7 @@ def stranger(install):
 def run_jobs():
     """Run the jobs that are due on this thread, until none is left. Not for tests that have a `site`."""
     while job := next(filter(None, map(queue.claim, queue.LIMITS)), None):
-        runs.Run(job).perform()
+        runner.perform(job)
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from treadle.accounts import invitations
 from treadle.accounts.administering import everyone
 from treadle.accounts.authentication import Request, require_admin
 from treadle.accounts.models import Policy, User
-from treadle.jobs.quotas import quotas_of
+from treadle.analytics.quotas import quotas_of
 from treadle.text import storable
 
 PER_PAGE = 50

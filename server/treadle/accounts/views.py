@@ -15,8 +15,8 @@ from treadle.accounts.forms import TokenForm, joining_form, sign_in
 from treadle.accounts.limits import limit_rate
 from treadle.accounts.models import Policy, User
 from treadle.accounts.standing import make_member
+from treadle.analytics.quotas import quotas_of
 from treadle.errors import Refused
-from treadle.jobs.quotas import quotas_of
 from treadle.live.events import recheck_access
 from treadle.shell.forms import posted
 

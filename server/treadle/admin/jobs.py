@@ -10,9 +10,10 @@ from ninja import Schema
 
 from treadle.accounts.models import User
 from treadle.jobs import queue
+from treadle.jobs.access import job_for
 from treadle.jobs.kinds import kinds
 from treadle.jobs.models import Job
-from treadle.jobs.runs import OWN_MESSAGES
+from treadle.jobs.runner import OWN_MESSAGES
 
 
 class JobOverview(Schema):
@@ -54,5 +55,5 @@ def _message(job: Job, admin: User) -> str:
     if not job.message or job.message.startswith(OWN_MESSAGES):
         return job.message
     with suppress(Http404):
-        return queue.job_for(admin, job.pk).message
+        return job_for(admin, job.pk).message
     return "It was refused, with a message that only its own people can read." if job.state == Job.State.FAILED else ""

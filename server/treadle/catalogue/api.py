@@ -12,7 +12,8 @@ from treadle.catalogue.endpoints import NewEndpoint, add_endpoint, replace_key
 from treadle.catalogue.models import CatalogueModel
 from treadle.catalogue.spending import set_cap
 from treadle.catalogue.trying import start_test
-from treadle.jobs.queue import JobOut, describe
+from treadle.jobs.events import JobOut
+from treadle.jobs.queue import describe
 
 router = Router()
 

@@ -1,4 +1,4 @@
-"""Celery's part. A message is a turn in a lane, and the table decides whose job it goes to."""
+"""The Celery app. A message only wakes a worker, which then claims the fairest waiting job from the table."""
 
 from celery import Celery
 
@@ -7,5 +7,5 @@ app.config_from_object("django.conf:settings", namespace="CELERY")
 
 
 def wake(lane: str) -> None:
-    """A lost or repeated turn does no harm: the sweeper sends more, and a turn with no job ends at once."""
+    """A lost message does no harm, since workers send more while jobs wait. A repeated one finds no job, and ends."""
     app.send_task("treadle.turn", args=[lane], queue=lane)

@@ -1,16 +1,14 @@
-"""What kinds of job there are."""
+"""The kinds of job that the host and the plugins declare."""
 
 import pkgutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from treadle.jobs.models import Job, Lane
+from treadle.jobs.runs import Run
 from treadle.plugins.discovery import declared
-
-if TYPE_CHECKING:
-    from treadle.jobs.runs import Run
 
 HOST_JOBS = [
     "treadle.catalogue.downloads:download",
@@ -23,7 +21,7 @@ HOST_JOBS = [
 class JobKind:
     name: str
     """Stored in the job's row, so it must not change: "plugin.verb"."""
-    work: Callable[["Run"], Any]
+    work: Callable[[Run], Any]
     """Returns the JSON result, or `Again`. After a kill it is called again, so it must be safe to repeat."""
     lane: Lane = Lane.BATCH
     seconds: float = 600

@@ -33,7 +33,7 @@ class Job(models.Model):
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     project = models.ForeignKey(Project, models.SET_NULL, null=True, related_name="+")
     topic = models.CharField(max_length=100, blank=True)
-    """Where else its progress is announced. Whoever may hear that topic may see the job."""
+    """A second topic on which its progress is announced. Whoever may subscribe to that topic may see the job."""
 
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
     progress = models.FloatField(null=True)
@@ -41,7 +41,7 @@ class Job(models.Model):
     result = models.JSONField(null=True, encoder=DjangoJSONEncoder)
     cancelling = models.BooleanField(default=False)
     claims = models.IntegerField(default=0)
-    """Rises with each claim, so a worker that was given up for dead can tell that the job is no longer its own."""
+    """How many times a worker has claimed it. A worker that was taken for dead sees from this that it lost the job."""
     failures = models.IntegerField(default=0)
 
     created_at = models.DateTimeField(auto_now_add=True)
@@ -53,9 +53,13 @@ class Job(models.Model):
     class Meta:
         indexes = [models.Index(fields=["state", "lane", "due_at"])]
 
+    def if_unchanged(self) -> models.QuerySet["Job"]:
+        """This job's row, unless its state or its claim has changed since it was read. For conditional updates."""
+        return Job.objects.filter(pk=self.pk, state=self.state, claims=self.claims)
+
 
 class Receipt(models.Model):
-    """The answer to a request that carried an idempotency key."""
+    """An idempotency key, with the answer that its first request got."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
     key = models.CharField(max_length=64)

@@ -1,28 +1,22 @@
 """Every change to a job's state."""
 
 import logging
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import Any
 from uuid import UUID
 
 from django.db import transaction
 from django.db.models import F, QuerySet
-from django.http import Http404
-from django.shortcuts import get_object_or_404
 from django.utils import timezone
-from ninja import Schema
 
-from treadle.accounts.models import User, Visitor
-from treadle.analytics.models import Reading
-from treadle.analytics.usage import reading_of
+from treadle.accounts.models import User
 from treadle.errors import Refused
+from treadle.jobs import hooks
+from treadle.jobs.events import JobOut, announce
 from treadle.jobs.fairness import Limits, Owner, fair_order, next_up
 from treadle.jobs.kinds import JobKind, kinds
 from treadle.jobs.models import Job, Lane
-from treadle.jobs.quotas import check_quotas
-from treadle.live.events import publish
-from treadle.live.topics import Topic, audible
-from treadle.projects.access import project_for
 from treadle.projects.models import Project
 
 logger = logging.getLogger(__name__)
@@ -36,33 +30,6 @@ MOST_WAITING = 50
 MOST_FAILURES = 3
 
 
-class JobOut(Schema):
-    id: UUID
-    kind: str
-    state: Job.State
-    position: int | None
-    progress: float | None
-    message: str
-    result: Any
-
-
-def job_for(user: Visitor, job_id: UUID) -> Job:
-    """A job is visible on its topic if it has one, else in its project, else to whoever started it."""
-    job = get_object_or_404(Job, pk=job_id)
-    if job.topic:
-        visible = bool(audible(user, job.topic))
-    elif job.project_id:
-        visible = bool(project_for(user, job.project_id))
-    else:
-        visible = user.pk is not None and user.pk == job.user_id
-    if not visible:
-        raise Http404
-    return job
-
-
-job_topic = Topic("job", lambda user, key: job_for(user, UUID(key)))
-
-
 @transaction.atomic
 def enqueue(
     kind: JobKind,
@@ -74,7 +41,7 @@ def enqueue(
     due_at: datetime | None = None,
 ) -> Job:
     """Queue a job, to start once the transaction commits and `due_at` has come."""
-    check_quotas(user)
+    hooks.work_requested.send(Job, user=user)
     if user and _waiting(kind.lane).filter(user=user).count() >= MOST_WAITING:
         raise Refused(f"You already have {MOST_WAITING} jobs waiting. Let some finish, or cancel them.", 429)
     job = Job.objects.create(
@@ -92,7 +59,8 @@ def enqueue(
 
 @transaction.atomic
 def claim(lane: str) -> Job | None:
-    waiting, running = _line(lane)
+    """Mark the lane's next job as running, and return it. None if no job may start now."""
+    waiting, running = _lane_contents(lane)
     index = next_up([owner for _, owner in waiting], running, LIMITS[lane])
     if index is None:
         return None
@@ -104,22 +72,17 @@ def claim(lane: str) -> Job | None:
         return None
     job = chosen.select_related("user", "project").get()
     if job.claims == 1:
-        reading_of(job, Reading.Kind.WAIT, amount=(now - job.due_at).total_seconds()).save()
+        hooks.job_started.send(Job, job=job)
     announce(job)
     if len(waiting) > 1:
         _wake(lane)
     return job
 
 
-def held(job: Job) -> QuerySet[Job]:
-    """The job's row, as long as it is in the state and under the claim that `job` was read in."""
-    return Job.objects.filter(pk=job.pk, state=job.state, claims=job.claims)
-
-
 @transaction.atomic
 def end(job: Job, state: Job.State, message: str = "", result: Any = None) -> None:
-    if _move(job, state=state, message=message, result=result, finished_at=timezone.now()):
-        reading_of(job, Reading.Kind(state.value)).save()
+    if _update(job, state=state, message=message, result=result, finished_at=timezone.now()):
+        hooks.job_ended.send(Job, job=job)
         details = {"event": "job", "job": str(job.pk), "kind": job.kind, "state": state.value, "user": job.user_id}
         logger.info("Job %(job)s (%(kind)s): %(state)s", details, extra=details)
         kind = kinds().get(job.kind)
@@ -129,14 +92,14 @@ def end(job: Job, state: Job.State, message: str = "", result: Any = None) -> No
 
 @transaction.atomic
 def requeue(job: Job, seconds: float = 0, failed: str = "") -> None:
-    """Put a running job back: for its next slice, or because it `failed` through no fault of its own."""
-    if held(job).filter(cancelling=True).exists():
+    """Put a running job back in the queue. If it was interrupted, `failed` is the message to end it with the third time."""
+    if job.if_unchanged().filter(cancelling=True).exists():
         end(job, Job.State.CANCELLED)
     elif failed and job.failures + 1 >= MOST_FAILURES:
         end(job, Job.State.FAILED, failed)
     else:
         due_at = timezone.now() + timedelta(seconds=seconds)
-        _move(job, state=Job.State.QUEUED, due_at=due_at, failures=job.failures + 1 if failed else 0)
+        _update(job, state=Job.State.QUEUED, due_at=due_at, failures=job.failures + 1 if failed else 0)
 
 
 @transaction.atomic
@@ -161,51 +124,48 @@ def can_retry(job: Job) -> bool:
 
 @transaction.atomic
 def retry(job: Job) -> None:
-    """Put a failed or cancelled job back, under the same id, so that whatever follows it sees it run."""
+    """Queue a failed or cancelled job again. It keeps its id, so pages that follow it see it run."""
     fresh = {"cancelling": False, "failures": 0, "progress": None, "message": "", "finished_at": None}
-    if not (can_retry(job) and _move(job, state=Job.State.QUEUED, due_at=timezone.now(), **fresh)):
-        raise Refused("Only a job that failed or was cancelled can be retried, and not one that has tidied up.", 409)
+    if not (can_retry(job) and _update(job, state=Job.State.QUEUED, due_at=timezone.now(), **fresh)):
+        raise Refused("Only a failed or cancelled job can be retried, and only if its work was not discarded.", 409)
     _wake(job.lane)
 
 
 def describe(job: Job) -> JobOut:
-    position = None
-    if job.state == Job.State.QUEUED:
-        waiting, running = _line(job.lane)
-        order = [waiting[index][0] for index in fair_order([owner for _, owner in waiting], running)]
-        position = order.index(job.pk) + 1 if job.pk in order else None
-    fields = {name: getattr(job, name) for name in JobOut.model_fields if name != "position"}
-    return JobOut(position=position, **fields)
+    return JobOut.of(job, _position(job))
 
 
-def announce(job: Job) -> None:
-    description = describe(job)
-    job_topic.publish(job.pk, "job", description)
-    if job.topic:
-        publish(job.topic, "job", description)
-
-
-def wake_due_lanes() -> None:
-    for lane in LIMITS:
+def wake_due_lanes(lanes: Iterable[str] = LIMITS) -> None:
+    for lane in lanes:
         if _waiting(lane).exists():
             _wake(lane)
 
 
-def _move(job: Job, **changes: Any) -> bool:
-    if not held(job).update(**changes):
+def _position(job: Job) -> int | None:
+    """The job's place in its lane's queue, from 1. None unless it is waiting and due."""
+    if job.state != Job.State.QUEUED or job.due_at > timezone.now():
+        return None
+    waiting, running = _lane_contents(job.lane)
+    order = [waiting[index][0] for index in fair_order([owner for _, owner in waiting], running)]
+    return order.index(job.pk) + 1 if job.pk in order else None
+
+
+def _update(job: Job, **changes: Any) -> bool:
+    """Store and announce the changes. Returns False if someone else has changed the job's state first."""
+    if not job.if_unchanged().update(**changes):
         return False
     for name, value in changes.items():
         setattr(job, name, value)
-    announce(job)
+    announce(job, _position(job))
     return True
 
 
 def _waiting(lane: str) -> QuerySet[Job]:
-    """Jobs of an uninstalled plugin wait for its return."""
+    """Jobs that are due. Those of an uninstalled plugin are left out, and stay queued until it is installed again."""
     return Job.objects.filter(state=Job.State.QUEUED, lane=lane, due_at__lte=timezone.now(), kind__in=kinds())
 
 
-def _line(lane: str) -> tuple[list[tuple[UUID, Owner]], list[Owner]]:
+def _lane_contents(lane: str) -> tuple[list[tuple[UUID, Owner]], list[Owner]]:
     """The waiting jobs with their owners, oldest first, and the owners of the running jobs."""
     running = _with_owners(Job.objects.filter(state=Job.State.RUNNING, lane=lane))
     return _with_owners(_waiting(lane).order_by("due_at")), [owner for _, owner in running]

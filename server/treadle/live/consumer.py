@@ -24,7 +24,7 @@ from treadle.accounts.models import User, Visitor
 from treadle.live import presence
 from treadle.live.hub import EVERYONE, hub
 from treadle.live.numbers import latest_number
-from treadle.live.topics import Topic, audible
+from treadle.live.topics import Topic, can_subscribe
 
 T = TypeVar("T")
 
@@ -118,7 +118,7 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
         # Listen first: a loss of access or an event during the check then waits its turn in the queue.
         hub.listen(name, self._deliver)
         number = await latest_number(name)
-        topic = await _query(audible, self._user, name) if len(self._topics) < MOST_TOPICS else None
+        topic = await _query(can_subscribe, self._user, name) if len(self._topics) < MOST_TOPICS else None
         if topic is None:
             await self._deny(name)
             return
@@ -151,7 +151,7 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
         user = self._identify()
         if any(topic.presence for topic in topics.values()):
             presence.renew(self._id)
-        return user, [name for name in topics if not audible(user, name)]
+        return user, [name for name in topics if not can_subscribe(user, name)]
 
     async def _beat(self) -> None:
         """Catches what no event would: a lapsed session, or a lost event that was the last of its topic."""

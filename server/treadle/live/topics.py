@@ -1,4 +1,4 @@
-"""Topics, and who may hear them. A topic's full name is "kind:key"."""
+"""Topics, and who may subscribe to them. A topic's full name is "kind:key"."""
 
 import pkgutil
 from collections.abc import Callable, Mapping
@@ -16,7 +16,7 @@ from treadle.plugins.discovery import declared
 
 HOST_TOPICS = [
     "treadle.projects.activity:project_topic",
-    "treadle.jobs.queue:job_topic",
+    "treadle.jobs.events:job_topic",
     "treadle.catalogue.downloads:models_topic",
     "treadle.analytics.pulse:admin_topic",
 ]
@@ -45,7 +45,7 @@ def topics() -> dict[str, Topic]:
     return {topic.kind: topic for topic in every}
 
 
-def audible(user: Visitor, name: str) -> Topic | None:
+def can_subscribe(user: Visitor, name: str) -> Topic | None:
     kind, _, key = name.partition(":")
     topic = topics().get(kind)
     try:

@@ -8,7 +8,8 @@ from filelock import FileLock, Timeout
 from treadle.catalogue.downloads import start_download
 from treadle.catalogue.entries import find_model
 from treadle.errors import Refused
-from treadle.jobs.worker import recover, working
+from treadle.jobs.heartbeats import recover
+from treadle.jobs.worker import working
 from treadle.live.models import Presence
 from treadle.operations.preparing import Say, prepare
 from treadle.operations.server import WebServer, announce, listen, until_stopped

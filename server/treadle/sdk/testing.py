@@ -2,7 +2,7 @@
 
 from treadle.accounts.models import User
 from treadle.jobs import queue
-from treadle.jobs.runs import Run
+from treadle.jobs.runner import perform
 from treadle.projects.actions import create as make_project
 
 __all__ = ["make_member", "make_project", "run_jobs"]
@@ -16,4 +16,4 @@ def make_member(name: str, is_admin: bool = False) -> User:
 def run_jobs() -> None:
     """Run the jobs that are due on this thread, until none is left."""
     while job := next(filter(None, map(queue.claim, queue.LIMITS)), None):
-        Run(job).perform()
+        perform(job)

@@ -1,6 +1,8 @@
 """CPU-heavy pure functions, run in other processes. Arguments and results are pickled, and Django is not there."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 from treadle.subprocesses import routes
@@ -9,15 +11,27 @@ from treadle.subprocesses.parsers import MAX_SECONDS, parse_capped
 Function = Callable[..., Any] | str
 """A module-level function, or "module:function" where importing it would bring torch into the server."""
 
+_pool = ContextVar("pool", default="long")
+
+
+@contextmanager
+def as_batch_work() -> Iterator[None]:
+    """Send `run` and `stream` to the batch jobs' own pool, so that they never delay someone who is waiting."""
+    token = _pool.set("batch")
+    try:
+        yield
+    finally:
+        _pool.reset(token)
+
 
 def run(function: Function, *args: Any) -> Any:
     """Call `function` in a low-priority process. Cancelling the job that waits for it kills the process."""
-    return routes.call([routes.COMPUTING], "long", _name(function), *args)
+    return routes.call([routes.COMPUTING], _pool.get(), _name(function), *args)
 
 
 def stream(function: Function, *args: Any) -> Generator[Any, None, Any]:
     """As `run`, for a generator function that yields its progress."""
-    return routes.stream([routes.COMPUTING], "long", _name(function), *args)
+    return routes.stream([routes.COMPUTING], _pool.get(), _name(function), *args)
 
 
 def ask(function: Function, *args: Any) -> Any:

@@ -14,6 +14,7 @@ COMPUTING, ANY_MODEL = "computing", "model"
 models = Child("model", niceness=5)  # Pages and events go first; they take little.
 _places: dict[str, Child | Pool] = {
     "models": models,
+    "batch": Pool(size=4, niceness=15),  # One for each batch job that a worker runs at once.
     "long": Pool(size=2, niceness=10),
     "short": Pool(size=1, niceness=0),
 }

@@ -14,12 +14,12 @@ from treadle.jobs.models import Receipt
 
 @transaction.atomic
 def once(request: Request, action: Callable[[], Any]) -> Any:
-    """Run `action` in a transaction with its receipt, so both are stored or neither. Call any model before this."""
+    """Run `action` and store its answer under the request's key, in one transaction. Call any model before this."""
     key = request.headers.get("Idempotency-Key")
     if not key:
         return action()
-    receipt, new = Receipt.objects.get_or_create(user=request.user, key=digest(f"{request.path} {key}"))
+    stored, new = Receipt.objects.get_or_create(user=request.user, key=digest(f"{request.path} {key}"))
     if new:
-        receipt.answer = json.loads(json.dumps(action(), cls=NinjaJSONEncoder))
-        receipt.save()
-    return receipt.answer
+        stored.answer = json.loads(json.dumps(action(), cls=NinjaJSONEncoder))
+        stored.save()
+    return stored.answer

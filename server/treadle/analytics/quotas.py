@@ -32,7 +32,7 @@ def quotas_of(user: User) -> list[Quota]:
     return [Quota("tokens", used["written"], tokens), Quota("minutes of jobs", used["seconds"] / 60, minutes)]
 
 
-def check_quotas(user: User | None) -> None:
+def check_quotas(user: User | None, **signal: object) -> None:
     if user is None or user.is_bot or _limits(user) == (None, None):
         return
     for quota in quotas_of(user):
