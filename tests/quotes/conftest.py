@@ -49,7 +49,8 @@ def train_only():
 @pytest.fixture(autouse=True)
 def one_computing_process(monkeypatch):
     """Loading torch once saves time, and a low-priority process starves on a busy machine."""
-    monkeypatch.setitem(routes._places, "long", routes._places["short"])
+    for pool in "long", "batch":
+        monkeypatch.setitem(routes._places, pool, routes._places["short"])
 
 
 @pytest.fixture

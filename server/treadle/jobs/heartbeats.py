@@ -27,7 +27,7 @@ def stop_unwanted_runs() -> None:
 
 
 def recover(silence: timedelta = SILENCE) -> None:
-    """Requeue the jobs of dead workers. This process's own jobs are alive, even if a busy database delayed their stamps."""
+    """Requeue the jobs of dead workers. This process's own are left alone, even if their stamps are late."""
     own = {(run.job.pk, run.job.claims) for run in list(runner.active)}
     for job in Job.objects.filter(state=Job.State.RUNNING, heartbeat_at__lte=timezone.now() - silence):
         if (job.pk, job.claims) not in own:

@@ -17,7 +17,7 @@ JOBS_KEPT = timedelta(days=30)
 BATCH_SIZE = 500
 
 tidy = Signal()
-"""Every worker sends it when it starts and each hour. Receivers delete in small transactions, so that writers get in."""
+"""Every worker sends it when it starts and each hour. Receivers should delete in small transactions."""
 
 
 def clean_up() -> None:

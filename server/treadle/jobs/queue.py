@@ -92,7 +92,7 @@ def end(job: Job, state: Job.State, message: str = "", result: Any = None) -> No
 
 @transaction.atomic
 def requeue(job: Job, seconds: float = 0, failed: str = "") -> None:
-    """Put a running job back in the queue. If it was interrupted, `failed` is the message to end it with the third time."""
+    """Put a running job back in the queue. `failed` marks an interruption, and is its message after the third."""
     if job.if_unchanged().filter(cancelling=True).exists():
         end(job, Job.State.CANCELLED)
     elif failed and job.failures + 1 >= MOST_FAILURES:
