@@ -10,7 +10,7 @@ PARALLEL := --numprocesses 2 --dist loadfile --no-loadscope-reorder
 .PHONY: run test quick lint types format bench setup tools
 
 run: setup
-	$(BIN)/treadle serve $(if $(PORT),--port $(PORT))
+	$(BIN)/treadle serve $(if $(PORT),--port $(PORT)) $(if $(LAN),--lan)
 
 test: setup
 	$(PYTEST) $(or $(ARGS),$(PARALLEL))

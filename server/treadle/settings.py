@@ -17,6 +17,7 @@ SECRET_KEY = config.secret_key()
 DATA_DIR = config.data_dir()
 DEBUG = False
 ALLOWED_HOSTS = config.LOOPBACK.copy()
+LAN_ORIGIN = ""  # Set by `treadle serve --lan`.
 REDIS_URL = config.redis_url()
 METRICS_TOKEN = config.metrics_token()
 

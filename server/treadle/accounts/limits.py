@@ -2,7 +2,8 @@
 
 import ipaddress
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from django.core.cache import cache
 from django.http import HttpRequest
@@ -25,12 +26,26 @@ def address_of(request: HttpRequest) -> str:
 
 def limit_rate(request: HttpRequest, what: str, most: int, seconds: int = 60) -> None:
     """Refuse more than `most` of `what` in `seconds`, per person or, for strangers, per address."""
+    _count(request, what, most, seconds)
+
+
+@contextmanager
+def limit_failures(request: HttpRequest, what: str, most: int, seconds: int = 60) -> Iterator[None]:
+    """As `limit_rate`, but a block that raises nothing is not counted. It suits guesses at a code."""
+    count = _count(request, what, most, seconds)
+    yield
+    cache.decr(count)
+
+
+def _count(request: HttpRequest, what: str, most: int, seconds: int) -> str:
+    """Returns the counter's key."""
     now, key = time.time(), f"rate:{what.replace(' ', '-')}:{request.user.pk or address_of(request)}"
     began = cache.get_or_set(key, now, seconds) or now
     # The count outlives its window. On Redis, one that expired just as it was raised would never expire again.
     count = f"{key}:{began}"
     if not cache.add(count, 1, 2 * seconds) and cache.incr(count) > most:
         raise TooSoon(f"That is more than {most:,} {what} in {seconds:,} seconds.", began + seconds - now)
+    return count
 
 
 class PerPersonThrottle(BaseThrottle):

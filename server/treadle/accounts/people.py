@@ -10,6 +10,7 @@ from treadle.accounts import invitations
 from treadle.accounts.administering import everyone
 from treadle.accounts.authentication import Request, require_admin
 from treadle.accounts.models import Policy, User
+from treadle.addresses import shareable_url
 from treadle.analytics.quotas import quotas_of
 from treadle.text import storable
 
@@ -37,7 +38,7 @@ def person(request: Request, user_id: int) -> HttpResponse:
 @require_POST
 def reset_link(request: Request, user_id: int) -> HttpResponse:
     user = person_for(request, user_id)
-    return _page(request, user, request.build_absolute_uri(invitations.reset_link(user, request.user)))
+    return _page(request, user, shareable_url(request, invitations.reset_link(user, request.user)))
 
 
 def person_for(request: Request, user_id: int) -> User:

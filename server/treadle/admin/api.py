@@ -16,6 +16,7 @@ from treadle.accounts.audit import audit
 from treadle.accounts.authentication import Request, require_admin
 from treadle.accounts.models import AuditEntry, Policy, User
 from treadle.accounts.people import person_for
+from treadle.addresses import shareable_url
 from treadle.admin import switching
 from treadle.admin.jobs import JobOverview, can_cancel, jobs_in, overview
 from treadle.analytics import api as analytics
@@ -99,7 +100,7 @@ def set_quotas(request: Request, user_id: int, body: Quotas) -> None:
 def invite_someone(request: Request) -> Link:
     """A link that creates one account."""
     require_admin(request.user)
-    return Link(url=request.build_absolute_uri(administering.invite(request.user)))
+    return Link(url=shareable_url(request, administering.invite(request.user)))
 
 
 @router.delete("/invitations")

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_safe
 
 from treadle.accounts.authentication import Request, public
 from treadle.accounts.limits import limit_rate
+from treadle.addresses import shareable_url
 from treadle.demos import publishing
 from treadle.demos.models import Hidden, Publication
 from treadle.projects.access import project_for
@@ -31,7 +32,7 @@ def publications(request: Request, project_id: UUID) -> HttpResponse:
             for key, kind in publishing.kinds_in(project).items()
         ],
         "hidden": set(Hidden.objects.filter(pk__in=[each.pk for each in live.values()]).values_list("pk", flat=True)),
-        "site": request.build_absolute_uri("/").rstrip("/"),
+        "site": shareable_url(request, "/").rstrip("/"),
     }
     return render(request, "demos/publications.html", context)
 

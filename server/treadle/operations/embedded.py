@@ -11,14 +11,18 @@ from treadle.errors import Refused
 from treadle.jobs.heartbeats import recover
 from treadle.jobs.worker import working
 from treadle.live.models import Presence
+from treadle.operations.lan import answer_to, check_lan
 from treadle.operations.preparing import Say, prepare
 from treadle.operations.server import WebServer, announce, listen, until_stopped
 
 
-def serve(host: str, port: int, say: Say) -> None:
+def serve(host: str, port: int, lan: bool, say: Say) -> None:
     if settings.REDIS_URL:
         raise Refused("REDIS_URL is set, so this is a cluster. Run `treadle web` and `treadle worker`.")
-    with listen(host, port) as listener, sole_use_of_data():
+    addresses = check_lan() if lan else []
+    with listen(host, port, lan) as listener, sole_use_of_data():
+        if lan:
+            answer_to(addresses, listener.getsockname()[1])
         prepare(say)
         # This is the only server, so whatever was under way belongs to one that has died.
         recover(silence=timedelta(0))

@@ -13,16 +13,20 @@ from django.db import connection
 
 from treadle import config
 from treadle.accounts.invitations import first_admin_link
+from treadle.addresses import qr_text
 from treadle.errors import Refused
 from treadle.live.hub import hub
 from treadle.operations.address import note_address
 
 
-def listen(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int, lan: bool = False) -> socket.socket:
     if host != "127.0.0.1" and not config.public_url():
-        raise Refused(f"To listen on {host}, set TREADLE_URL to the address that people will open.")
+        raise Refused(
+            f"To listen on {host}, set TREADLE_URL to the address that people will open. "
+            "For the local network, use `treadle serve --lan`."
+        )
     try:
-        return socket.create_server((host, port), backlog=2048)
+        return socket.create_server(("0.0.0.0" if lan else host, port), backlog=2048)
     except OverflowError:
         raise Refused(f"{port} is not a port. Choose one from 1 to 65535.") from None
     except OSError as error:
@@ -39,6 +43,8 @@ def announce(listener: socket.socket, say: Callable[[str], None]) -> None:
     say(
         f"Treadle is at {address}/ and keeps its data in {'PostgreSQL' if config.database_url() else settings.DATA_DIR}"
     )
+    if settings.LAN_ORIGIN:
+        say(f"\nPhones on this network can open {settings.LAN_ORIGIN}/\n\n{qr_text(settings.LAN_ORIGIN)}")
     if link:
         say(f"\nOpen this one-time link to create the admin:\n\n    {address}{link}\n")
 

@@ -7,6 +7,7 @@ from ninja import Field, Router, Schema
 from pydantic import StringConstraints
 
 from treadle.accounts.authentication import Request
+from treadle.addresses import shareable_url
 from treadle.projects import actions
 from treadle.projects.access import project_for
 from treadle.projects.models import Activity, Membership, Project, Role
@@ -126,7 +127,7 @@ def remove_member(request: Request, project_id: UUID, user_id: int) -> None:
 def invite(request: Request, project_id: UUID, body: RoleChoice) -> Link:
     """A link that lets one person in, with a new account if they need one."""
     path = actions.invite(project_for(request.user, project_id, Role.OWNER), request.user, body.role)
-    return Link(url=request.build_absolute_uri(path))
+    return Link(url=shareable_url(request, path))
 
 
 @router.delete("/{uuid:project_id}/invitations")

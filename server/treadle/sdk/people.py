@@ -1,8 +1,19 @@
 """Who is asking."""
 
 from treadle.accounts.authentication import ANYONE, Request, public
-from treadle.accounts.limits import limit_rate
+from treadle.accounts.limits import limit_failures, limit_rate
 from treadle.accounts.models import Secret, User, Visitor, digest
 from treadle.accounts.players import Admission
 
-__all__ = ["ANYONE", "Admission", "Request", "Secret", "User", "Visitor", "digest", "limit_rate", "public"]
+__all__ = [
+    "ANYONE",
+    "Admission",
+    "Request",
+    "Secret",
+    "User",
+    "Visitor",
+    "digest",
+    "limit_failures",
+    "limit_rate",
+    "public",
+]
