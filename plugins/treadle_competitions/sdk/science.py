@@ -1,5 +1,6 @@
 """The sealed rules, their dice and the statistics of judging, as pure functions. Importing this loads no Django."""
 
+from treadle_competitions.science import drift
 from treadle_competitions.science.dice import Dice, new_seed
 from treadle_competitions.science.drafts import grow_drafts
 from treadle_competitions.science.ranks import Estimate, mean_marks
@@ -29,6 +30,7 @@ __all__ = [
     "Line",
     "Rules",
     "declare",
+    "drift",
     "finishing",
     "grow_drafts",
     "mean_marks",
