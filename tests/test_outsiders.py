@@ -13,7 +13,7 @@ from django.urls import URLResolver, get_resolver
 from tests.support.world import SECRET, World
 from treadle.accounts.models import ApiToken
 from treadle.api import api
-from treadle.catalogue.entries import find_model
+from treadle.catalogue.lookup import find_model
 from treadle.demos.models import Publication
 from treadle.jobs.models import Job
 from treadle.live.topics import topics

@@ -9,7 +9,6 @@ from ninja import Swagger
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.parser import Parser
 
-from treadle.accounts import api as accounts
 from treadle.accounts.authentication import SIGNED_IN
 from treadle.accounts.limits import PerPersonThrottle
 from treadle.admin import api as admin
@@ -18,6 +17,7 @@ from treadle.demos import api as demos
 from treadle.errors import Refused
 from treadle.jobs import api as jobs
 from treadle.live.schemas import event_schemas
+from treadle.my_account import api as my_account
 from treadle.plugins.discovery import installed, resolve
 from treadle.projects import api as projects
 from treadle.shell.openapi import Api
@@ -57,7 +57,7 @@ api = Api(
     parser=TextParser(),
     docs=Docs(),
 )
-api.add_router("", accounts.router, tags=["account"])
+api.add_router("", my_account.router, tags=["account"])
 api.add_router("projects", projects.router, tags=["projects"])
 api.add_router("jobs", jobs.router, tags=["jobs"])
 api.add_router("admin", admin.router, tags=["admin"])

@@ -40,8 +40,9 @@ INSTALLED_APPS = [
     "treadle.catalogue",
     "treadle.scorers",
     "treadle.analytics",
+    "treadle.my_account",
+    "treadle.registration",
     "treadle.admin",
-    "treadle.plugins",
     "treadle.demos",
     "treadle.operations",
     *(plugin.app for plugin in installed().values()),
@@ -57,7 +58,7 @@ INSTALLED_APPS = [
     "ninja",
 ]
 MIDDLEWARE = [
-    "treadle.admin.logs.LogRequests",
+    "treadle.shell.request_logs.LogRequests",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -69,9 +70,9 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    "treadle.admin.switching.HideSwitchedOff",
+    "treadle.admin.plugins.HideSwitchedOff",
     "treadle.shell.middleware.ShowRefusals",
-    "treadle.demos.gate.GuestGate",
+    "treadle.demos.guest_access.GuestGate",
     "treadle.demos.exhibits.ExhibitPages",
 ]
 ROOT_URLCONF = "treadle.urls"
@@ -85,7 +86,12 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
             ],
-            "builtins": ["django.templatetags.static", "treadle.shell.tags"],
+            "builtins": [
+                "django.templatetags.static",
+                "treadle.shell.tags",
+                "treadle.accounts.tags",
+                "treadle.catalogue.tags",
+            ],
         },
     }
 ]
@@ -184,7 +190,7 @@ LOGGING = {
     },
     "handlers": {"terminal": {"class": "logging.StreamHandler", "formatter": config.log_format()}},
     "root": {"handlers": ["terminal"], "level": "WARNING"},
-    "filters": {"without_paths": {"()": "treadle.admin.logs.WithoutPaths"}},
+    "filters": {"without_paths": {"()": "treadle.shell.request_logs.WithoutPaths"}},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},  # It warns of every 4xx.
         "django.request": {"filters": ["without_paths"]},

@@ -6,10 +6,11 @@ from treadle.plugins.discovery import installed, resolve
 from treadle.shell import views
 
 urlpatterns = [
-    path("", views.home, name="home"),
     path("healthz", views.health, name="health"),
     path("metrics", metrics, name="metrics"),
     path("", include("treadle.accounts.urls")),
+    path("", include("treadle.registration.urls")),
+    path("account/", include("treadle.my_account.urls")),
     path("", include("treadle.demos.urls")),
     path("projects/", include("treadle.projects.urls")),
     path("admin/", include("treadle.admin.urls")),

@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.people import run_jobs
 from treadle.catalogue.downloads import start_download
-from treadle.catalogue.entries import find_model
+from treadle.catalogue.lookup import find_model
 from treadle.errors import Refused
 from treadle.jobs import queue
 from treadle.jobs.models import Job

@@ -4,13 +4,13 @@ import pytest
 
 from tests.support.people import Person
 from treadle.accounts.models import User
-from treadle.accounts.standing import make_member
 from treadle.analytics import api
 from treadle.analytics.models import Reading
 from treadle.analytics.panels import Dashboard, Panel, Table
 from treadle.analytics.usage import record_usage
 from treadle.projects import actions
 from treadle.projects.models import Project
+from treadle.registration.promotions import make_member
 
 pytestmark = pytest.mark.database
 

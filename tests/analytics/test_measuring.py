@@ -13,7 +13,7 @@ from tests.support.server import TREADLE, Server
 from tests.support.site import eventually
 from treadle.analytics.models import Reading, Worker
 from treadle.analytics.pulse import Pulse
-from treadle.catalogue.entries import find_model
+from treadle.catalogue.lookup import find_model
 from treadle.sdk.language import Draw, Score
 from treadle.subprocesses import routes
 

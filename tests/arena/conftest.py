@@ -3,7 +3,7 @@ import itertools
 import pytest
 
 from tests.support.people import run_jobs
-from treadle.plugins import registry
+from treadle.projects import registry
 from treadle.sdk.agents import agents
 from treadle_arena import models
 from treadle_arena.plugin import plugin

@@ -8,7 +8,7 @@ from huggingface_hub.errors import GatedRepoError, LocalEntryNotFoundError
 from tests.support.people import run_jobs
 from treadle.backends.engine.files import Weights
 from treadle.backends.remote.endpoint import Endpoint
-from treadle.catalogue.entries import located
+from treadle.catalogue.actions import located
 from treadle.catalogue.models import CatalogueModel
 from treadle.errors import Refused
 

@@ -91,7 +91,7 @@ def test_a_slow_service_times_out(service):
     service.answer = lambda path, body: time.sleep(1) or said("Late")
     with pytest.raises(ChatFailure) as failure:
         remote.call(
-            "treadle.backends.remote.chats:reply", Endpoint("openai", service.url, "slow", timeout=0.1), HELLO, 9, {}
+            "treadle.backends.remote.chat:reply", Endpoint("openai", service.url, "slow", timeout=0.1), HELLO, 9, {}
         )
     assert failure.value.kind == "timeout"
 

@@ -6,8 +6,8 @@ import pytest
 from tests.curation.conftest import Loom
 from tests.engine import reference
 from tests.support.models import save_tiny_model
-from treadle.accounts.exporting import export
 from treadle.catalogue.models import CatalogueModel
+from treadle.my_account.export import export
 from treadle_curation import access
 from treadle_curation.access import BorrowedTree
 from treadle_curation.drafts import draws

@@ -3,7 +3,6 @@ import pytest
 from tests.quotes.conftest import one_computing_process  # noqa: F401
 from tests.support.people import Person
 from treadle.accounts.models import User
-from treadle.demos import visits
 from treadle.demos.models import DemoPolicy
 
 
@@ -27,7 +26,7 @@ def set_policy(**changes):
 @pytest.fixture
 def unprepared(monkeypatch):
     """Readying the other demos takes real encoders, which only the browser test waits for."""
-    monkeypatch.setattr(visits, "start_preparing", lambda: None)
+    monkeypatch.setattr("treadle.demos.start.start_preparing", lambda: None)
 
 
 @pytest.fixture

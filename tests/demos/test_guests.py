@@ -12,7 +12,7 @@ from tests.test_outsiders import PARAMETER, routes
 from treadle.accounts.invitations import invite
 from treadle.accounts.models import Policy, User
 from treadle.analytics.models import Usage
-from treadle.demos import gate, guests, quotas
+from treadle.demos import guest_access, guests, hourly_credits
 from treadle.demos.models import Meter, Sandbox
 from treadle.jobs import queue
 from treadle.jobs.models import Job
@@ -64,8 +64,8 @@ def test_a_guest_weaves_in_private_and_is_counted(guest):
 
 
 def test_every_write_that_no_demo_names_is_refused(guest):
-    every = {route: gate.starred(route) for route in routes()}
-    named = {*gate.allowed(), *gate.ALWAYS}
+    every = {route: guest_access.starred(route) for route in routes()}
+    named = {*guest_access.allowed(), *guest_access.ALWAYS}
     assert {call.partition(" ")[2] for call in named} <= set(every.values()), "A demo allows a route that is gone."
     let_through = []
     for route, starred in every.items():
@@ -112,7 +112,7 @@ def test_new_cookies_and_new_addresses_meet_their_own_limits(clock, install, unp
     start(Person(), "curation", REMOTE_ADDR="192.0.2.1")
     busy = start(Person(), "curation", status=429, REMOTE_ADDR="192.0.2.2")
     assert "The server is busy" in busy.text and busy["Retry-After"] == str(23 * 60)
-    assert (User.objects.filter(kind="guest").count(), quotas.used(quotas.EVERYONE)) == (3, 18)
+    assert (User.objects.filter(kind="guest").count(), hourly_credits.used(hourly_credits.EVERYONE)) == (3, 18)
     assert not Meter.objects.filter(key__contains="192.0").exists()
     start(owner, "curation")
 

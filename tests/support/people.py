@@ -8,7 +8,7 @@ from django.db.models.signals import post_migrate
 from django.test import Client
 
 from treadle.accounts.models import User
-from treadle.catalogue.entries import add_stock
+from treadle.catalogue.actions import add_stock
 from treadle.catalogue.models import CatalogueModel
 from treadle.jobs import queue, runner
 from treadle.live.hub import hub

@@ -1,1 +1,1 @@
-"""People, invitations, API tokens and the audit log."""
+"""Users, signing in, API tokens, invitation links, rate limits and the audit log."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.models import AnonymousUser
 from django.http import Http404, HttpRequest
@@ -54,3 +55,7 @@ def public(view: View) -> View:
 def require_admin(user: Visitor) -> None:
     if not (isinstance(user, User) and user.is_admin):
         raise Http404
+
+
+def sign_in(request: HttpRequest, user: User) -> None:
+    login(request, user, backend="allauth.account.auth_backends.AuthenticationBackend")

@@ -2,7 +2,7 @@ from allauth.account import views as allauth
 from django.contrib.auth.views import PasswordResetConfirmView
 from django.urls import path, reverse_lazy
 
-from treadle.accounts import forms, people, views
+from treadle.accounts import forms
 
 reset = PasswordResetConfirmView.as_view(
     form_class=forms.PasswordResetForm,
@@ -12,9 +12,7 @@ reset = PasswordResetConfirmView.as_view(
 )
 
 urlpatterns = [
-    path("account/", views.account, name="account"),
     path("account/sign-in/", allauth.LoginView.as_view(form_class=forms.SignInForm), name="account_login"),
-    path("account/sign-up/", views.sign_up, name="sign-up"),
     path("account/sign-out/", allauth.LogoutView.as_view(), name="account_logout"),
     path("account/inactive/", allauth.AccountInactiveView.as_view(), name="account_inactive"),
     path(
@@ -23,9 +21,4 @@ urlpatterns = [
         name="account_change_password",
     ),
     path("account/reset/<uidb64>/<token>/", reset, name="reset"),
-    path("account/tokens/<uuid:token_id>/revoke/", views.revoke_token, name="revoke-token"),
-    path("join/<slug:secret>/", views.join, name="join"),
-    path("admin/people/", people.people, name="people"),
-    path("admin/people/<int:user_id>/", people.person, name="person"),
-    path("admin/people/<int:user_id>/reset/", people.reset_link, name="reset-link"),
 ]

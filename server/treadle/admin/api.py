@@ -11,14 +11,13 @@ from django.shortcuts import get_object_or_404
 from ninja import Field, Router, Schema
 from ninja.pagination import LimitOffsetPagination, paginate
 
-from treadle.accounts import administering
 from treadle.accounts.audit import audit
 from treadle.accounts.authentication import Request, require_admin
 from treadle.accounts.models import AuditEntry, Policy, User
-from treadle.accounts.people import person_for
 from treadle.addresses import shareable_url
-from treadle.admin import switching
+from treadle.admin import people, plugins
 from treadle.admin.jobs import JobOverview, can_cancel, jobs_in, overview
+from treadle.admin.people_views import person_for
 from treadle.analytics import api as analytics
 from treadle.errors import Refused
 from treadle.jobs import queue
@@ -76,7 +75,7 @@ class AuditOut(Schema):
 @paginate(Paged)
 def list_people(request: Request) -> QuerySet[User]:
     require_admin(request.user)
-    return administering.everyone()
+    return people.everyone()
 
 
 @router.patch("/people/{int:user_id}", response=PersonOut)
@@ -84,37 +83,37 @@ def list_people(request: Request) -> QuerySet[User]:
 def change_person(request: Request, user_id: int, body: PersonChange) -> User:
     person = person_for(request, user_id)
     if body.is_admin is not None:
-        administering.appoint(request.user, person, body.is_admin)
+        people.appoint(request.user, person, body.is_admin)
     if body.suspended is not None:
-        administering.suspend(request.user, person, body.suspended)
+        people.suspend(request.user, person, body.suspended)
     return person
 
 
 @router.put("/people/{int:user_id}/quotas")
 def set_quotas(request: Request, user_id: int, body: Quotas) -> None:
     """Null means the same as everyone."""
-    administering.set_quotas(request.user, person_for(request, user_id), body.daily_tokens, body.daily_minutes)
+    people.set_quotas(request.user, person_for(request, user_id), body.daily_tokens, body.daily_minutes)
 
 
 @router.post("/invitations", response=Link)
 def invite_someone(request: Request) -> Link:
     """A link that creates one account."""
     require_admin(request.user)
-    return Link(url=shareable_url(request, administering.invite(request.user)))
+    return Link(url=shareable_url(request, people.invite(request.user)))
 
 
 @router.delete("/invitations")
 def withdraw_all_invitations(request: Request) -> None:
     """Stop the admins' unused links from working. A project's own are withdrawn in its settings."""
     require_admin(request.user)
-    administering.withdraw_invitations(request.user)
+    people.withdraw_invitations(request.user)
 
 
 @router.put("/policy")
 def set_policy(request: Request, body: PolicyChange) -> None:
     """Who can join, and everyone's quotas. Null means no limit."""
     require_admin(request.user)
-    administering.set_policy(request.user, body.sign_up, body.daily_tokens, body.daily_minutes)
+    people.set_policy(request.user, body.sign_up, body.daily_tokens, body.daily_minutes)
 
 
 @router.put("/plugins/{slug:plugin}")
@@ -123,7 +122,7 @@ def switch_plugin(request: Request, plugin: str, body: Switch) -> None:
     require_admin(request.user)
     if plugin not in installed():
         raise Http404
-    switching.switch(request.user, installed()[plugin], body.on)
+    plugins.switch(request.user, installed()[plugin], body.on)
 
 
 @router.get("/jobs", response=list[JobOverview])

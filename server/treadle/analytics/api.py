@@ -10,7 +10,7 @@ from treadle.accounts.authentication import Request, require_admin
 from treadle.analytics.boards import demos, health, models, people, use
 from treadle.analytics.dates import Step, dates
 from treadle.analytics.panels import Cell, Chart, Dashboard, Panel, Scope, dashboards
-from treadle.sdk.downloads import csv_download
+from treadle.shell.downloads import csv_download
 
 logger = logging.getLogger(__name__)
 router = Router()

@@ -5,7 +5,7 @@ class AnalyticsConfig(AppConfig):
     name = "treadle.analytics"
 
     def ready(self) -> None:
-        from treadle.analytics import job_readings
+        from treadle.analytics import host_usage, job_readings  # noqa: F401 (the first connects itself)
         from treadle.analytics.pulse import pulsing
         from treadle.analytics.quotas import check_quotas
         from treadle.jobs import hooks

@@ -6,12 +6,13 @@ from pydantic import SecretStr
 from treadle.accounts.audit import audit
 from treadle.accounts.authentication import Request, require_admin
 from treadle.accounts.models import User
-from treadle.catalogue import entries
+from treadle.catalogue import actions
 from treadle.catalogue.downloads import start_download
 from treadle.catalogue.endpoints import NewEndpoint, add_endpoint, replace_key
+from treadle.catalogue.lookup import OFFERED
 from treadle.catalogue.models import CatalogueModel
 from treadle.catalogue.spending import set_cap
-from treadle.catalogue.trying import start_test
+from treadle.catalogue.test_requests import start_test
 from treadle.jobs.events import JobOut
 from treadle.jobs.queue import describe
 
@@ -54,14 +55,14 @@ def _model_for(request: Request, model_id: int) -> CatalogueModel:
 
 @router.get("", response=list[ModelOut])
 def list_models(request: Request) -> QuerySet[CatalogueModel]:
-    return CatalogueModel.objects.filter(entries.OFFERED)
+    return CatalogueModel.objects.filter(OFFERED)
 
 
 @router.post("", response=ModelOut)
 def add_model(request: Request, body: NewModel) -> CatalogueModel:
     """Admins only, as is every change to the catalogue."""
     require_admin(request.user)
-    return entries.add(request.user, body.source.strip(), body.revision.strip(), body.name.strip(), body.kind)
+    return actions.add(request.user, body.source.strip(), body.revision.strip(), body.name.strip(), body.kind)
 
 
 @router.post("/endpoints", response=ModelOut)
@@ -86,18 +87,18 @@ def set_spending_cap(request: Request, user_id: int, body: Cap) -> None:
 
 @router.patch("/{int:model_id}")
 def change_model(request: Request, model_id: int, body: ModelChange) -> None:
-    entries.retire(request.user, _model_for(request, model_id), body.retired)
+    actions.retire(request.user, _model_for(request, model_id), body.retired)
 
 
 @router.delete("/{int:model_id}")
 def delete_model(request: Request, model_id: int) -> None:
     """Only one that does not load and was never used. Retire the others."""
-    entries.delete(request.user, _model_for(request, model_id))
+    actions.delete(request.user, _model_for(request, model_id))
 
 
 @router.post("/{int:model_id}/default")
 def make_default(request: Request, model_id: int) -> None:
-    entries.make_default(request.user, _model_for(request, model_id))
+    actions.make_default(request.user, _model_for(request, model_id))
 
 
 @router.post("/{int:model_id}/download", response=JobOut)

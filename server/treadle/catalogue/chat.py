@@ -34,9 +34,7 @@ def chat(
     # A token is at least a byte.
     most = sum(len(message.text.encode()) + TOKENS_AROUND_A_MESSAGE for message in messages)
     with spending(model, user, (most, max_tokens)) as bill:
-        text, tokens = remote.call(
-            "treadle.backends.remote.chats:reply", model.endpoint, messages, max_tokens, sampling
-        )
+        text, tokens = remote.call("treadle.backends.remote.chat:reply", model.endpoint, messages, max_tokens, sampling)
         bill.tokens = tokens or bill.tokens
     note_tokens(model.name, bill.tokens[1])
     return Reply(text, bill.tokens[0], bill.tokens[1], model.cost(*bill.tokens))

@@ -12,8 +12,9 @@ from treadle.accounts.audit import audit
 from treadle.accounts.models import User
 from treadle.backends.engine.requests import Message
 from treadle.backends.remote.endpoint import ChatFailure
-from treadle.catalogue import entries
+from treadle.catalogue import actions
 from treadle.catalogue.keys import seal
+from treadle.catalogue.lookup import offered_models
 from treadle.catalogue.models import CatalogueModel
 from treadle.catalogue.remote_handles import remote
 from treadle.errors import Refused
@@ -52,19 +53,19 @@ def add_endpoint(user: User, asked: NewEndpoint) -> CatalogueModel:
             )
         model.input_price, model.output_price = asked.input_price, asked.output_price
     if asked.service == "completions":
-        tokenizer = entries.located(asked.tokenizer.strip()) if asked.tokenizer.strip() else None
+        tokenizer = actions.located(asked.tokenizer.strip()) if asked.tokenizer.strip() else None
         model.protocol, window = remote.call("treadle.backends.remote.probes:probe", model.endpoint, tokenizer)
         model.window = window or asked.window or DEFAULT_WINDOW
         if tokenizer:
             model.source, model.revision, model.fingerprint = astuple(tokenizer)
         else:
-            model.stand_in = entries.offered_models().filter(url="").first()
+            model.stand_in = offered_models().filter(url="").first()
             if model.stand_in is None:
                 raise Refused("A local language model must stand in to price its text, and the catalogue offers none.")
     else:
         _try_chat(model)
     with transaction.atomic():
-        entries.enter(model)
+        actions.enter(model)
         audit(user, f"added the model {model} at {model.url}")
     return model
 
@@ -78,7 +79,7 @@ def replace_key(user: User, model: CatalogueModel, key: SecretStr) -> None:
 
 def _try_chat(model: CatalogueModel) -> None:
     try:
-        remote.call("treadle.backends.remote.chats:reply", model.endpoint, [Message("user", "Say hello.")], 16, {})
+        remote.call("treadle.backends.remote.chat:reply", model.endpoint, [Message("user", "Say hello.")], 16, {})
     except ChatFailure as failure:
         if failure.kind != "empty":  # A reasoning model can spend all of so short a reply on thought.
             raise

@@ -7,6 +7,7 @@ from treadle.accounts.models import User
 from treadle.backends.engine.files import Weights
 from treadle.backends.remote.endpoint import Endpoint, Protocol
 from treadle.catalogue.keys import unseal
+from treadle.catalogue.spending import spending
 
 if TYPE_CHECKING:
     from treadle.catalogue.handles import LanguageModel
@@ -85,7 +86,6 @@ class CatalogueModel(models.Model):
         """
         from treadle.catalogue.handles import LanguageModel
         from treadle.catalogue.remote_handles import ServedModel, StoodInModel
-        from treadle.catalogue.spending import spending
 
         if self.is_local:
             return LanguageModel(self.weights, background, self.name)
@@ -95,11 +95,3 @@ class CatalogueModel(models.Model):
         return StoodInModel(
             self.weights, background, self.name, endpoint=self.endpoint, window=self.window, spending=pay
         )
-
-
-class Allowance(models.Model):
-    """What someone may spend on paid models in all, in dollars. Without one, nothing."""
-
-    user = models.OneToOneField(User, models.CASCADE, related_name="allowance")
-    cap = models.FloatField()
-    spent = models.FloatField(default=0)

@@ -33,12 +33,16 @@ class ServedModel(_Remote):
 
     def _read(self, requests: Sequence[Score | Peek]) -> list[Any]:
         return list(
-            remote.call("treadle.backends.remote.tokens:read", self.endpoint, self.weights, self.window, requests)
+            remote.call(
+                "treadle.backends.remote.token_completions:read", self.endpoint, self.weights, self.window, requests
+            )
         )
 
     @metered
     def stream(self, request: Draw) -> Generator[list[Growth], None, None]:
-        return remote.stream("treadle.backends.remote.tokens:draw", self.endpoint, self.weights, self.window, request)
+        return remote.stream(
+            "treadle.backends.remote.token_completions:draw", self.endpoint, self.weights, self.window, request
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,7 +67,12 @@ class StoodInModel(_Remote):
         # Streams do not all report their tokens, so the worst case is what is charged.
         worst = sum(len(prompt.encode()) for prompt in prompts), sum(stop.max_tokens for stop in stops)
         batches = remote.stream(
-            "treadle.backends.remote.texts:draw", self.endpoint, prompts, request.seeds, stops, request.sampler
+            "treadle.backends.remote.text_completions:draw",
+            self.endpoint,
+            prompts,
+            request.seeds,
+            stops,
+            request.sampler,
         )
         with self.spending(worst), closing(batches):
             for chunks in batches:

@@ -3,15 +3,33 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Protocol
 
-from django.db import transaction
+from django.db import models, transaction
 from django.db.models import F
+from django.dispatch import Signal
 
 from treadle.accounts.audit import audit
 from treadle.accounts.models import User
-from treadle.analytics.usage import record_usage
 from treadle.backends.remote.endpoint import ChatFailure
-from treadle.catalogue.models import Allowance, CatalogueModel
+
+money_spent = Signal()
+"""With `user`, the name of the `model`, and `dollars`."""
+
+
+class Allowance(models.Model):
+    """What someone may spend on paid models in all, in dollars. Without one, nothing."""
+
+    user = models.OneToOneField(User, models.CASCADE, related_name="allowance")
+    cap = models.FloatField()
+    spent = models.FloatField(default=0)
+
+
+class PricedModel(Protocol):
+    @property
+    def paid(self) -> bool: ...
+
+    def cost(self, input_tokens: float, output_tokens: float) -> float: ...
 
 
 @dataclass
@@ -33,7 +51,7 @@ def set_cap(admin: User, user: User, dollars: float) -> None:
 
 
 @contextmanager
-def spending(model: CatalogueModel, user: User | None, worst: tuple[int, int]) -> Iterator[Bill]:
+def spending(model: PricedModel, user: User | None, worst: tuple[int, int]) -> Iterator[Bill]:
     bill, held = Bill(worst), model.cost(*worst)
     own = Allowance.objects.filter(user=user.pk if user else 0)
     if model.paid and not own.filter(spent__lte=F("cap") - held).update(spent=F("spent") + held):
@@ -50,4 +68,4 @@ def spending(model: CatalogueModel, user: User | None, worst: tuple[int, int]) -
             with transaction.atomic():
                 cost = model.cost(*bill.tokens)
                 own.update(spent=F("spent") - held + cost)
-                record_usage(user, "models", "spend", model=model.name, amount=cost)
+                money_spent.send(Allowance, user=user, model=str(model), dollars=cost)

@@ -3,10 +3,10 @@ from django.shortcuts import render
 
 from treadle import config
 from treadle.accounts.authentication import Request, require_admin
-from treadle.catalogue.entries import can_delete
+from treadle.catalogue.actions import can_delete
 from treadle.catalogue.handles import loaded_models
 from treadle.catalogue.models import CatalogueModel
-from treadle.catalogue.trying import latest_tests
+from treadle.catalogue.test_requests import latest_tests
 
 
 def catalogue(request: Request) -> HttpResponse:

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from treadle.accounts.audit import audit
 from treadle.accounts.authentication import Request, require_admin
 from treadle.accounts.models import User
-from treadle.demos import exhibits, quotas
+from treadle.demos import exhibits, hourly_credits
 from treadle.demos.models import DemoPolicy, Hidden, Report, Sandbox
 from treadle.shell.forms import posted
 
@@ -44,7 +44,7 @@ def overview(request: Request) -> HttpResponse:
     context = {
         "form": form,
         "guests": Sandbox.objects.filter(user__kind=User.Kind.GUEST).count(),
-        "used": quotas.used(quotas.EVERYONE),
+        "used": hourly_credits.used(hourly_credits.EVERYONE),
         "reported": [(exhibit, own) for each, own in reports.items() if (exhibit := exhibits.find(each))],
         "shown": [exhibit for section in exhibits.listed().values() for exhibit in section],
         "hidden": Hidden.objects.order_by("-at"),

@@ -8,7 +8,7 @@ from ninja import Field, Router, Schema
 from treadle.accounts.authentication import ANYONE, Request
 from treadle.accounts.limits import limit_rate
 from treadle.accounts.models import User
-from treadle.demos import exhibits, guests, publishing, quotas
+from treadle.demos import exhibits, guests, hourly_credits, publications
 from treadle.demos.models import Publication
 from treadle.projects.access import project_for
 from treadle.projects.models import Role
@@ -45,9 +45,9 @@ def list_publications(request: Request, project_id: UUID) -> Any:
 def publish_page(request: Request, project_id: UUID, body: NewPublication) -> Publication:
     """Owners only. Publishing it again changes `offered`, and keeps the link."""
     project = project_for(request.user, project_id, Role.OWNER)
-    if not (kind := publishing.kinds_in(project).get(body.kind)):
+    if not (kind := publications.kinds_in(project).get(body.kind)):
         raise Http404
-    return publishing.publish(project, request.user, kind, body.item, body.offered)
+    return publications.publish(project, request.user, kind, body.item, body.offered)
 
 
 @router.delete("/publications/{uuid:publication_id}")
@@ -55,16 +55,16 @@ def take_back_page(request: Request, publication_id: UUID) -> None:
     """Possible in an archived project too."""
     publication = get_object_or_404(Publication, pk=publication_id)
     project_for(request.user, publication.project_id, Role.OWNER, archived_too=True)
-    publishing.take_back(publication, request.user)
+    publications.take_back(publication, request.user)
 
 
 @router.post("/publications/{uuid:publication_id}/ask", auth=ANYONE)
 def ask_page(request: HttpRequest, publication_id: UUID, body: Question) -> Any:
     """Put a text to something published that answers, such as a classifier. Visitors pay a credit."""
-    found = publishing.find(publication_id)
+    found = publications.find(publication_id)
     if not (found and found.kind.answer) or exhibits.is_hidden(publication_id):
         raise Http404
     limit_rate(request, "questions", 60)
     if not isinstance(request.user, User) or request.user.is_guest:
-        quotas.spend(request, guests.guest_of(request), QUESTION_COST)
+        hourly_credits.spend(request, guests.guest_of(request), QUESTION_COST)
     return found.kind.answer(found.publication.item, request.user, body.text)

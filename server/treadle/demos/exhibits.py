@@ -12,9 +12,9 @@ from django.utils.deprecation import MiddlewareMixin
 
 from treadle.accounts.audit import audit
 from treadle.accounts.models import User
-from treadle.demos import publishing
+from treadle.demos import publications
 from treadle.demos.models import Hidden, Report
-from treadle.demos.offers import Exhibit, Showcase, showcases
+from treadle.demos.showcases import Exhibit, Showcase, showcases
 
 MOST_LISTED = 6
 MOST_REPORTS = 50
@@ -87,4 +87,4 @@ class ExhibitPages(MiddlewareMixin):
 
 def _every() -> list[tuple[str, Showcase]]:
     """With the namespace of their pages."""
-    return [*((plugin.name, showcase) for plugin, showcase in showcases.available()), ("", publishing.showcase)]
+    return [*((plugin.name, showcase) for plugin, showcase in showcases.available()), ("", publications.showcase)]

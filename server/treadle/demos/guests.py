@@ -9,9 +9,9 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from treadle.accounts.models import User
+from treadle.demos.declarations import demos
+from treadle.demos.hourly_credits import this_hour
 from treadle.demos.models import DemoPolicy, Meter, Sandbox
-from treadle.demos.offers import demos
-from treadle.demos.quotas import this_hour
 from treadle.errors import Refused
 from treadle.projects import actions
 

@@ -1,22 +1,13 @@
-"""The project and the bots that serve all visitors, and the job that readies the demos."""
+"""The project and the bots that serve all visitors."""
 
 import secrets
-from datetime import timedelta
 
 from django.db import transaction
-from django.utils import timezone
 
 from treadle.accounts.models import User
 from treadle.demos.models import DemoPolicy
-from treadle.demos.offers import demos
-from treadle.jobs.kinds import JobKind
-from treadle.jobs.models import Job
-from treadle.jobs.queue import enqueue
-from treadle.jobs.runs import Run
 from treadle.plugins.discovery import installed
 from treadle.projects.models import Project
-
-STAYS_READY = timedelta(minutes=10)
 
 
 @transaction.atomic
@@ -44,19 +35,3 @@ def bot(name: str = "treadle") -> User:
     user.set_unusable_password()
     user.save()
     return user
-
-
-def start_preparing() -> None:
-    """While a visitor tries one demo, the others get ready. An install that nobody visits does none of this."""
-    if not Job.objects.filter(kind=prepare_job.name, created_at__gt=timezone.now() - STAYS_READY).exists():
-        enqueue(prepare_job, {}, user=bot())
-
-
-def _prepare(run: Run) -> None:
-    for _, demo in demos.available():
-        if demo.prepare:
-            run.report(None, f"Readying “{demo.title}”")
-            demo.prepare(house(), bot())
-
-
-prepare_job = JobKind("demos.prepare", _prepare)

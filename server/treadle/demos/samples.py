@@ -8,12 +8,13 @@ from django.utils import timezone
 
 from treadle.accounts.audit import audit
 from treadle.accounts.models import User
-from treadle.demos.house import bot, start_preparing
+from treadle.demos.house import bot
 from treadle.demos.models import DemoPolicy
-from treadle.demos.offers import samples
+from treadle.demos.preparation import start_preparing
 from treadle.errors import Refused
 from treadle.jobs.models import Job
 from treadle.plugins.discovery import installed
+from treadle.plugins.registry import SiteRegistry
 from treadle.projects import actions
 from treadle.projects.models import Membership, Project, Role
 
@@ -45,6 +46,16 @@ class Studio:
         while not done():
             time.sleep(POLL_SECONDS)
             self.wait()
+
+
+@dataclass(frozen=True)
+class Sample:
+    title: str
+    make: Callable[[Studio], str]
+    """Has bots make it through the plugin's real actions, and returns its path."""
+
+
+samples: SiteRegistry[Sample] = SiteRegistry("samples")
 
 
 def fill(say: Callable[[str], None]) -> Project:

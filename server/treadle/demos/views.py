@@ -11,9 +11,10 @@ from django.views.decorators.http import require_POST
 
 from treadle.accounts.authentication import Request, public
 from treadle.accounts.limits import limit_rate
-from treadle.demos import exhibits, guests, quotas, visits
+from treadle.demos import exhibits, guests, hourly_credits
+from treadle.demos.declarations import demos
 from treadle.demos.models import DemoPolicy, Report
-from treadle.demos.offers import demos
+from treadle.demos.start import start_demo
 from treadle.shell.forms import posted
 
 REPORTS_PER_HOUR = 10
@@ -33,7 +34,7 @@ def start(request: HttpRequest, plugin: str) -> HttpResponse:
     if not (demo := next((demo for each, demo in demos.available() if each.name == plugin), None)):
         raise Http404
     limit_rate(request, "demos started", 60)
-    return redirect(visits.start(request, plugin, demo, request.POST.get("text", "").replace("\r\n", "\n").strip()))
+    return redirect(start_demo(request, plugin, demo, request.POST.get("text", "").replace("\r\n", "\n").strip()))
 
 
 def keep(request: Request) -> HttpResponse:
@@ -46,7 +47,7 @@ def keep(request: Request) -> HttpResponse:
         messages.success(request, "Your guest account and all its work are deleted.")
         return redirect("home")
     policy = DemoPolicy.current()
-    left = max(0, int(policy.per_guest - quotas.used(quotas.key_of(guest))))
+    left = max(0, int(policy.per_guest - hourly_credits.used(hourly_credits.key_of(guest))))
     return render(request, "demos/keep.html", {"expiry": guests.expiry_of(guest), "left": left, "policy": policy})
 
 

@@ -1,26 +1,18 @@
-"""Starting a demo."""
+"""What a demo is given when someone starts it."""
 
 from dataclasses import dataclass
 
 from django.db import transaction
 from django.http import HttpRequest
 
-from treadle.accounts.forms import sign_in
 from treadle.accounts.models import User
-from treadle.analytics.usage import record_usage
-from treadle.demos import guests, quotas
-from treadle.demos.house import bot, house, start_preparing
-from treadle.demos.models import DemoPolicy, Sandbox
-from treadle.demos.offers import Demo
+from treadle.demos import hourly_credits
+from treadle.demos.house import bot, house
+from treadle.demos.models import Sandbox
 from treadle.errors import Refused
 from treadle.plugins.discovery import installed
 from treadle.projects.access import project_for
 from treadle.projects.models import Membership, Project, Role
-from treadle.text import checked
-
-LONGEST_TEXT = 400
-NEW_GUEST_COST = 5
-SWITCHED_OFF = "The admin has switched the demos off."
 
 
 @dataclass(frozen=True)
@@ -53,30 +45,4 @@ class Visit:
 
     def spend(self, cost: float) -> None:
         if self.user.is_guest:
-            quotas.spend(self.request, self.user, cost)
-
-
-def demos_are_on() -> bool:
-    return DemoPolicy.current().enabled
-
-
-def require_demos() -> None:
-    if not demos_are_on():
-        raise Refused(SWITCHED_OFF, 403)
-
-
-def start(request: HttpRequest, plugin: str, demo: Demo, text: str) -> str:
-    """Signs a stranger in as a new guest. Returns the demo's path."""
-    require_demos()
-    if len(checked(text)) > LONGEST_TEXT:
-        raise Refused(f"A demo starts from at most {LONGEST_TEXT} characters. Go back and shorten the text.")
-    if (user := guests.person_of(request)) is None:
-        quotas.spend(request, None, NEW_GUEST_COST)
-        sign_in(request, user := guests.create())
-    visit = Visit(request, user, plugin)
-    visit.spend(1)
-    guests.touch(user)
-    path = demo.start(visit, text)
-    record_usage(user, plugin, "demo")
-    start_preparing()
-    return path
+            hourly_credits.spend(self.request, self.user, cost)

@@ -12,8 +12,8 @@ from treadle.plugins.discovery import declared
 
 HOST_JOBS = [
     "treadle.catalogue.downloads:download",
-    "treadle.catalogue.trying:test_job",
-    "treadle.demos.house:prepare_job",
+    "treadle.catalogue.test_requests:test_job",
+    "treadle.demos.preparation:prepare_job",
 ]
 
 

@@ -9,6 +9,11 @@ class LiveConfig(AppConfig):
     name = "treadle.live"
 
     def ready(self) -> None:
+        from treadle.live import project_events
+        from treadle.projects import signals
+
+        signals.activity_logged.connect(project_events.announce_activity)
+        signals.access_changed.connect(project_events.recheck_sockets)
         user_logged_out.connect(_signed_out)
         post_save.connect(_changed, sender="accounts.User")
 

@@ -15,7 +15,7 @@ from treadle.live.events import publish
 from treadle.plugins.discovery import declared
 
 HOST_TOPICS = [
-    "treadle.projects.activity:project_topic",
+    "treadle.live.project_events:project_topic",
     "treadle.jobs.events:job_topic",
     "treadle.catalogue.downloads:models_topic",
     "treadle.analytics.pulse:admin_topic",

@@ -9,7 +9,7 @@ from django.conf import settings
 from django.db import connection
 
 from treadle.catalogue.downloads import start_download
-from treadle.catalogue.entries import find_model
+from treadle.catalogue.lookup import find_model
 from treadle.catalogue.models import CatalogueModel
 from treadle.errors import Refused
 from treadle.jobs.worker import working

@@ -9,10 +9,10 @@ from django.contrib.staticfiles import finders
 from django.db import OperationalError, connection
 
 from treadle import config
-from treadle.catalogue.entries import find_model
+from treadle.catalogue.lookup import find_model
 from treadle.errors import Refused
+from treadle.operations.plugin_checks import check_plugins
 from treadle.operations.preparing import check_secret_key, pending_migrations
-from treadle.plugins.checks import check_plugins
 from treadle.plugins.discovery import installed
 from treadle.subprocesses import routes
 

@@ -6,7 +6,7 @@ from django.conf import settings
 from filelock import FileLock, Timeout
 
 from treadle.catalogue.downloads import start_download
-from treadle.catalogue.entries import find_model
+from treadle.catalogue.lookup import find_model
 from treadle.errors import Refused
 from treadle.jobs.heartbeats import recover
 from treadle.jobs.worker import working

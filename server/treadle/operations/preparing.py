@@ -10,11 +10,11 @@ from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from treadle.catalogue.entries import add_stock
+from treadle.catalogue.actions import add_stock
 from treadle.errors import Refused
 from treadle.operations.backups import back_up
 from treadle.operations.models import Install
-from treadle.plugins.checks import check_plugins
+from treadle.operations.plugin_checks import check_plugins
 
 Say = Callable[[str], None]
 _LOCK = int.from_bytes(b"treadle")

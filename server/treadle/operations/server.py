@@ -59,11 +59,9 @@ def until_stopped() -> Iterator[None]:
 
 class WebServer(uvicorn.Server):
     def __init__(self) -> None:
-        from treadle.asgi import application
-
         super().__init__(
             uvicorn.Config(
-                application,
+                "treadle.asgi:application",
                 lifespan="off",
                 log_config=None,
                 access_log=False,

@@ -5,15 +5,12 @@ from django.shortcuts import get_object_or_404
 
 from treadle.accounts.invitations import invite as make_link
 from treadle.accounts.models import User
-from treadle.analytics.usage import record_usage
 from treadle.errors import Refused
-from treadle.jobs.models import Job
-from treadle.jobs.queue import cancel
-from treadle.live.events import recheck_access
 from treadle.plugins.discovery import installed
 from treadle.plugins.switches import enabled
 from treadle.projects.activity import log_activity
 from treadle.projects.models import Membership, Project, Role
+from treadle.projects.signals import access_changed, project_created, project_deleting
 
 
 @transaction.atomic
@@ -24,7 +21,7 @@ def create(user: User, name: str, description: str = "") -> Project:
     project.role = Role.OWNER
     Membership.objects.create(project=project, user=user, role=project.role)
     log_activity(project, user, "created the project")
-    record_usage(user, "projects", "create", project=project)
+    project_created.send(Project, project=project, user=user)
     return project
 
 
@@ -62,21 +59,19 @@ def _switch(project: Project, user: User, wanted: list[str]) -> None:
             log_activity(project, user, f"switched {plugin.title} {'on' if name in wanted else 'off'}")
     # A plugin that is uninstalled, or off for everyone, keeps its switch for when it returns.
     project.plugins = sorted({*wanted, *(name for name in project.plugins if name not in known)})
-    recheck_access()
+    access_changed.send(Project, user=None)
 
 
 def delete(project: Project, user: User) -> None:
     try:
         with transaction.atomic():
-            for job in Job.objects.filter(project=project, state__in=Job.OPEN):
-                cancel(job)
-            record_usage(user, "projects", "delete")
+            project_deleting.send(Project, project=project, user=user)
             project.delete()
     except IntegrityError as error:
         raise Refused(
             "Nothing was deleted: the project holds work that is brand new, or whose plugin is not installed.", 409
         ) from error
-    recheck_access()
+    access_changed.send(Project, user=None)
 
 
 @transaction.atomic
@@ -112,4 +107,4 @@ def set_role(project: Project, user: User, member_id: int, role: Role | None) ->
         membership.role = role
         membership.save()
         log_activity(project, user, f"made {membership.user} {role}")
-    recheck_access(membership.user)
+    access_changed.send(Project, user=membership.user)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
 from treadle.catalogue.models import CatalogueModel
-from treadle.plugins.registry import Registry, SiteRegistry
+from treadle.plugins.registry import SiteRegistry
+from treadle.projects.registry import Registry
 
 
 class Scorer(Protocol):

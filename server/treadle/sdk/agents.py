@@ -5,7 +5,7 @@ from typing import Protocol
 
 from treadle.accounts.models import User
 from treadle.backends.engine.requests import Message
-from treadle.plugins.registry import Registry
+from treadle.projects.registry import Registry
 
 __all__ = ["Agent", "Answer", "Call", "agents"]
 

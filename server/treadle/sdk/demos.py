@@ -1,22 +1,12 @@
 """What a plugin offers to visitors with no account. docs/demos.md is the guide."""
 
+from treadle.demos.availability import demos_are_on
+from treadle.demos.declarations import Allow, DefaultModel, Demo, demos
 from treadle.demos.guests import person_of
-from treadle.demos.offers import (
-    Allow,
-    DefaultModel,
-    Demo,
-    Exhibit,
-    Publishable,
-    Sample,
-    Showcase,
-    demos,
-    publishables,
-    samples,
-    showcases,
-)
-from treadle.demos.publishing import publish
-from treadle.demos.samples import Studio
-from treadle.demos.visits import Visit, demos_are_on
+from treadle.demos.publications import Publishable, publish, publishables
+from treadle.demos.samples import Sample, Studio, samples
+from treadle.demos.showcases import Exhibit, Showcase, showcases
+from treadle.demos.visits import Visit
 
 __all__ = [
     "Allow",

@@ -3,7 +3,7 @@
 from treadle.accounts.authentication import ANYONE, Request, public
 from treadle.accounts.limits import limit_failures, limit_rate
 from treadle.accounts.models import Secret, User, Visitor, digest
-from treadle.accounts.players import Admission
+from treadle.registration.admission import Admission
 
 __all__ = [
     "ANYONE",

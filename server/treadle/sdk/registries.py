@@ -1,6 +1,6 @@
 """What plugins offer each other."""
 
-from treadle.plugins.registry import Offer, Registry
+from treadle.projects.registry import Offer, Registry
 from treadle.scorers.offers import Pinnable, Scorer, ScorerLoader, ScorerVersion, scorer_loaders, scorers
 from treadle.scorers.pins import find_scorer, pin_scorer, pinned_versions, require_unpinned, unpin_scorers
 

@@ -7,10 +7,6 @@ from django.templatetags.static import static
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from treadle.accounts.models import Policy
-from treadle.catalogue.models import CatalogueModel
-from treadle.jobs.models import Job
-
 register = template.Library()
 
 
@@ -33,20 +29,3 @@ def moment(when: datetime) -> SafeString:
 @register.filter
 def a_or_an(noun: str) -> str:
     return f"an {noun}" if noun.startswith(tuple("aeiou")) else f"a {noun}"
-
-
-@register.simple_tag
-def default_model_download() -> Job | None:
-    """The job that fetches the default model, while it has not succeeded."""
-    model = (
-        CatalogueModel.objects.filter(is_default=True, kind=CatalogueModel.Kind.LANGUAGE)
-        .select_related("download")
-        .first()
-    )
-    job = model.download if model else None
-    return job if job and job.state in (*Job.OPEN, Job.State.FAILED) else None
-
-
-@register.simple_tag
-def sign_up_is_open() -> bool:
-    return Policy.current().sign_up == Policy.SignUp.OPEN

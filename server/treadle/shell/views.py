@@ -1,14 +1,13 @@
-"""The home page, the health check and the pages that say what went wrong."""
+"""The health check and the pages that say what went wrong."""
 
 import sys
 
+from django.contrib.auth.decorators import login_not_required
 from django.db import connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 from django.template.loader import render_to_string
 
-from treadle.accounts.authentication import public
-from treadle.demos.front import front_page
 from treadle.errors import Refused
 from treadle.shell import outages
 
@@ -22,14 +21,7 @@ TITLES = {
 }
 
 
-@public
-def home(request: HttpRequest) -> HttpResponse:
-    if request.user.is_authenticated:
-        return redirect("projects")
-    return front_page(request)
-
-
-@public
+@login_not_required
 def health(request: HttpRequest) -> HttpResponse:
     connection.ensure_connection()
     return HttpResponse("ok\n", content_type="text/plain")

@@ -13,7 +13,7 @@ import numpy as np
 from treadle.backends.engine.requests import Sampler
 from treadle.backends.remote.clients import native
 from treadle.backends.remote.endpoint import ChatFailure, Endpoint
-from treadle.backends.remote.settings import explicit_settings
+from treadle.backends.remote.sampler_settings import explicit_settings
 from treadle.backends.remote.steps import Step
 
 EVERY_TOKEN = 10**6

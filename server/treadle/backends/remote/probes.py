@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from treadle.backends.engine.files import Weights
 from treadle.backends.engine.requests import Sampler, Score, Stop
-from treadle.backends.remote import texts
+from treadle.backends.remote import text_completions
 from treadle.backends.remote.clients import explained, native
 from treadle.backends.remote.endpoint import ChatFailure, Endpoint, Protocol
 from treadle.errors import Refused
@@ -18,11 +18,13 @@ def probe(endpoint: Endpoint, tokenizer: Weights | None) -> tuple[Protocol, int 
     protocol, window = _identify(endpoint)
     endpoint = replace(endpoint, protocol=protocol)
     if tokenizer is None:
-        list(texts.draw(endpoint, [TRIAL], [b""], [Stop(1)], Sampler()))
+        list(text_completions.draw(endpoint, [TRIAL], [b""], [Stop(1)], Sampler()))
         return protocol, window
     if window is None:
         raise Refused("Only llama.cpp and vLLM servers can price text. Leave the tokenizer out, and a stand-in will.")
-    from treadle.backends.remote.tokens import Served  # It loads transformers, which plain endpoints never need.
+    from treadle.backends.remote.token_completions import (
+        Served,  # It loads transformers, which plain endpoints never need.
+    )
 
     served = Served(endpoint, tokenizer, window)
     ours = [piece.id for piece in served.vocabulary.encode(TRIAL)]

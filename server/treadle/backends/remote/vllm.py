@@ -6,7 +6,7 @@ from typing import Any
 from treadle.backends.engine.requests import Sampler
 from treadle.backends.remote.clients import explained, native
 from treadle.backends.remote.endpoint import Endpoint
-from treadle.backends.remote.settings import explicit_settings
+from treadle.backends.remote.sampler_settings import explicit_settings
 from treadle.backends.remote.steps import Step
 
 

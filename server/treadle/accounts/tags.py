@@ -1,0 +1,10 @@
+from django import template
+
+from treadle.accounts.models import Policy
+
+register = template.Library()
+
+
+@register.simple_tag
+def sign_up_is_open() -> bool:
+    return Policy.current().sign_up == Policy.SignUp.OPEN

@@ -1,0 +1,70 @@
+"""The admin's changes to people and to the install's policy."""
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from treadle.accounts import invitations
+from treadle.accounts.audit import audit
+from treadle.accounts.models import Policy, User
+from treadle.my_account.revocation import keep_an_admin, stop_jobs
+from treadle.registration.promotions import make_admin
+
+
+def everyone() -> QuerySet[User]:
+    """The accounts that someone can sign in to, or could if they were not suspended."""
+    return User.objects.filter(kind__in=[User.Kind.MEMBER, User.Kind.PLAYER], deleted_at=None).order_by("username")
+
+
+@transaction.atomic
+def invite(admin: User) -> str:
+    audit(admin, "made an invitation link")
+    return invitations.invite(admin)
+
+
+@transaction.atomic
+def withdraw_invitations(admin: User) -> None:
+    audit(admin, "withdrew the unused invitation links")
+    invitations.unused().delete()
+
+
+@transaction.atomic
+def suspend(admin: User, person: User, suspended: bool) -> None:
+    if suspended:
+        keep_an_admin(person)
+        stop_jobs(person)
+    person.is_active = not suspended
+    person.save(update_fields=["is_active"])
+    audit(admin, f"{'suspended' if suspended else 'restored'} {person}")
+
+
+@transaction.atomic
+def appoint(admin: User, person: User, is_admin: bool) -> None:
+    if is_admin:
+        make_admin(person)
+    else:
+        keep_an_admin(person)
+        person.is_admin = False
+        person.save(update_fields=["is_admin"])
+    audit(admin, f"made {person} {'an admin' if is_admin else 'an ordinary member'}")
+
+
+@transaction.atomic
+def set_quotas(admin: User, person: User, tokens: int | None, minutes: int | None) -> None:
+    person.daily_tokens, person.daily_minutes = tokens, minutes
+    person.save(update_fields=["daily_tokens", "daily_minutes"])
+    audit(admin, f"set the quotas of {person} to {_worded(tokens, minutes, 'the usual')}")
+
+
+@transaction.atomic
+def set_policy(admin: User, sign_up: Policy.SignUp, tokens: int | None, minutes: int | None) -> None:
+    with Policy.changing() as policy:
+        if policy.sign_up != sign_up:
+            audit(admin, f"set who can join to “{sign_up.label}”")
+        if (policy.daily_tokens, policy.daily_minutes) != (tokens, minutes):
+            audit(admin, f"set the usual quotas to {_worded(tokens, minutes, 'unlimited')}")
+        policy.sign_up, policy.daily_tokens, policy.daily_minutes = sign_up, tokens, minutes
+
+
+def _worded(tokens: int | None, minutes: int | None, unset: str) -> str:
+    first, second = (unset if most is None else f"{most:,}" for most in (tokens, minutes))
+    return f"{first} tokens and {second} minutes a day"

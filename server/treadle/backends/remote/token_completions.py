@@ -1,0 +1,108 @@
+"""Draw, score and peek on a server that speaks in token ids, by the same rules as the local engine."""
+
+import math
+from collections.abc import Generator, Iterator, Sequence
+from itertools import groupby
+from typing import Any
+
+from treadle.backends.engine.drafts import Draft, longest
+from treadle.backends.engine.files import Weights
+from treadle.backends.engine.requests import Alternative, Draw, Growth, Peek, Sampler, Score, Scores, merged
+from treadle.backends.engine.vocabulary import open_vocabulary
+from treadle.backends.engine.window import Window
+from treadle.backends.remote.clients import explained
+from treadle.backends.remote.endpoint import Endpoint
+from treadle.backends.remote.llama_cpp import LlamaCpp
+from treadle.backends.remote.parallel import together
+from treadle.backends.remote.steps import Step
+from treadle.backends.remote.vllm import Vllm
+from treadle.errors import Refused
+from treadle.text import storable
+
+STRETCH = 8
+"""Tokens asked for at a time. The server caches the prompt, and unlike its stream an answer omits no token."""
+ONLY_LOCAL = "That takes a model's whole distribution, which a remote server does not give. Choose a local model."
+
+
+class Served:
+    def __init__(self, endpoint: Endpoint, tokenizer: Weights, window: int) -> None:
+        self.server = Vllm(endpoint) if endpoint.protocol == "vllm" else LlamaCpp(endpoint)
+        self.vocabulary = open_vocabulary(tokenizer)
+        self.window = Window(window, self.vocabulary.start_token if self.vocabulary.adds_start else None)
+
+    def grow(self, request: Draw, index: int) -> Generator[Growth, None, None]:
+        draft = Draft(index, request.stop, self.vocabulary)
+        steps = self._score(request.context, request.begun[index] if request.begun else [], request.alternatives)
+        ended = False
+        while True:
+            for step in steps:
+                yield draft.add(step.token, _bits(step, step.token), self._likeliest(step, request.alternatives))
+                if draft.finish:
+                    return
+            if ended:
+                yield draft.end("end")
+                return
+            text = request.context + draft.ids
+            start = self.window.start(len(text))
+            count = min(STRETCH, longest(request.stop) - len(draft.ids), start + self.window.size + 1 - len(text))
+            with explained(self.server.endpoint):
+                seen, seed = self.window.view(text, start), request.seeds[index]
+                steps, ended = self.server.sample(
+                    seen, count, request.alternatives, request.sampler, seed, len(draft.ids)
+                )
+            if not steps and not ended:
+                raise self.server.endpoint.answered(500, "no tokens")
+
+    def score(self, request: Score) -> Scores:
+        if request.moments or request.seed is not None or request.sampler != Sampler():
+            raise Refused(ONLY_LOCAL)
+        steps = self._score(request.context, request.tokens, request.alternatives)
+        alternatives = [self._likeliest(step, request.alternatives) for step in steps if request.alternatives]
+        return Scores([_bits(step, step.token) for step in steps], alternatives)
+
+    def peek(self, request: Peek) -> list[tuple[Alternative, ...]]:
+        """A prefix can only filter the tokens that the server lists."""
+        if request.sampler != Sampler():
+            raise Refused(ONLY_LOCAL)
+        listed = self.server.most_alternatives if request.prefix else request.top
+        prefix, anything = request.prefix.lstrip().casefold(), self.vocabulary.encode("a")[0].id
+        steps = [self._score(request.context + branch, [anything], listed)[0] for branch in request.branches]
+        return [
+            tuple(each for each in self._likeliest(step, listed) if each.text.lstrip().casefold().startswith(prefix))[
+                : request.top
+            ]
+            for step in steps
+        ]
+
+    def _score(self, context: list[int], tokens: list[int], top: int) -> list[Step]:
+        text, steps = context + tokens, []
+        for start, group in groupby(range(len(context), len(text)), self.window.start):
+            positions = list(group)
+            first, last = positions[0], positions[-1]
+            with explained(self.server.endpoint):
+                seen = self.window.view(text[:first], start)
+                steps += self.server.score(seen, text[first : last + 1], min(top, self.server.most_alternatives))
+        return steps
+
+    def _likeliest(self, step: Step, top: int) -> tuple[Alternative, ...]:
+        best = sorted(step.logprobs, key=lambda token: -step.logprobs[token])[: min(top, self.server.most_alternatives)]
+        return tuple(
+            Alternative(token, storable(self.vocabulary.decode([token])), _bits(step, token)) for token in best
+        )
+
+
+def _bits(step: Step, token: int) -> float:
+    return abs(step.logprobs[token]) / math.log(2)
+
+
+def draw(endpoint: Endpoint, tokenizer: Weights, window: int, request: Draw) -> Iterator[list[Growth]]:
+    if request.sampler.mask_end or request.stop.doubt is not None:
+        raise Refused(ONLY_LOCAL)
+    served = Served(endpoint, tokenizer, window)
+    for batch in together([served.grow(request, index) for index in range(len(request.seeds))]):
+        yield merged(batch)
+
+
+def read(endpoint: Endpoint, tokenizer: Weights, window: int, requests: Sequence[Score | Peek]) -> list[Any]:
+    served = Served(endpoint, tokenizer, window)
+    return [served.score(each) if isinstance(each, Score) else served.peek(each) for each in requests]

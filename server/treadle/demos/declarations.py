@@ -1,0 +1,59 @@
+"""How a plugin declares its demo. docs/demos.md is the guide."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel
+
+from treadle.accounts.models import User
+from treadle.catalogue.lookup import find_model
+from treadle.demos.visits import Visit
+from treadle.errors import Refused
+from treadle.plugins.registry import SiteRegistry
+from treadle.projects.models import Project
+
+
+def _only_the_default(name: str | None) -> str | None:
+    if name and name.casefold() != (default := find_model().name).casefold():
+        raise Refused(f"Guests can use only {default}. Members can choose among all the models.", 403)
+    return name
+
+
+DefaultModel = Annotated[str | None, AfterValidator(_only_the_default)]
+"""A field that names the default language model, or none. That one is local, free and already loaded."""
+
+
+@dataclass(frozen=True)
+class Allow:
+    call: str
+    """A method and a path in the plugin's API, with * for each parameter: "POST trees/*/draws"."""
+    cost: float = 0
+    """In credits, each about a second of a small model's work."""
+    within: type[BaseModel] | None = None
+    """What a guest's body must also satisfy."""
+
+
+@dataclass(frozen=True)
+class Demo:
+    """A plugin has at most one."""
+
+    title: str
+    summary: str | Callable[[], str]
+    button: str
+    start: Callable[[Visit, str], str]
+    """Given what the visitor typed, which may be nothing, returns the path to send them to."""
+    allows: tuple[Allow, ...] = ()
+    """Guests can read what access rules let them, and can change nothing but through these."""
+    asks: str = ""
+    """The label of a text field on its card."""
+    example: str = ""
+    link: tuple[str, str] | None = None
+    """The words and the URL name of a public page to link from its card."""
+    prepare: Callable[[Project, User], None] | None = None
+    """Readies what all visitors share, given the house project and its bot. It runs in a job, again and again."""
+    forget: Callable[[User], None] | None = None
+    """Deletes what an expiring guest left outside their sandbox."""
+
+
+demos: SiteRegistry[Demo] = SiteRegistry("demos")

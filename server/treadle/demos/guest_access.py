@@ -1,0 +1,78 @@
+"""The one place that decides what guests may do. Whatever no demo names is refused."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib.auth.models import AnonymousUser
+from django.http import HttpRequest, HttpResponse
+from django.utils.deprecation import MiddlewareMixin
+from pydantic import ValidationError
+
+from treadle.accounts.models import User
+from treadle.demos import guests, hourly_credits
+from treadle.demos.availability import require_demos
+from treadle.demos.declarations import Allow, demos
+from treadle.errors import Refused
+from treadle.shell.views import refusal_page
+
+LARGEST_BODY = 10_000
+ALWAYS = {
+    "POST account/sign-out/",
+    "POST demos/keep/",
+    "POST api/v1/me/delete",
+    "POST api/v1/jobs/*/cancel",
+    "POST api/v1/demos/publications/*/ask",
+}
+MEMBERS_ONLY = "That is for members. “Keep your work”, at the top of the page, says how to become one."
+
+
+class GuestGate(MiddlewareMixin):
+    def process_view(
+        self, request: HttpRequest, view: Callable[..., Any], arguments: Any, parameters: Any
+    ) -> HttpResponse | None:
+        guest, match = request.user, request.resolver_match
+        if not (match and isinstance(guest, User) and guest.is_guest):
+            return None
+        vars(request)["guest"] = guest
+        if match.namespace != "api" and not getattr(view, "login_required", True):
+            # So a guest can sign in, and no join link gives a lasting seat to someone who will expire.
+            request.user = AnonymousUser()
+            return None
+        call = f"{request.method} {starred(match.route)}"
+        try:
+            if request.method not in ("GET", "HEAD") and call not in ALWAYS:
+                _admit(request, guest, call)
+        except Refused as refusal:
+            return refusal_page(request, refusal)
+        return None
+
+
+def starred(route: str) -> str:
+    return re.sub(r"<[^>]+>", "*", route)
+
+
+def allowed() -> dict[str, Allow]:
+    return {
+        allow.call.replace(" ", f" api/v1/{plugin.name}/", 1): allow
+        for plugin, demo in demos.available()
+        for allow in demo.allows
+    }
+
+
+def _admit(request: HttpRequest, guest: User, call: str) -> None:
+    if not (allow := allowed().get(call)):
+        raise Refused(MEMBERS_ONLY, 403)
+    require_demos()
+    if len(request.body) > LARGEST_BODY:
+        raise Refused(f"Guests can send {LARGEST_BODY:,} bytes at a time. Try a shorter text.", 413)
+    if allow.within:
+        try:
+            allow.within.model_validate_json(request.body or "{}")
+        except ValidationError as error:
+            fault = error.errors()[0]
+            field = str(fault["loc"][-1]).replace("_", " ") if fault["loc"] else "the request"
+            raise Refused(f"That is past a guest's limit on {field}. {fault['msg']}.", 403) from error
+    if allow.cost:
+        hourly_credits.spend(request, guest, allow.cost)
+        guests.touch(guest)

@@ -1,0 +1,30 @@
+"""The job that readies the demos."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from treadle.demos.declarations import demos
+from treadle.demos.house import bot, house
+from treadle.jobs.kinds import JobKind
+from treadle.jobs.models import Job
+from treadle.jobs.queue import enqueue
+from treadle.jobs.runs import Run
+
+STAYS_READY = timedelta(minutes=10)
+
+
+def start_preparing() -> None:
+    """While a visitor tries one demo, the others get ready. An install that nobody visits does none of this."""
+    if not Job.objects.filter(kind=prepare_job.name, created_at__gt=timezone.now() - STAYS_READY).exists():
+        enqueue(prepare_job, {}, user=bot())
+
+
+def _prepare(run: Run) -> None:
+    for _, demo in demos.available():
+        if demo.prepare:
+            run.report(None, f"Readying “{demo.title}”")
+            demo.prepare(house(), bot())
+
+
+prepare_job = JobKind("demos.prepare", _prepare)

@@ -1,0 +1,41 @@
+"""How a plugin declares public pages of its own."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from uuid import UUID
+
+from treadle.accounts.models import Visitor
+from treadle.plugins.registry import SiteRegistry
+from treadle.projects.models import Project
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """Something that anyone can open."""
+
+    id: UUID
+    title: str
+    url: str
+    project: Project
+    note: str = ""
+    excerpt: str = ""
+
+
+@dataclass(frozen=True)
+class Showcase:
+    """A plugin's own public pages. The host lists them, adds a link to report them, and closes the hidden ones."""
+
+    parameter: str
+    """What their URLs call the exhibit's id."""
+    find: Callable[[UUID], Exhibit | None]
+    """None unless it is public."""
+    listed: Callable[[], Iterable[Exhibit]]
+    """For the home page, best first."""
+    heading: str = "Gallery"
+    admits: Callable[[Visitor, UUID], bool] | None = None
+    """Whether someone has a right of their own to a hidden one."""
+    withdraw: Callable[[UUID], None] | None = None
+    """Called on hiding one, to close the ways in that are not pages."""
+
+
+showcases: SiteRegistry[Showcase] = SiteRegistry("showcases")

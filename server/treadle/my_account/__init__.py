@@ -1,0 +1,1 @@
+"""A person's own account page: API tokens, exporting their data and deleting the account."""

@@ -1,0 +1,56 @@
+"""Everything that the install holds about one person.
+
+A row that points at someone can also hold a seed, a hidden answer or another person's words. So content is exported
+only where its plugin names the fields. Any other row that points at them is listed by its id and times.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.apps import apps
+from django.db.models import DateTimeField
+from django.utils import timezone
+
+from treadle.accounts.models import ApiToken, AuditEntry, User
+from treadle.analytics.models import Reading, Usage
+from treadle.catalogue.spending import Allowance
+from treadle.jobs.models import Job
+from treadle.my_account.personal_data import Rows, held_by_plugins
+from treadle.projects.models import Activity, Membership
+
+FORMAT, VERSION = "treadle-personal-data", 1
+_EVENT = ["project", "plugin", "kind", "tool", "tokens", "amount"]
+"""Without the model, which a blind study or a game may be hiding."""
+_HOST = [
+    Rows(User, "pk", ["username", "kind", "is_admin", "was_guest", "daily_tokens", "daily_minutes"]),
+    Rows(ApiToken, "user", ["name"]),
+    Rows(AuditEntry, "user", ["text"]),
+    Rows(Membership, "user", ["project", "project__name", "project__description", "role"]),
+    Rows(Activity, "user", ["project", "text"]),
+    Rows(Job, "user", ["project", "kind", "state"]),
+    Rows(Allowance, "user", ["cap", "spent"]),
+    Rows(Usage, "user", _EVENT),
+    Rows(Reading, "user", _EVENT),
+]
+
+
+def export(user: User) -> dict[str, Any]:
+    tables = {}
+    for rows in _tables():
+        options = rows.model._meta
+        times = [field.name for field in options.concrete_fields if isinstance(field, DateTimeField)]
+        fields = dict.fromkeys([options.pk.name, *times, *rows.fields])
+        if found := list(
+            rows.model._base_manager.filter(rows.only(user), **{rows.by: user.pk}).order_by("pk").values(*fields)
+        ):
+            tables[f"{options.label_lower} by {rows.by}"] = found
+    return {"format": FORMAT, "version": VERSION, "made_at": timezone.now(), "tables": tables}
+
+
+def _tables() -> Iterator[Rows]:
+    named = {(rows.model, rows.by): rows for rows in [*_HOST, *(r for each in held_by_plugins() for r in each.rows)]}
+    yield from named.values()
+    for model in apps.get_models():
+        for field in model._meta.concrete_fields:
+            if field.related_model is User and (model, field.name) not in named:
+                yield Rows(model, field.name, [])

@@ -1,0 +1,46 @@
+"""The pages on which people join."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from treadle.accounts import invitations
+from treadle.accounts.audit import audit
+from treadle.accounts.authentication import public, sign_in
+from treadle.accounts.limits import limit_rate
+from treadle.accounts.models import Policy, User
+from treadle.errors import Refused
+from treadle.registration.acceptance import accept
+from treadle.registration.forms import joining_form
+from treadle.registration.promotions import make_member
+
+SIGN_UPS_AN_HOUR = 30
+
+
+@public
+def join(request: HttpRequest, secret: str) -> HttpResponse:
+    limit_rate(request, "invitation checks", 120)
+    invitation = invitations.find(secret)
+    known = request.user if isinstance(request.user, User) else None
+    form = joining_form(request)
+    if request.method == "POST" and (known or form.is_valid()):
+        user = known or form.save(commit=False)
+        accept(invitation, user)
+        sign_in(request, user)
+        return redirect(invitation.project or "home")
+    return render(request, "registration/join.html", {"form": form, "invitation": invitation, "known": known})
+
+
+@public
+def sign_up(request: HttpRequest) -> HttpResponse:
+    if Policy.current().sign_up != Policy.SignUp.OPEN:
+        raise Refused("Joining here takes an invitation link. Ask the admin for one.", 404)
+    if request.user.is_authenticated:
+        return redirect("home")
+    form = joining_form(request)
+    if form.is_valid():
+        limit_rate(request, "new accounts", SIGN_UPS_AN_HOUR, 3600)
+        make_member(user := form.save(commit=False))
+        audit(user, "signed up")
+        sign_in(request, user)
+        return redirect("home")
+    return render(request, "registration/sign_up.html", {"form": form})
