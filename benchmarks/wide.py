@@ -47,7 +47,7 @@ class Install:
 
         from treadle.accounts.models import ApiToken
         from treadle.catalogue.models import CatalogueModel
-        from treadle.operations.preparing import prepare
+        from treadle.operations.startup import prepare
 
         settings.ALLOWED_HOSTS.append("testserver")
         prepare(lambda line: None)

@@ -11,6 +11,7 @@ pytest_plugins = [
     "tests.support.site",
     "tests.support.browser",
     "tests.support.endpoints",
+    "tests.support.postgres",
 ]
 
 # A test that uses one of these fixtures gets its marker. The others are marked by hand.

@@ -84,20 +84,31 @@ def _megabytes(name: str, default: int) -> int:
     return int(value)
 
 
+def given_key() -> str:
+    key = os.environ.get("TREADLE_SECRET_KEY", "").strip()
+    if 0 < len(key) < 50:
+        raise SystemExit("TREADLE_SECRET_KEY needs 50 random characters or more. Try `openssl rand -hex 32`.")
+    return key
+
+
+def key_file() -> Path:
+    return data_dir() / "secret.key"
+
+
 def secret_key() -> str:
-    """Made on first use, along with the data folder, and readable only by its owner."""
-    folder = data_dir()
-    path = folder / "secret.key"
+    """The given key, or else the data folder's. The folder and its key are made on first use."""
     try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if given := os.environ.get("TREADLE_SECRET_KEY", "").strip():
-            if len(given) < 50:
-                raise SystemExit("TREADLE_SECRET_KEY needs 50 random characters or more. Try `openssl rand -hex 32`.")
-            return given
-        if not path.exists():
-            with tempfile.NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):
-                print(secrets.token_urlsafe(50), file=draft, flush=True)
-                os.link(draft.name, path)  # Whole or not at all, and the first of two racing starts wins.
-        return path.read_text().strip()
+        data_dir().mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not given_key() and not key_file().exists():
+            create_key_file(secrets.token_urlsafe(50))
+        return given_key() or key_file().read_text().strip()
     except OSError as error:
-        raise SystemExit(f"Cannot use the data folder {folder}: {error.strerror}. Set TREADLE_DATA_DIR.") from error
+        raise SystemExit(f"Cannot use the data folder {data_dir()}: {error.strerror}. Set TREADLE_DATA_DIR.") from error
+
+
+def create_key_file(key: str) -> None:
+    """The file appears complete and readable only by its owner. If one exists already, it stays."""
+    with tempfile.NamedTemporaryFile("w", dir=data_dir()) as partial, suppress(FileExistsError):
+        print(key, file=partial, flush=True)
+        os.fsync(partial.fileno())
+        os.link(partial.name, key_file())

@@ -14,8 +14,8 @@ from treadle.catalogue.models import CatalogueModel
 from treadle.errors import Refused
 from treadle.jobs.worker import working
 from treadle.live.hub import hub
-from treadle.operations.preparing import Say, prepare
 from treadle.operations.server import WebServer, announce, listen, until_stopped
+from treadle.operations.startup import Say, prepare
 from treadle.subprocesses import routes
 from treadle.subprocesses.relay import Relay
 

@@ -12,7 +12,8 @@ from treadle import config
 from treadle.catalogue.lookup import find_model
 from treadle.errors import Refused
 from treadle.operations.plugin_checks import check_plugins
-from treadle.operations.preparing import check_secret_key, pending_migrations
+from treadle.operations.schema import pending_migrations
+from treadle.operations.secret_key import check_secret_key
 from treadle.plugins.discovery import installed
 from treadle.subprocesses import routes
 
@@ -25,7 +26,7 @@ def _data_folder() -> str:
         raise Refused(f"{folder} cannot be written. Change its owner, or set TREADLE_DATA_DIR.")
     if free < LEAST_FREE_MB:
         raise Refused(f"{folder} has only {free} MB free. Make room, or move it and set TREADLE_DATA_DIR.")
-    if (key := folder / "secret.key").exists() and key.stat().st_mode & 0o077:
+    if (key := config.key_file()).exists() and key.stat().st_mode & 0o077:
         raise Refused(f"Others can read {key}. Run `chmod 600` on it.")
     return f"{folder}, with {free:,} MB free"
 

@@ -12,8 +12,8 @@ from treadle.jobs.heartbeats import recover
 from treadle.jobs.worker import working
 from treadle.live.models import Presence
 from treadle.operations.lan import answer_to, check_lan
-from treadle.operations.preparing import Say, prepare
 from treadle.operations.server import WebServer, announce, listen, until_stopped
+from treadle.operations.startup import Say, prepare
 
 
 def serve(host: str, port: int, lan: bool, say: Say) -> None:

@@ -23,7 +23,7 @@ class Command(Operation):
         """Only with no server, since the events of jobs run here could not reach its pages."""
         from treadle.jobs.worker import working
         from treadle.operations.embedded import sole_use_of_data
-        from treadle.operations.preparing import prepare
+        from treadle.operations.startup import prepare
 
         try:
             lock = sole_use_of_data()

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.conf import settings
 
+from treadle import config
 from treadle.operations.management.base import Operation
 
 
@@ -14,14 +15,18 @@ class Command(Operation):
         parser.add_argument("file", type=Path)
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
-        from treadle.operations.backups import restore
+        from treadle.operations import secret_key
         from treadle.operations.embedded import sole_use_of_data
+        from treadle.operations.restore import restore
 
         with sole_use_of_data():
-            key = restore(file)
-            path = settings.DATA_DIR / "secret.key"
-            if path.exists() and path.read_text().strip() != key:
-                path.replace(path.with_suffix(".key.replaced"))  # Another database may still need it.
-            path.touch(0o600)
-            path.write_text(key)
-        self.say(f"Restored {file}. Its secret key is now in {path}; other machines need it as TREADLE_SECRET_KEY.")
+            restore(file)
+        self.say(f"Restored {file}.")
+        if not secret_key.fits(settings.SECRET_KEY):
+            self.stderr.write(f"The backup holds the wrong secret key. {secret_key.WRONG_KEY}")
+        elif not secret_key.fits(config.secret_key()):
+            self.stderr.write(
+                f"Before starting, unset TREADLE_SECRET_KEY or set it to the text of {config.key_file()}."
+            )
+        elif not config.given_key():
+            self.say(f"Its secret key is now in {config.key_file()}. Other machines need it as TREADLE_SECRET_KEY.")

@@ -1,3 +1,5 @@
+"""A PostgreSQL server for the tests that need one."""
+
 import pytest
 
 from tests.support import services
