@@ -26,7 +26,7 @@ from tests.support.tiny_model import save_tiny_model
 KEY = "a throwaway key that only the upgrade test uses, and no real install"
 TOPICS = {"Cook": ["soup", "bread", "onions", "butter"], "Sailor": ["anchor", "mast", "harbour", "sails"]}
 FRAMES = ["Look at the {}!", "Who has seen the {}?", "The {}, at last."]
-TERMS = {"prompt": "It was a dark night", "length": 30, "hard_cap": 40, "budget": 200}
+TERMS = {"prompt": "It was a dark night", "length": 30, "hard_cap": 40, "budget": 200, "players_judge": True}
 
 
 def post(api, path, **body):

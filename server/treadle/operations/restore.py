@@ -46,7 +46,7 @@ def restore(path: Path) -> None:
 
 @contextmanager
 def _all_or_nothing() -> Iterator[None]:
-    """Django cannot migrate SQLite inside a transaction, so there the work goes to a file that is renamed at the end."""
+    """Django cannot migrate SQLite inside a transaction, so it fills a new file and renames it at the end."""
     if connection.vendor == "postgresql":
         with transaction.atomic():
             yield
