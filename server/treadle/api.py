@@ -1,13 +1,11 @@
 """The JSON API that programs and the pages share."""
 
-import json
 from typing import Any
 
 from django.db import DataError
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from ninja import Swagger
 from ninja.errors import AuthenticationError, HttpError, ValidationError
-from ninja.parser import Parser
 
 from treadle.accounts.authentication import SIGNED_IN
 from treadle.accounts.limits import PerPersonThrottle
@@ -20,26 +18,9 @@ from treadle.live.schemas import event_schemas
 from treadle.my_account import api as my_account
 from treadle.plugins.discovery import installed, resolve
 from treadle.projects import api as projects
+from treadle.shell.json_bodies import JsonParser
 from treadle.shell.openapi import Api
 from treadle.shell.views import refusal_page
-from treadle.text import checked
-
-
-class TextParser(Parser):
-    """Refuses unstorable characters anywhere in a body, so that no endpoint has to."""
-
-    def parse_body(self, request: HttpRequest) -> Any:
-        body = json.loads(request.body)
-        pending = [body]
-        while pending:
-            match pending.pop():
-                case str(text):
-                    checked(text)
-                case list(items):
-                    pending += items
-                case dict(members):
-                    pending += [*members, *members.values()]
-        return body
 
 
 class Docs(Swagger):
@@ -54,7 +35,7 @@ api = Api(
     urls_namespace="api",
     auth=SIGNED_IN,
     throttle=PerPersonThrottle(),
-    parser=TextParser(),
+    parser=JsonParser(),
     docs=Docs(),
 )
 api.add_router("", my_account.router, tags=["account"])

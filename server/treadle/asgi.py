@@ -1,8 +1,8 @@
 """The web application: static files, pages, the API and the socket."""
 
 from channels.routing import ProtocolTypeRouter
-from channels.sessions import CookieMiddleware
 
+from treadle.accounts.connections import user_of
 from treadle.live.consumer import Socket
 from treadle.shell.assets import with_static_files
 from treadle.shell.bodies import with_body_limits
@@ -10,7 +10,7 @@ from treadle.shell.handler import Handler
 
 application = ProtocolTypeRouter(
     {
-        "http": with_static_files(with_body_limits(Handler())),
-        "websocket": CookieMiddleware(Socket.as_asgi()),
+        "http": with_static_files(with_body_limits(Handler(), user_of)),
+        "websocket": Socket.as_asgi(),
     }
 )

@@ -1,8 +1,11 @@
 import pytest
+from django.core.cache import cache
 from django.db import transaction
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
+from tests.support.site import eventually
 from treadle.accounts.models import ApiToken
+from treadle.live import limits
 from treadle.sdk.projects import project_topic
 
 pytestmark = pytest.mark.database
@@ -91,3 +94,23 @@ def test_presence_follows_sockets(socket_of, project, owner, viewer):
     assert first.next("presence")["data"] == ["olive", "victor"]
     second.socket.close()
     assert first.next("presence")["data"] == ["olive"]
+
+
+def test_denied_subscriptions_store_nothing_and_have_a_limit(socket_of, stranger, monkeypatch):
+    monkeypatch.setattr(limits, "DENIALS_PER_MINUTE", 3)
+    first, second = socket_of(stranger), socket_of(stranger)
+    assert [first.subscribe(f"nothing:{index}") for index in range(3)] == [False] * 3
+    assert cache.get_many([f"events:nothing:{index}" for index in range(3)]) == {}
+    second.socket.send('{"action": "subscribe", "topic": "nothing:3"}')
+    assert closing_code(second) == 4429
+
+
+@pytest.mark.parametrize("limit", ["STRANGERS_SOCKETS", "STRANGERS_CONNECTIONS_PER_MINUTE"])
+def test_strangers_sockets_have_limits_that_spare_members(socket_of, stranger, owner, limit, monkeypatch):
+    monkeypatch.setattr(limits, limit, 2)
+    first, _ = socket_of(stranger), socket_of(stranger)
+    with pytest.raises(InvalidStatus):
+        socket_of(stranger)
+    assert socket_of(owner).subscribe("models:all")
+    first.socket.close()
+    eventually(lambda: limits._open.total() == 1)

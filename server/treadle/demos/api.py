@@ -1,9 +1,11 @@
+from collections.abc import Callable
 from typing import Any
 from uuid import UUID
 
-from django.http import Http404, HttpRequest
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from ninja import Field, Router, Schema
+from ninja.decorators import decorate_view
 
 from treadle.accounts.authentication import ANYONE, Request
 from treadle.accounts.limits import limit_rate
@@ -58,7 +60,19 @@ def take_back_page(request: Request, publication_id: UUID) -> None:
     publications.take_back(publication, request.user)
 
 
+def _if_published(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Strangers may call the route, so a wrong address gets its 404 before the body is parsed."""
+
+    def checking(request: HttpRequest, publication_id: UUID) -> HttpResponse:
+        if not Publication.objects.filter(pk=publication_id, live=True).exists():
+            raise Http404
+        return view(request, publication_id=publication_id)
+
+    return checking
+
+
 @router.post("/publications/{uuid:publication_id}/ask", auth=ANYONE)
+@decorate_view(_if_published)
 def ask_page(request: HttpRequest, publication_id: UUID, body: Question) -> Any:
     """Put a text to something published that answers, such as a classifier. Visitors pay a credit."""
     found = publications.find(publication_id)

@@ -7,38 +7,36 @@ import random
 import re
 import uuid
 from collections.abc import Callable
-from contextlib import suppress
-from importlib import import_module
+from contextlib import ExitStack, suppress
 from typing import Any, TypeVar
 
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
-from django.contrib.auth import get_user
-from django.contrib.auth.models import AnonymousUser
-from django.http import HttpRequest
 from django.http.request import split_domain_port, validate_host
 
-from treadle.accounts.authentication import token_owner
+from treadle.accounts.connections import headers_of, user_of
 from treadle.accounts.models import User, Visitor
+from treadle.errors import TooSoon
 from treadle.live import presence
 from treadle.live.hub import EVERYONE, hub
+from treadle.live.limits import SocketLimits
 from treadle.live.numbers import latest_number
 from treadle.live.topics import Topic, can_subscribe
 
 T = TypeVar("T")
 
 PATH = "/live/"
-MOST_TOPICS = 100
-MOST_WAITING = 2000
+MAX_TOPICS = 100
+MAX_WAITING = 2000
 BEAT_SECONDS = 20
-BEATS_TO_A_RECHECK = 6
-SIGNED_OUT, TOO_SLOW, BAD_MESSAGE = 4401, 4408, 4400
+BEATS_PER_RECHECK = 6
+BAD_MESSAGE, SIGNED_OUT, TOO_SLOW, TOO_MANY = 4400, 4401, 4408, 4429
 TOPIC = re.compile(r"[\w.:-]{1,100}", re.ASCII)
 
 
 async def _query(function: Callable[..., T], *args: Any) -> T:
-    """On the shared thread, one slow query would stall every socket."""
+    """Run a function on a pool thread. On Channels' one shared thread, a slow query would stall every socket."""
     result: T = await database_sync_to_async(function, thread_sensitive=False)(*args)
     return result
 
@@ -48,12 +46,15 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
 
     channel_layer_alias = None  # The hub reads the layer for all sockets.
 
+    async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
+        with ExitStack() as self._on_exit:
+            await super().__call__(scope, receive, send)
+
     async def dispatch(self, message: dict[str, Any]) -> None:
         # Channels' own dispatch first visits the shared database thread, for every message.
         await getattr(self, message["type"].replace(".", "_"))(message)
 
     async def connect(self) -> None:
-        self._headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in self.scope["headers"]}
         self._id = uuid.uuid4()
         self._topics: dict[str, Topic] = {}
         self._inbox: asyncio.Queue[dict[str, Any]] = asyncio.Queue()
@@ -61,10 +62,17 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
         if self.scope["path"] != PATH or not self._same_origin():
             await self.close()
             return
-        self._user = await _query(self._identify)
+        self._user = await _query(user_of, self.scope)
+        self._limits = SocketLimits(self.scope, self._user)
+        try:
+            await _query(self._limits.count_connection)
+            self._on_exit.enter_context(self._limits.counted_as_open())
+        except TooSoon:
+            await self.close()
+            return
         hub.listen(EVERYONE, self._deliver)
         await self.accept()
-        self._tasks = [asyncio.create_task(self._work()), asyncio.create_task(self._beat())]
+        self._tasks = [asyncio.create_task(self._process_inbox()), asyncio.create_task(self._heartbeat())]
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         with suppress(ValueError, RecursionError):
@@ -85,13 +93,15 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
 
     def _deliver(self, message: dict[str, Any]) -> None:
         waiting = self._inbox.qsize()
-        if waiting <= MOST_WAITING:
-            self._inbox.put_nowait(message if waiting < MOST_WAITING else {"type": "overflow"})
+        if waiting <= MAX_WAITING:
+            self._inbox.put_nowait(message if waiting < MAX_WAITING else {"type": "overflow"})
 
-    async def _work(self) -> None:
+    async def _process_inbox(self) -> None:
         try:
             while await self._handle(await self._inbox.get()):
                 pass
+        except TooSoon:
+            await self.close(TOO_MANY, "Too many subscriptions were denied. Wait a minute.")
         except Exception:
             with suppress(RuntimeError, OSError):  # The other side may have gone already.
                 await self.close(1011)
@@ -108,24 +118,33 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
             case "recheck" if message["user"] in (None, self._user.pk):
                 return await self._recheck()
             case "beat":
-                await self._say("", "beat", data=message["numbers"])
+                await self._send_message("", "beat", data=message["numbers"])
             case "overflow":
                 await self.close(TOO_SLOW, "Too far behind. Connect again and fetch a snapshot.")
                 return False
         return True
 
     async def _subscribe(self, name: str) -> None:
-        # Listen first: a loss of access or an event during the check then waits its turn in the queue.
-        hub.listen(name, self._deliver)
-        number = await latest_number(name)
-        topic = await _query(can_subscribe, self._user, name) if len(self._topics) < MOST_TOPICS else None
+        hub.listen(name, self._deliver)  # Before the check, so that no event is missed during it.
+        try:
+            topic = await _query(self._allowed_topic, name)
+        except BaseException:
+            hub.ignore(name, self._deliver)
+            raise
         if topic is None:
             await self._deny(name)
             return
         new, self._topics[name] = name not in self._topics, topic
-        await self._say(name, "subscribed", number=number)
+        # Reading a topic's number stores one, so that is done only for allowed topics.
+        await self._send_message(name, "subscribed", number=await latest_number(name))
         if new and topic.presence and isinstance(self._user, User):
             await _query(presence.arrive, name, self._id, self._user)
+
+    def _allowed_topic(self, name: str) -> Topic | None:
+        topic = can_subscribe(self._user, name) if len(self._topics) < MAX_TOPICS else None
+        if topic is None:
+            self._limits.count_denial()
+        return topic
 
     async def _unsubscribe(self, name: str) -> None:
         hub.ignore(name, self._deliver)
@@ -135,10 +154,10 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
 
     async def _deny(self, name: str) -> None:
         await self._unsubscribe(name)
-        await self._say(name, "denied")
+        await self._send_message(name, "denied")
 
     async def _recheck(self) -> bool:
-        user, lost = await _query(self._review, dict(self._topics))
+        user, lost = await _query(self._user_and_lost_topics, dict(self._topics))
         if user.pk != self._user.pk:
             await self.close(SIGNED_OUT, "Signed out.")
             return False
@@ -147,41 +166,29 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
             await self._deny(name)
         return True
 
-    def _review(self, topics: dict[str, Topic]) -> tuple[Visitor, list[str]]:
-        user = self._identify()
+    def _user_and_lost_topics(self, topics: dict[str, Topic]) -> tuple[Visitor, list[str]]:
+        user = user_of(self.scope)
         if any(topic.presence for topic in topics.values()):
             presence.renew(self._id)
         return user, [name for name in topics if not can_subscribe(user, name)]
 
-    async def _beat(self) -> None:
-        """Catches what no event would: a lapsed session, or a lost event that was the last of its topic."""
-        for beat in itertools.count(random.randrange(BEATS_TO_A_RECHECK)):
-            await asyncio.sleep(BEAT_SECONDS * random.uniform(0.5, 1))  # Sockets that came together drift apart.
-            if beat % BEATS_TO_A_RECHECK == 0:
+    async def _heartbeat(self) -> None:
+        """Send each topic's latest number, so that the page notices a lost last event, and look for an expired session."""
+        for beat in itertools.count(random.randrange(BEATS_PER_RECHECK)):
+            await asyncio.sleep(BEAT_SECONDS * random.uniform(0.5, 1))  # Spreads the load of many sockets.
+            if beat % BEATS_PER_RECHECK == 0:
                 self._deliver({"type": "recheck", "user": None})
-            with suppress(Exception):  # While Redis is away there is no beat, and the page soon reconnects.
+            with suppress(Exception):  # While Redis is down there is no beat, and the page soon reconnects.
                 numbers = {name: await latest_number(name) for name in list(self._topics)}
                 await asyncio.sleep(1)  # Events up to those numbers arrive meanwhile.
                 self._deliver({"type": "beat", "numbers": numbers})
 
-    async def _say(self, topic: str, kind: str, **more: Any) -> None:
+    async def _send_message(self, topic: str, kind: str, **more: Any) -> None:
         await self.send(json.dumps({"topic": topic, "kind": kind, **more}))
-
-    def _identify(self) -> Visitor:
-        """Reads the session afresh each time, so that a sign-out is noticed."""
-        scheme, _, secret = self._headers.get("authorization", "").partition(" ")
-        if scheme.lower() == "bearer":
-            return token_owner(secret) or AnonymousUser()
-        request = HttpRequest()
-        key = self.scope["cookies"].get(settings.SESSION_COOKIE_NAME)
-        request.session = import_module(settings.SESSION_ENGINE).SessionStore(key)
-        return get_user(request)
 
     def _same_origin(self) -> bool:
         """Browsers always send an origin, and it must be this very site, scheme and port included."""
-        host = self._headers.get("host", "")
+        headers = headers_of(self.scope)
+        host = headers.get("host", "")
         own = f"{'https' if self.scope.get('scheme') == 'wss' else 'http'}://{host}"
-        return (
-            validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS)
-            and self._headers.get("origin", own) == own
-        )
+        return validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS) and headers.get("origin", own) == own

@@ -16,7 +16,7 @@ def publish(topic: str, kind: str, data: Any = None) -> None:
 
 
 def recheck_access(user: User | None = None) -> None:
-    """Have the sockets of `user`, or of everyone, ask again what they may hear. Call it on taking access away."""
+    """Make the sockets of `user`, or of everyone, check their subscriptions again. Call it on removing access."""
     _send_after_commit({"type": "recheck", "topic": EVERYONE, "user": user.pk if user else None})
 
 

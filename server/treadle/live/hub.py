@@ -29,7 +29,7 @@ class Hub:
         self._outbox: asyncio.Queue[dict[str, Any]] = asyncio.Queue()
 
     async def run(self, listen: bool = True) -> None:
-        """Carry events for as long as the process runs. One with no sockets need not `listen`."""
+        """Send and receive events until cancelled. A process with no sockets passes `listen=False`."""
         self._outbox = asyncio.Queue()
         self._loop = asyncio.get_running_loop()
         layer = get_channel_layer()
@@ -67,14 +67,14 @@ class Hub:
             await layer.group_send(GROUP, message)
 
         while True:
-            await _persist(send, await self._outbox.get())
+            await _retrying(send, await self._outbox.get())
 
     async def _listen(self, layer: Any) -> None:
-        channel = await _persist(layer.new_channel)
+        channel = await _retrying(layer.new_channel)
 
         async def renew() -> None:
             while True:
-                await _persist(layer.group_add, GROUP, channel)
+                await _retrying(layer.group_add, GROUP, channel)
                 await asyncio.sleep(RENEW_SECONDS)
 
         async def receive() -> None:
@@ -86,13 +86,13 @@ class Hub:
         await asyncio.gather(renew(), receive())
 
 
-async def _persist(step: Callable[..., Any], *args: Any) -> Any:
-    """Events wait while Redis is away."""
+async def _retrying(step: Callable[..., Any], *args: Any) -> Any:
+    """Repeat `step` until it succeeds, so that events wait while Redis is down."""
     while True:
         try:
             return await step(*args)
         except Exception as error:
-            logger.warning("Events cannot be carried just now: %r", error)
+            logger.warning("Events cannot be sent or received just now: %r", error)
             await asyncio.sleep(RETRY_SECONDS)
 
 

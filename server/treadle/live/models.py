@@ -4,7 +4,7 @@ from treadle.accounts.models import User
 
 
 class Presence(models.Model):
-    """An open socket on a topic. It lapses unless renewed, so a killed server leaves no ghosts."""
+    """An open socket on a topic. It expires unless renewed, so a killed server's users do not stay listed."""
 
     topic = models.CharField(max_length=100, db_index=True)
     socket = models.UUIDField(db_index=True)

@@ -1,6 +1,7 @@
-"""Each topic's count of events.
+"""The sequence numbers of each topic's events.
 
-A count starts from the clock. So one that was forgotten, or lost with Redis, comes back higher, and pages see a gap.
+Numbers start at the current time. If a counter expires or Redis loses it, the new one is higher, so pages see a gap and
+reload.
 """
 
 import asyncio

@@ -1,4 +1,4 @@
-"""Who is listening to a topic."""
+"""Who has a socket subscribed to a topic."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,12 +15,12 @@ LAPSE = timedelta(seconds=150)
 
 
 def arrive(topic: str, socket: UUID, user: User) -> None:
-    with _announcing(topic):
+    with _announcing_change(topic):
         Presence.objects.create(topic=topic, socket=socket, user=user, seen_at=timezone.now())
 
 
 def leave(topic: str, socket: UUID) -> None:
-    with _announcing(topic):
+    with _announcing_change(topic):
         Presence.objects.filter(topic=topic, socket=socket).delete()
 
 
@@ -39,8 +39,8 @@ def present(topic: str) -> list[str]:
 
 
 @contextmanager
-def _announcing(topic: str) -> Iterator[None]:
-    """Someone's second page is no news."""
+def _announcing_change(topic: str) -> Iterator[None]:
+    """Publish who is present, if that changed. A person's second tab changes nothing."""
     before = present(topic)
     yield
     if (after := present(topic)) != before:

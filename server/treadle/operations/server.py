@@ -17,6 +17,7 @@ from treadle.addresses import qr_text
 from treadle.errors import Refused
 from treadle.live.hub import hub
 from treadle.operations.address import note_address
+from treadle.operations.timeouts import HttpWithTimeouts
 
 
 def listen(host: str, port: int, lan: bool = False) -> socket.socket:
@@ -62,6 +63,7 @@ class WebServer(uvicorn.Server):
         super().__init__(
             uvicorn.Config(
                 "treadle.asgi:application",
+                http=HttpWithTimeouts,
                 lifespan="off",
                 log_config=None,
                 access_log=False,
@@ -75,10 +77,10 @@ class WebServer(uvicorn.Server):
         )
 
     async def serve(self, sockets: list[socket.socket] | None = None) -> None:
-        carrying = asyncio.create_task(hub.run())
+        events = asyncio.create_task(hub.run())
         try:
             await super().serve(sockets)
         finally:
-            carrying.cancel()
-            await asyncio.wait([carrying], timeout=1)
+            events.cancel()
+            await asyncio.wait([events], timeout=1)
             await asyncio.sleep(0.05)  # The channel layer unsubscribes in a task of its own.

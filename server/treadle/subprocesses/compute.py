@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from typing import Any
 
 from treadle.subprocesses import routes
-from treadle.subprocesses.parsers import MAX_SECONDS, parse_capped
+from treadle.subprocesses.parsers import Caps, parse_capped
 
 Function = Callable[..., Any] | str
 """A module-level function, or "module:function" where importing it would bring torch into the server."""
@@ -39,12 +39,12 @@ def ask(function: Function, *args: Any) -> Any:
     return routes.call([routes.COMPUTING], "short", _name(function), *args)
 
 
-def parse(function: Function, *args: Any, seconds: float = MAX_SECONDS) -> Any:
-    """Call a function that reads an untrusted file, in a process with 1 GB of memory and `seconds` of processor time.
+def parse(function: Function, *args: Any, seconds: float = 20, gigabytes: int = 1) -> Any:
+    """Call a function that reads an untrusted file, in a process with caps on its processor time and memory.
 
     Past either cap it raises `Refused`. The function may be called twice, and must let `MemoryError` through.
     """
-    return parse_capped(_name(function), args, seconds)
+    return parse_capped(_name(function), args, Caps(seconds, gigabytes))
 
 
 def _name(function: Function) -> str:

@@ -1,4 +1,4 @@
-"""Waiting that can be interrupted: whoever runs a piece of work says how to tell that it is no longer wanted."""
+"""Cancellation. Whoever starts some work sets a check, and waits inside that work call it to see if they should stop."""
 
 import queue
 import threading
@@ -12,8 +12,8 @@ from treadle.errors import Refused
 T = TypeVar("T")
 
 _check: ContextVar[Callable[[], None]] = ContextVar("check", default=lambda: None)
-hung_up: ContextVar[threading.Event] = ContextVar("hung_up")
-"""Set once whoever sent the current request has closed the connection."""
+disconnected: ContextVar[threading.Event] = ContextVar("disconnected")
+"""Set once the current request's client has closed the connection."""
 
 
 class Stopped(BaseException):
@@ -31,8 +31,8 @@ def interrupted_by(check: Callable[[], None]) -> Iterator[None]:
 
 @contextmanager
 def while_awaited() -> Iterator[None]:
-    """Give up waiting for models when the request's sender hangs up. For views that store nothing before they wait."""
-    gone = hung_up.get(threading.Event())
+    """Stop waiting for a model when the client disconnects. Use it only in views that store nothing before they wait."""
+    gone = disconnected.get(threading.Event())
 
     def check() -> None:
         if gone.is_set():
@@ -47,8 +47,9 @@ def checkpoint() -> None:
     _check.get()()
 
 
-def take(box: "queue.SimpleQueue[T]") -> T:
+def take(items: "queue.SimpleQueue[T]") -> T:
+    """Wait for the next item, unless the current work is stopped first."""
     while True:
         checkpoint()
         with suppress(queue.Empty):
-            return box.get(timeout=0.05)
+            return items.get(timeout=0.05)

@@ -1,4 +1,4 @@
-"""The child's side: run each call on its own thread, and end when the parent does."""
+"""The program that a child process runs. It gives each call a thread, and exits when the parent does."""
 
 import inspect
 import os
@@ -17,7 +17,7 @@ from treadle.subprocesses.interrupts import Stopped, checkpoint, interrupted_by
 
 
 def replies(call: Callable[[], Any]) -> Iterator[tuple[str, Any]]:
-    """An "item" for all that the call yields, then "done" or "failed". Nothing more once it is stopped."""
+    """The messages for a call: an "item" for each value that it yields, then "done" or "failed" unless it is stopped."""
     try:
         result = call()
         if inspect.isgenerator(result):
@@ -40,8 +40,8 @@ def replies(call: Callable[[], Any]) -> Iterator[tuple[str, Any]]:
 class Server:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
-        self._sending = threading.Lock()
-        self._importing = threading.Lock()
+        self._send_lock = threading.Lock()
+        self._import_lock = threading.Lock()
         self._wanted: set[int] = set()
 
     def serve(self) -> None:
@@ -59,13 +59,13 @@ class Server:
                 raise Stopped
 
         def start() -> Any:
-            with self._importing:  # transformers' lazy imports are not safe across threads.
+            with self._import_lock:  # transformers' lazy imports are not safe across threads.
                 function = pkgutil.resolve_name(name)
             return function(*args)
 
         with interrupted_by(check):
             for kind, value in replies(start):
-                with self._sending:
+                with self._send_lock:
                     try:
                         self._connection.send((call, kind, value))
                     except Exception as error:  # It could not be pickled, and the caller must not wait forever.
