@@ -198,7 +198,6 @@ def _try_again(job: Job) -> None:
     enqueue(kind, job.arguments, user=None, due_at=timezone.now() + timedelta(minutes=1))
 
 
-# The clock is in the interactive lane, so that a start never waits behind a long job.
-clock_job = JobKind("competitions.clock", _tick, Lane.INTERACTIVE, cancellable=False, abandon=_try_again)
-closing_job = JobKind("competitions.close", _close, Lane.INTERACTIVE, cancellable=False, abandon=_try_again)
+clock_job = JobKind("competitions.clock", _tick, Lane.CLOCK, cancellable=False, abandon=_try_again)
+closing_job = JobKind("competitions.close", _close, Lane.CLOCK, cancellable=False, abandon=_try_again)
 scoring_job = JobKind("competitions.score", _score, seconds=3600, cancellable=False, abandon=_scoring_failed)

@@ -137,7 +137,8 @@ def _grow(run: Run) -> None:
     if not (entry := _still_drawing(run.job)):
         return
     fetch_model(entry.model, run.report)
-    model, context = entry.model.open(), context_of(entry)
+    # At a deadline the model finishes many entries at once, and people who are still writing must not wait for that.
+    model, context = entry.model.open(background=entry.closed), context_of(entry)
     for drafts, whole in grow_drafts(model, context, entry.rules, entry.line, entry.dice, entry.drafts):
         with run.saving():  # Text is stored before it is shown, so a crash cannot give a second look.
             if not _still_drawing(run.job):

@@ -117,11 +117,13 @@ def _celery_worker(queues: list[str], drain_seconds: float) -> Iterator[None]:
         while time.monotonic() < deadline and any(run.job.lane != Lane.BATCH for run in list(runner.active)):
             time.sleep(TICK_SECONDS)
         runner.drain()
-        # Celery can hang if stopped from another thread, so it is asked to stop itself, and woken to notice.
+        # Celery can hang if stopped from another thread, so it is asked to stop itself. Each message makes it look.
         state.should_stop = 0
-        with suppress(Exception):
-            wake(queues[0])
-        thread.join(DRAIN_SECONDS)
+        deadline = time.monotonic() + DRAIN_SECONDS
+        while thread.is_alive() and time.monotonic() < deadline:
+            with suppress(Exception):
+                wake(queues[0])
+            thread.join(TICK_SECONDS / 2)
         state.should_stop = None
         runner.draining.clear()
         _closing.clear()
