@@ -173,7 +173,7 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
         return user, [name for name in topics if not can_subscribe(user, name)]
 
     async def _heartbeat(self) -> None:
-        """Send each topic's latest number, so that the page notices a lost last event, and look for an expired session."""
+        """Send each topic's latest number, so that the page notices a lost event, and look for an expired session."""
         for beat in itertools.count(random.randrange(BEATS_PER_RECHECK)):
             await asyncio.sleep(BEAT_SECONDS * random.uniform(0.5, 1))  # Spreads the load of many sockets.
             if beat % BEATS_PER_RECHECK == 0:

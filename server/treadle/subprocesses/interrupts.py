@@ -1,4 +1,4 @@
-"""Cancellation. Whoever starts some work sets a check, and waits inside that work call it to see if they should stop."""
+"""Cancellation. Whoever starts some work sets a check, which is called while that work waits, and can stop it."""
 
 import queue
 import threading
@@ -31,7 +31,7 @@ def interrupted_by(check: Callable[[], None]) -> Iterator[None]:
 
 @contextmanager
 def while_awaited() -> Iterator[None]:
-    """Stop waiting for a model when the client disconnects. Use it only in views that store nothing before they wait."""
+    """Stop waiting for a model when the client disconnects. Only for views that store nothing before they wait."""
     gone = disconnected.get(threading.Event())
 
     def check() -> None:

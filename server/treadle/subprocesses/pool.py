@@ -1,4 +1,4 @@
-"""A pool of child processes, each running one call at a time. They are reused, so what a function caches stays loaded."""
+"""A pool of child processes, each running one call at a time. They are reused, so functions' caches stay loaded."""
 
 import queue
 from collections.abc import Generator

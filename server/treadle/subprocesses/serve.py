@@ -17,7 +17,7 @@ from treadle.subprocesses.interrupts import Stopped, checkpoint, interrupted_by
 
 
 def replies(call: Callable[[], Any]) -> Iterator[tuple[str, Any]]:
-    """The messages for a call: an "item" for each value that it yields, then "done" or "failed" unless it is stopped."""
+    """A call's messages: an "item" for each value that it yields, then "done" or "failed" unless it is stopped."""
     try:
         result = call()
         if inspect.isgenerator(result):
