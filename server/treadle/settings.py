@@ -126,6 +126,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 CACHES: dict[str, Any]
 CHANNEL_LAYERS: dict[str, Any]
 if REDIS_URL:
+    MIDDLEWARE.append("treadle.operations.cluster.affinity.middleware")
     CACHES = {"default": {"BACKEND": "treadle.operations.cache.SharedRedisCache", "LOCATION": REDIS_URL}}
     # Publish and subscribe has no capacity past which it drops events. Its channels ignore the database's number.
     _layer = {"hosts": [REDIS_URL], "prefix": sha256(SECRET_KEY.encode()).hexdigest()[:12]}

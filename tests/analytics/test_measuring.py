@@ -12,10 +12,10 @@ from tests.support.people import run_jobs
 from tests.support.server import TREADLE, Server
 from tests.support.site import eventually
 from treadle.analytics.models import Reading, Worker
-from treadle.analytics.pulse import Pulse
+from treadle.analytics.worker_reports import Reporter
+from treadle.catalogue import model_process
 from treadle.catalogue.lookup import find_model
 from treadle.sdk.language import Draw, Score
-from treadle.subprocesses import routes
 
 pytestmark = pytest.mark.database
 
@@ -27,7 +27,7 @@ def draw(person, project):
     tree = person.post(f"curation/projects/{project.pk}/trees", {"prompt": "a b"})["id"]
     root = person.get(f"curation/trees/{tree}")["nodes"][0]["id"]
     person.post(f"curation/trees/{tree}/draws", {"node": root, "drafts": 3})
-    with patch.object(routes, "stream", wraps=routes.stream) as stream:
+    with patch.object(model_process, "stream", wraps=model_process.stream) as stream:
         run_jobs()
     [request] = [each for call in stream.call_args_list for each in call.args if isinstance(each, Draw)]
     return sum(map(len, find_model().open().draw(request)))
@@ -42,13 +42,13 @@ def test_the_host_measures_a_plugins_job(project, owner):
 
 
 def test_a_worker_reports_its_models_memory_and_each_cache_hit_once(install, tables):
-    model, pulse = find_model().open(), Pulse(["batch"], lambda: 2)
+    model, reporter = find_model().open(), Reporter(["batch"], lambda: 2)
     model.unload()
     request = Score(model.ids("a b a b a b a b a b", opening=True), model.ids(" a"))
     model.score(request)
-    pulse.beat(0)
+    reporter.tick(0)
     model.score(request)
-    pulse.beat(10), pulse.beat(20)
+    reporter.tick(10), reporter.tick(20)
     cold, warm = Reading.objects.filter(kind="cache", model="tiny").order_by("id")
     assert cold.amount == 0 < warm.amount < warm.tokens == cold.tokens
     [[_, state, lanes, loaded, running, megabytes]] = tables("health")["workers"]
@@ -86,7 +86,7 @@ def test_metrics_need_their_token(project, owner, admin, stranger, settings):
     assert found["treadle_jobs", "interactive", "queued"] == 0
 
 
-def test_structured_logs_give_routes_and_never_secret_links(tmp_path):
+def test_structured_logs_give_model_process_and_never_secret_links(tmp_path):
     with Server(tmp_path, {"TREADLE_LOG_FORMAT": "json", "TREADLE_LOG_LEVEL": "info"}) as server:
         link = server.admin_link()
         server.join(link, "ada")

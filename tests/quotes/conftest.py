@@ -8,7 +8,7 @@ from tests.support.people import run_jobs
 from treadle.catalogue.models import CatalogueModel
 from treadle.jobs import queue, runner
 from treadle.sdk.jobs import Job
-from treadle.subprocesses import routes
+from treadle.subprocesses import compute
 
 TOPICS = {
     "Cook": ["soup", "bread", "onions", "butter", "stew"],
@@ -50,7 +50,7 @@ def train_only():
 def one_computing_process(monkeypatch):
     """Loading torch once saves time, and a low-priority process starves on a busy machine."""
     for pool in "long", "batch":
-        monkeypatch.setitem(routes._places, pool, routes._places["short"])
+        monkeypatch.setitem(compute._pools, pool, compute._pools["short"])
 
 
 @pytest.fixture

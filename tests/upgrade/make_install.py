@@ -166,6 +166,7 @@ def fill(folder, server):
     settle(folder)
     # A relative path, so that the install opens in any folder.
     sql(folder, f"UPDATE inference_cataloguemodel SET source = 'tiny' WHERE id = {model}")
+    sql(folder, f"UPDATE accounts_auditentry SET text = replace(text, '{folder}/', '')")
     project = post(ada, "projects", name="Kept ✓")["id"]
     post(ada, f"projects/{project}/members", username="ann", role="editor")
     post(ada, f"starter/projects/{project}/passages", text="warp and weft")

@@ -1,7 +1,16 @@
+from django.dispatch import receiver
+
+from treadle.sdk.jobs import prune_log, tidy
 from treadle.sdk.people import User
 from treadle.sdk.projects import record_usage
 from treadle_competitions.access import PLUGIN, competition_topic
-from treadle_competitions.models import Competition
+from treadle_competitions.models import Competition, Notice
+
+
+@receiver(tidy)
+def _prune(**signal: object) -> None:
+    """Announcements are part of the competition's page, so they stay."""
+    prune_log(Notice.objects.filter(announced=False), per="competition")
 
 
 def note(competition: Competition, user: User | None, text: str, announced: bool = False) -> None:

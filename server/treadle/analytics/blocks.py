@@ -1,18 +1,21 @@
 """Events are packed into blocks of columns, and read back from them.
 
-A sum by day would hold for one time zone, and could not count distinct people or give percentiles. Blocks keep every
-event, so any range and zone is exact.
+Blocks keep every event, so any range of dates in any time zone is exact. Daily sums would suit only one time zone,
+and could not count distinct people or give percentiles.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any
 from uuid import UUID
 
 import numpy as np
 from django.db import transaction
+from django.db.models import Min
+from django.utils import timezone
 
-from treadle.analytics.dates import Dates
+from treadle.analytics.dates import LATEST, Dates
+from treadle.analytics.dates import dates as dates_between
 from treadle.analytics.events import COLUMNS, LABELS, Column, Events
 from treadle.analytics.models import Block, Reading, Usage, Who
 
@@ -20,6 +23,8 @@ BLOCK_EVENTS = 5000
 ROW = np.dtype(list(zip(COLUMNS, ["<i8", "<i4", "<i4", "<i4", "<i4", "<f8"], strict=True)))
 PROJECT = np.dtype("S32")
 FIELDS = ("id", "at", "user", "project", "tokens", "amount", *LABELS)
+ANY_DATES = dates_between(LATEST, LATEST, "UTC", "day")
+"""For events that are never grouped by period."""
 Source = type[Usage] | type[Reading]
 
 
@@ -49,11 +54,42 @@ def load(source: Source, dates: Dates, earlier_too: bool = False) -> Events:
         before = every.count()
         parts: list[Any] = [*blocks.order_by("id").values("labels", "projects", "rows")]
         parts.append(_packed(loose.order_by("id").values_list(*FIELDS)))
-        if every.count() == before:  # Or events were packed between the two reads, and are in neither.
+        if every.count() == before:  # Otherwise, events packed between the two reads are in neither.
             break
     events = _joined(parts, dates)
     wanted = (events.at < dates.edges[-1]) & (events.at >= (0 if earlier_too else dates.edges[0]))
     return events.keep(wanted)
+
+
+def blocks_and_rest(source: Source) -> tuple[set[int], Events]:
+    """The ids of all blocks, and the events that no block holds yet."""
+    every = Block.objects.filter(table=source.__name__)
+    while True:
+        ids = set(every.values_list("id", flat=True))
+        loose = _packed(source.objects.filter(packed=False).values_list(*FIELDS))
+        if every.count() == len(ids):  # As in `load`.
+            return ids, _joined([loose], ANY_DATES)
+
+
+def load_block(block_id: int) -> Events:
+    return _joined([Block.objects.values("labels", "projects", "rows").get(pk=block_id)], ANY_DATES)
+
+
+def packed_events_of(source: Source, user_id: int) -> Iterator[dict[str, Any]]:
+    """A person's events whose rows have been deleted, and that only blocks still hold. The model is left out."""
+    oldest_row = source.objects.filter(packed=True).aggregate(at=Min("at", default=timezone.now()))["at"]
+    for block_id in Block.objects.filter(table=source.__name__, first_at__lt=oldest_row).values_list("id", flat=True):
+        events = load_block(block_id)
+        own = events.keep((events.user == user_id) & (events.at < int(oldest_row.timestamp())))
+        for at, project, label, tokens, amount in zip(
+            own.at, own.project, own.label, own.tokens, own.amount, strict=True
+        ):
+            _, plugin, kind, tool, _ = own.labels[label]
+            yield {
+                "at": datetime.fromtimestamp(at, UTC),
+                "project": UUID(own.projects[project].decode()) if own.projects[project] else None,
+                **{"plugin": plugin, "kind": kind, "tool": tool, "tokens": int(tokens), "amount": float(amount)},
+            }
 
 
 def _packed(rows: Iterable[Sequence[Any]]) -> dict[str, Any]:

@@ -1,6 +1,9 @@
 """Prometheus metrics. They are read from the database, so any web process gives those of the whole install."""
 
-from collections.abc import Iterator
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
 
 from django.conf import settings
 from django.db.models import Count
@@ -13,17 +16,16 @@ from prometheus_client.registry import Collector
 
 from treadle.accounts.authentication import public
 from treadle.accounts.models import User
-from treadle.analytics.blocks import load
+from treadle.analytics.blocks import Source, blocks_and_rest, load_block
 from treadle.analytics.boards.health import ENDINGS
 from treadle.analytics.boards.use import actions
-from treadle.analytics.dates import LATEST, dates
 from treadle.analytics.events import Column, Events
 from treadle.analytics.models import Reading, Usage, Worker
-from treadle.analytics.pulse import SILENCE
+from treadle.analytics.worker_reports import SILENCE
 from treadle.jobs.models import Job, Lane
 
 Kind = Reading.Kind
-BUCKETS = (0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300)
+BUCKETS = ("0.05", "0.1", "0.25", "0.5", "1.0", "2.5", "5.0", "10.0", "30.0", "60.0", "300.0", "+Inf")
 
 
 @public
@@ -34,21 +36,82 @@ def metrics(request: HttpRequest) -> HttpResponse:
     return HttpResponse(generate_latest(Install()), content_type=CONTENT_TYPE_LATEST)
 
 
+COUNTERS = {
+    "actions": ("What people did", ["plugin", "kind"]),
+    "jobs_ended": ("Jobs that ended", ["kind", "state"]),
+    "tokens": ("Tokens that models wrote", ["model"]),
+    "spent_dollars": ("What paid models cost", ["model"]),
+    "needed_tokens": ("Tokens that local models needed", ["model"]),
+    "cached_tokens": ("Those that the cache held", ["model"]),
+}
+HISTOGRAMS = {"queue_wait_seconds": "From due to claimed", "first_token_seconds": "From due to a token"}
+Totals = Counter[tuple[str, ...]]
+"""By a metric's name and its labels."""
+
+
+class RunningTotals:
+    """Blocks never change, so a process adds each one once. A scrape then reads only what is new."""
+
+    def __init__(self, source: Source, count: Callable[[Events], Totals]) -> None:
+        self._source, self._count, self._lock = source, count, threading.Lock()
+        self._blocks: set[int] = set()
+        self._totals: Totals = Counter()
+
+    def read(self) -> Totals:
+        with self._lock:
+            blocks, rest = blocks_and_rest(self._source)
+            if not self._blocks <= blocks:  # The database was replaced.
+                self._blocks, self._totals = set(), Counter()
+            for block in blocks - self._blocks:
+                self._totals.update(self._count(load_block(block)))
+                self._blocks.add(block)
+            totals = self._count(rest)
+            totals.update(self._totals)
+            return totals
+
+
+def _count_usage(usage: Events) -> Totals:
+    paid = usage.where(plugin="models", kind="spend")
+    counts = _named("actions", actions(usage).by("plugin", "kind").count())
+    return Counter(counts | _named("spent_dollars", paid.by("model").sum(paid.amount)))
+
+
+def _count_readings(readings: Events) -> Totals:
+    written, cache = readings.where(kind=Kind.TOKENS), readings.where(kind=Kind.CACHE)
+    return Counter(
+        _named("jobs_ended", readings.where(kind=ENDINGS).by("tool", "kind").count())
+        | _named("tokens", written.by("model").sum(written.tokens))
+        | _named("needed_tokens", cache.by("model").sum(cache.tokens))
+        | _named("cached_tokens", cache.by("model").sum(cache.amount))
+        | _named("queue_wait_seconds", _buckets(readings.where(kind=Kind.WAIT).amount))
+        | _named("first_token_seconds", _buckets(readings.where(kind=Kind.FIRST_TOKEN).amount))
+    )
+
+
+def _named(name: str, values: Mapping[Any, Any]) -> dict[tuple[str, ...], Any]:
+    return {(name, *(key if isinstance(key, tuple) else [key])): value for key, value in values.items()}
+
+
+def _buckets(seconds: Column) -> dict[str, float]:
+    return {bound: int((seconds <= float(bound)).sum()) for bound in BUCKETS} | {"sum": float(seconds.sum())}
+
+
+_usage, _readings = RunningTotals(Usage, _count_usage), RunningTotals(Reading, _count_readings)
+
+
 class Install(Collector):
     def collect(self) -> Iterator[Metric]:
         yield from _present()
-        ever = dates(LATEST, LATEST, "UTC", "day")
-        usage, readings = load(Usage, ever, earlier_too=True), load(Reading, ever, earlier_too=True)
-        paid = usage.where(plugin="models", kind="spend")
-        written, cache = readings.where(kind=Kind.TOKENS), readings.where(kind=Kind.CACHE)
-        yield _counter("actions", "What people did", actions(usage), None, plugin="plugin", kind="kind")
-        yield _counter("jobs_ended", "Jobs that ended", readings.where(kind=ENDINGS), None, kind="tool", state="kind")
-        yield _counter("tokens", "Tokens that models wrote", written, written.tokens, model="model")
-        yield _counter("spent_dollars", "What paid models cost", paid, paid.amount, model="model")
-        yield _counter("needed_tokens", "Tokens that local models needed", cache, cache.tokens, model="model")
-        yield _counter("cached_tokens", "Those that the cache held", cache, cache.amount, model="model")
-        yield _histogram("queue_wait_seconds", "From due to claimed", readings.where(kind=Kind.WAIT).amount)
-        yield _histogram("first_token_seconds", "From due to a token", readings.where(kind=Kind.FIRST_TOKEN).amount)
+        totals = {**_usage.read(), **_readings.read()}
+        for name, (meaning, labels) in COUNTERS.items():
+            family = CounterMetricFamily(f"treadle_{name}", meaning, labels=labels)
+            for (metric, *values), total in sorted(totals.items()):
+                if metric == name:
+                    family.add_metric(values, total)
+            yield family
+        for name, meaning in HISTOGRAMS.items():
+            buckets = [(bound, totals[name, bound]) for bound in BUCKETS]
+            yield HistogramMetricFamily(f"treadle_{name}", meaning, buckets, totals[name, "sum"])
 
 
 def _present() -> Iterator[Metric]:
@@ -65,15 +128,3 @@ def _present() -> Iterator[Metric]:
     for worker in workers:
         memory.add_metric([worker.name], worker.memory_mb * 2**20)
     yield from (people, jobs, memory, GaugeMetricFamily("treadle_workers", "Workers heard from lately", len(workers)))
-
-
-def _counter(name: str, meaning: str, events: Events, values: Column | None, **labels: str) -> Metric:
-    family, groups = CounterMetricFamily(f"treadle_{name}", meaning, labels=list(labels)), events.by(*labels.values())
-    for key, value in (groups.count() if values is None else groups.sum(values)).items():
-        family.add_metric(key if len(labels) > 1 else [key], value)
-    return family
-
-
-def _histogram(name: str, meaning: str, seconds: Column) -> Metric:
-    buckets = [(str(float(bound)), int((seconds <= bound).sum())) for bound in BUCKETS]
-    return HistogramMetricFamily(f"treadle_{name}", meaning, [*buckets, ("+Inf", len(seconds))], float(seconds.sum()))

@@ -90,4 +90,8 @@ class Worker(models.Model):
     loaded = models.JSONField()
     """The names of the models in its memory."""
     memory_mb = models.FloatField()
+    address = models.CharField(max_length=300, blank=True, default="")
+    """Where the other processes of a cluster call its models."""
+    sources = models.JSONField(default=list)
+    """The only models that it runs. Empty means any."""
     seen_at = models.DateTimeField()

@@ -1,4 +1,4 @@
-"""Handles on models. The engines live in one child process, which these call. No Django here."""
+"""Handles on models. Each method is a call to the process that holds the model. No Django here."""
 
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field
@@ -20,23 +20,8 @@ from treadle.backends.engine.requests import (
     Scores,
     Token,
 )
+from treadle.catalogue import model_process
 from treadle.catalogue.metering import metered
-from treadle.subprocesses import routes
-from treadle.subprocesses.child import Crashed, finish
-from treadle.subprocesses.compute import ask
-
-
-def _route(function: str, weights: Weights) -> tuple[list[str], str, str, Weights]:
-    return (
-        [routes.ability_for(weights.source), routes.ANY_MODEL],
-        "models",
-        f"treadle.backends.engine.service:{function}",
-        weights,
-    )
-
-
-def _call(function: str, weights: Weights, *args: Any) -> Any:
-    return routes.call(*_route(function, weights), *args)
 
 
 @dataclass(frozen=True)
@@ -49,22 +34,22 @@ class LanguageModel:
     """In the catalogue, under which its tokens are counted."""
 
     def facts(self) -> Facts:
-        facts: Facts = _call("facts", self.weights)
+        facts: Facts = model_process.call("facts", self.weights)
         return facts
 
     def encode(self, text: str, opening: bool = False) -> list[Piece]:
         """Tokenise `text` by itself; the pieces' texts join to it. The `opening` of a context is never empty."""
-        return list(_call("encode", self.weights, text, opening))
+        return list(model_process.call("encode", self.weights, text, opening))
 
     def ids(self, text: str, opening: bool = False) -> list[int]:
         return [piece.id for piece in self.encode(text, opening)]
 
     def decode(self, tokens: list[int]) -> str:
-        return str(_call("decode", self.weights, tokens))
+        return str(model_process.call("decode", self.weights, tokens))
 
     def chat_context(self, messages: list[Message]) -> list[int]:
         """The context in which a chat model writes its next turn."""
-        return list(_call("chat_context", self.weights, messages))
+        return list(model_process.call("chat_context", self.weights, messages))
 
     def score(self, *requests: Score) -> list[Scores]:
         """Requests given together are batched together."""
@@ -74,12 +59,12 @@ class LanguageModel:
         return list(self._read([request])[0])
 
     def _read(self, requests: Sequence[Score | Peek]) -> list[Any]:
-        return list(_call("read", self.weights, requests, self.background))
+        return list(model_process.call("read", self.weights, requests, self.background))
 
     @metered
     def stream(self, request: Draw) -> Generator[list[Growth], None, None]:
         """What the drafts gain, about every 50 ms. Closing the generator cancels the draw."""
-        return routes.stream(*_route("draw", self.weights), request, self.background)
+        return model_process.stream("draw", self.weights, request, self.background)
 
     def draw(self, request: Draw) -> list[list[Token]]:
         """The finished drafts."""
@@ -90,20 +75,15 @@ class LanguageModel:
         return drafts
 
     def unload(self) -> None:
-        if routes.relay or routes.models.running:
-            _call("unload", self.weights)
+        """On every worker."""
+        model_process.call_all("unload", self.weights)
 
 
 def embed(weights: Weights, texts: Sequence[str]) -> NDArray[np.float32]:
     """Unit vectors for a few texts. For thousands, use an `Encoder` inside `compute.run`."""
-    return np.asarray(ask("treadle.backends.engine.encoders:embed", weights, list(texts)))
+    return np.asarray(model_process.call("embed", weights, list(texts)), np.float32)
 
 
 def loaded_models() -> list[dict[str, Any]]:
-    """In a cluster, those of whichever worker answers."""
-    if not (routes.relay or routes.models.running):
-        return []
-    try:
-        return list(finish(routes.stream([routes.ANY_MODEL], "models", "treadle.backends.engine.service:status")))
-    except Crashed:
-        return []
+    """The status of each model that any worker has in memory."""
+    return [status for statuses in model_process.call_all("status") for status in statuses]

@@ -1,19 +1,23 @@
 """Hourly deletion of what has expired. It has a thread of its own, so a slow pass delays no job and no heartbeat."""
 
 from datetime import timedelta
+from typing import Any
 
 from django.contrib.sessions.models import Session
 from django.db import connection
-from django.db.models import BooleanField
+from django.db.models import BooleanField, Count, QuerySet
 from django.db.models.expressions import RawSQL
 from django.dispatch import Signal, receiver
 from django.utils import timezone
 
 from treadle.accounts.models import Invitation
 from treadle.jobs.models import Job, Receipt
+from treadle.projects.models import Activity
 
 IDEMPOTENCY_KEYS_KEPT = timedelta(days=1)
 JOBS_KEPT = timedelta(days=30)
+LOG_LINES_KEPT = timedelta(days=365)
+LATEST_LOG_LINES = 200
 BATCH_SIZE = 500
 
 tidy = Signal()
@@ -40,8 +44,26 @@ def _delete_old_jobs(**signal: object) -> None:
     for table, column in _references_to_jobs():
         unused = f"NOT EXISTS (SELECT 1 FROM {table} WHERE {table}.{column} = {Job._meta.db_table}.id)"
         old = old.filter(RawSQL(unused, [], BooleanField()))
-    while batch := list(old.values_list("pk", flat=True)[:BATCH_SIZE]):
-        old.filter(pk__in=batch).delete()
+    delete_in_batches(old)
+
+
+@receiver(tidy)
+def _delete_old_activity(**signal: object) -> None:
+    prune_log(Activity.objects.all(), per="project")
+
+
+def prune_log(lines: QuerySet[Any], per: str) -> None:
+    """Delete lines whose `at` is over a year ago, but keep the latest 200 for each value of the field `per`."""
+    old = lines.filter(at__lt=timezone.now() - LOG_LINES_KEPT)
+    long_logs = lines.values(per).annotate(count=Count("pk")).filter(count__gt=LATEST_LOG_LINES)
+    for owner in list(long_logs.values_list(per, flat=True)):
+        first_kept = lines.filter(**{per: owner}).order_by("-pk")[LATEST_LOG_LINES - 1]
+        delete_in_batches(old.filter(**{per: owner}, pk__lt=first_kept.pk))
+
+
+def delete_in_batches(rows: QuerySet[Any]) -> None:
+    while batch := list(rows.values_list("pk", flat=True)[:BATCH_SIZE]):
+        rows.filter(pk__in=batch).delete()
 
 
 def _references_to_jobs() -> list[tuple[str, str]]:

@@ -18,7 +18,7 @@ HOST_TOPICS = [
     "treadle.live.project_events:project_topic",
     "treadle.jobs.events:job_topic",
     "treadle.catalogue.downloads:models_topic",
-    "treadle.analytics.pulse:admin_topic",
+    "treadle.analytics.worker_reports:admin_topic",
 ]
 
 

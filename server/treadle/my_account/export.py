@@ -12,6 +12,7 @@ from django.db.models import DateTimeField
 from django.utils import timezone
 
 from treadle.accounts.models import ApiToken, AuditEntry, User
+from treadle.analytics.blocks import packed_events_of
 from treadle.analytics.models import Reading, Usage
 from treadle.catalogue.spending import Allowance
 from treadle.jobs.models import Job
@@ -35,7 +36,7 @@ _HOST = [
 
 
 def export(user: User) -> dict[str, Any]:
-    tables = {}
+    tables: dict[str, list[Any]] = {}
     for rows in _tables():
         options = rows.model._meta
         times = [field.name for field in options.concrete_fields if isinstance(field, DateTimeField)]
@@ -44,6 +45,9 @@ def export(user: User) -> dict[str, Any]:
             rows.model._base_manager.filter(rows.only(user), **{rows.by: user.pk}).order_by("pk").values(*fields)
         ):
             tables[f"{options.label_lower} by {rows.by}"] = found
+    for source in Usage, Reading:
+        if older := list(packed_events_of(source, user.pk)):
+            tables.setdefault(f"{source._meta.label_lower} by user", [])[:0] = older
     return {"format": FORMAT, "version": VERSION, "made_at": timezone.now(), "tables": tables}
 
 

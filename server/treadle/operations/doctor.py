@@ -6,16 +6,17 @@ from collections.abc import Callable
 
 from django.conf import settings
 from django.contrib.staticfiles import finders
-from django.db import OperationalError, connection
+from django.db import DatabaseError, OperationalError, connection
 
 from treadle import config
 from treadle.catalogue.lookup import find_model
 from treadle.errors import Refused
+from treadle.operations.cluster.router import ClusterRouter, Unreachable
 from treadle.operations.plugin_checks import check_plugins
 from treadle.operations.schema import pending_migrations
 from treadle.operations.secret_key import check_secret_key
 from treadle.plugins.discovery import installed
-from treadle.subprocesses import routes
+from treadle.subprocesses.child import finish
 
 LEAST_FREE_MB = 500
 
@@ -55,12 +56,25 @@ def _cluster() -> str:
     if connection.vendor != "postgresql":
         raise Refused("REDIS_URL is set without DATABASE_URL. A cluster needs both.")
     try:
-        working = redis.Redis.from_url(settings.REDIS_URL).exists(f"treadle:able:{routes.ANY_MODEL}")
+        redis.Redis.from_url(settings.REDIS_URL).ping()
     except redis.RedisError as error:
         raise Refused(f"Redis cannot be reached ({error}). Start it, or correct REDIS_URL.") from error
-    if not working:
+    router = ClusterRouter()
+    try:
+        router.refresh()
+    except DatabaseError as error:
+        raise Refused("Its workers cannot be listed until the database is ready.") from error
+    for worker in router.workers:
+        try:
+            finish(router.stream_from(worker, "status"))
+        except Unreachable:
+            raise Refused(
+                f"The worker at {worker.address} does not answer. If it is running, open that port, or give it a "
+                "--host that this machine can reach."
+            ) from None
+    if all(worker.sources for worker in router.workers):
         raise Refused("No worker serves any model. Start `treadle worker`, with no --model.")
-    return "Redis answers, and so does a worker"
+    return "Redis answers, and so does every worker"
 
 
 def _address() -> str:

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from treadle.analytics.models import Reading, Worker
 from treadle.analytics.panels import Cell, Dashboard, Panel, Scope, Table, percent
-from treadle.analytics.pulse import SILENCE
+from treadle.analytics.worker_reports import SILENCE
 from treadle.jobs.models import Job
 
 Kind = Reading.Kind

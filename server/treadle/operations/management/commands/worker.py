@@ -13,8 +13,12 @@ class Command(Operation):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--lane", choices=LANES, help="take only these jobs; default both")
         parser.add_argument("--model", action="append", default=[], help="run only this model; may be repeated")
+        parser.add_argument("--host", help="its address for other processes; default the one that reaches PostgreSQL")
+        parser.add_argument("--port", type=int, default=0, help="default any free one")
 
-    def handle(self, *args: Any, lane: str | None, model: list[str], **options: Any) -> None:
-        from treadle.operations.cluster import worker
+    def handle(
+        self, *args: Any, lane: str | None, model: list[str], host: str | None, port: int, **options: Any
+    ) -> None:
+        from treadle.operations.cluster.processes import worker
 
-        worker([lane] if lane else LANES, model, self.say)
+        worker([lane] if lane else LANES, model, host, port, self.say)

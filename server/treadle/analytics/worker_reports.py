@@ -1,4 +1,4 @@
-"""Each worker's thread that reports its health, packs events, and tells open dashboards that there is news."""
+"""A thread in each worker, which reports its health, packs events and tells open dashboards to refresh."""
 
 import itertools
 import logging
@@ -19,10 +19,11 @@ from treadle.accounts.models import User
 from treadle.analytics.blocks import pack
 from treadle.analytics.models import Reading, Usage, Who, Worker
 from treadle.backends.engine.files import Weights
+from treadle.catalogue import model_process
 from treadle.catalogue.models import CatalogueModel
 from treadle.jobs.models import Job
 from treadle.live.topics import Topic
-from treadle.subprocesses import routes
+from treadle.subprocesses.child import finish
 from treadle.subprocesses.interrupts import Stopped, interrupted_by
 
 logger = logging.getLogger(__name__)
@@ -35,20 +36,20 @@ FORGOTTEN_AFTER = timedelta(days=1)
 admin_topic = Topic("admin", lambda user, key: isinstance(user, User) and user.is_admin)
 
 
-class Pulse:
+class Reporter:
     def __init__(self, lanes: Sequence[str], running: Callable[[], int]) -> None:
         self.name = f"{socket.gethostname()}:{os.getpid()}"
         self._lanes, self._running = list(lanes), running
         self._news: object = None
         self._counted: dict[Weights, tuple[int, int]] = {}
 
-    def beat(self, second: int) -> None:
+    def tick(self, second: int) -> None:
         if second % REPORT_SECONDS == 0:
             self._report(sample=second % SAMPLE_SECONDS == 0)
             for source in Usage, Reading:
                 while pack(source):
                     pass
-        # Looking once a second costs an action nothing, where announcing each would double its events.
+        # Polling once a second is cheaper than publishing an event for every action.
         news = [source.objects.aggregate(Max("id")) for source in (Usage, Reading)]
         news.append({"open": Job.objects.filter(state__in=Job.OPEN).count()})
         if news != self._news:
@@ -56,11 +57,18 @@ class Pulse:
             admin_topic.publish("news", "news")
 
     def _report(self, sample: bool) -> None:
-        statuses = routes.models.call("treadle.backends.engine.service:status") if routes.models.running else []
+        statuses = finish(model_process.run_here("status"))
         names = {model.weights: model.name for model in CatalogueModel.objects.filter(url="")}
         loaded = {names.get(status["weights"], "unlisted"): status for status in statuses}
         now, memory = timezone.now(), _memory_mb()
-        state = {"lanes": self._lanes, "running": self._running(), "loaded": list(loaded), "memory_mb": memory}
+        state: dict[str, object] = {
+            "lanes": self._lanes,
+            "running": self._running(),
+            "loaded": list(loaded),
+            "memory_mb": memory,
+        }
+        if router := model_process.router:
+            state |= {"address": router.address, "sources": router.sources}
         Worker.objects.update_or_create(name=self.name, defaults=state | {"seen_at": now})
         for name, status in loaded.items():
             self._note_cache(name, status)
@@ -91,29 +99,29 @@ def _memory_mb() -> float:
 
 
 @contextmanager
-def pulsing(lanes: Sequence[str], running: Callable[[], int]) -> Iterator[None]:
+def reporting(lanes: Sequence[str], running: Callable[[], int]) -> Iterator[None]:
     """On a thread of its own, since asking the model process can take seconds and jobs' heartbeats must not wait."""
-    pulse, stopping = Pulse(lanes, running), threading.Event()
+    reporter, stopping = Reporter(lanes, running), threading.Event()
 
     def check() -> None:
         if stopping.is_set():
             raise Stopped
 
-    def keep_beating() -> None:
+    def keep_reporting() -> None:
         with suppress(Stopped), interrupted_by(check):
             for second in itertools.count():
                 try:
-                    pulse.beat(second)
+                    reporter.tick(second)
                 except Exception as error:
                     logger.warning("The worker could not report, and will try again: %r", error)
                     connection.close()
                 if stopping.wait(1):
                     break
         with suppress(DatabaseError):
-            Worker.objects.filter(name=pulse.name).delete()
+            Worker.objects.filter(name=reporter.name).delete()
         connection.close()
 
-    thread = threading.Thread(target=keep_beating, name="pulse", daemon=True)
+    thread = threading.Thread(target=keep_reporting, name="reporter", daemon=True)
     thread.start()
     try:
         yield
