@@ -4,9 +4,13 @@ FROM python:3.12-slim-bookworm AS build
 COPY --from=node /usr/local/bin/node /usr/local/bin/
 COPY --from=node /usr/local/lib/node_modules/npm /usr/local/lib/node_modules/npm
 RUN ln -s ../lib/node_modules/npm/bin/npm-cli.js /usr/local/bin/npm && python -m venv /opt/treadle
-COPY . /source
+COPY requirements.txt /source/
+# PyTorch's CPU build. For a GPU, give --build-arg TORCH_INDEX= with the index of a CUDA build.
+ARG TORCH_INDEX=https://download.pytorch.org/whl/cpu
 RUN grep == /source/requirements.txt > /tmp/tested.txt \
-    && /opt/treadle/bin/pip install --no-cache-dir --constraint /tmp/tested.txt /source
+    && /opt/treadle/bin/pip install --no-cache-dir --index-url "$TORCH_INDEX" "$(grep ^torch== /tmp/tested.txt)"
+COPY . /source
+RUN /opt/treadle/bin/pip install --no-cache-dir --constraint /tmp/tested.txt /source
 
 FROM python:3.12-slim-bookworm
 RUN useradd --create-home treadle && install -d -o treadle /data

@@ -10,6 +10,7 @@ PARALLEL := --numprocesses 2 --dist loadfile --no-loadscope-reorder
 .PHONY: run test quick lint types format bench setup tools
 
 run: setup
+	@echo "To use the treadle command in another terminal, first run: source $(CURDIR)/$(BIN)/activate"
 	$(BIN)/treadle serve $(if $(PORT),--port $(PORT)) $(if $(LAN),--lan)
 
 test: setup

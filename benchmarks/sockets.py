@@ -29,7 +29,6 @@ TICK = re.compile(r'"tick (\d+)"')
 def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("--sockets", type=int, default=1000)
     parser.add_argument("--seconds", type=int, default=60, help="600 makes it a soak")
-    parser.add_argument("--peer-seconds", type=int, default=10)
 
 
 @dataclass
@@ -102,7 +101,7 @@ def measure(options: Namespace) -> list[Figure]:
                 url, f"tree:{tree}", token, options.sockets, options.seconds, lambda: server.memory_info().rss / 2**20
             )
         )
-        admin.server.kill()  # Or it would first see a thousand sockets out.
+        admin.server.kill()  # A clean stop would first wait for a thousand sockets to close.
     port = free_port()
     command = [sys.executable, "-m", "uvicorn", "benchmarks.support.bare_channels:application", "--port", str(port)]
     command += ["--lifespan", "off", "--log-level", "error", "--ws-per-message-deflate", "false"]
@@ -110,9 +109,7 @@ def measure(options: Namespace) -> list[Figure]:
         bare = Service(command, Path(folder) / "log", lambda: accepts(port))
         bare.start()
         try:
-            peer = uvloop.run(
-                fan_out(f"http://127.0.0.1:{port}/", "all", {}, options.sockets, options.peer_seconds, float)
-            )
+            peer = uvloop.run(fan_out(f"http://127.0.0.1:{port}/", "all", {}, options.sockets, options.seconds, float))
         finally:
             bare.kill()
     settled = ours.memory[len(ours.memory) // 4 :]

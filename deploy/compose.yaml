@@ -1,4 +1,4 @@
-# Two web processes behind nginx, two workers, PostgreSQL and Redis. See docs/deploying.md.
+# Two web processes behind nginx, a worker, PostgreSQL and Redis. See docs/deploying.md.
 name: treadle
 
 x-treadle: &treadle
@@ -8,8 +8,10 @@ x-treadle: &treadle
   depends_on:
     postgres: { condition: service_healthy }
     redis: { condition: service_started }
+  env_file: [{ path: .env, required: false }] # Any other setting, such as HF_TOKEN or TREADLE_METRICS_TOKEN.
   environment:
-    DATABASE_URL: postgresql://treadle:${POSTGRES_PASSWORD:?}@postgres/treadle
+    DATABASE_URL: postgresql://treadle@postgres/treadle
+    PGPASSWORD: ${POSTGRES_PASSWORD:?} # Kept out of the URL, so that it may hold any character.
     REDIS_URL: redis://redis
     TREADLE_URL: ${TREADLE_URL:?}
     TREADLE_SECRET_KEY: ${TREADLE_SECRET_KEY:?}
@@ -19,9 +21,9 @@ x-treadle: &treadle
 services:
   web-1: { <<: *treadle, command: [web, --host, 0.0.0.0] }
   web-2: { <<: *treadle, command: [web, --host, 0.0.0.0] }
-  worker: { <<: *treadle, command: [worker], deploy: { replicas: 2 } }
+  worker: { <<: *treadle, command: [worker] } # One is enough for a machine, since it uses every core.
   nginx:
-    image: nginx:stable
+    image: nginx:1.28
     restart: unless-stopped
     depends_on: [web-1, web-2]
     ports: ["443:443"]

@@ -7,7 +7,9 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from channels.layers import get_channel_layer
 from django.conf import settings
 
-settings.configure(CHANNEL_LAYERS={"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}})
+LAYER = {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": {"capacity": 10_000}}
+"""The same as in Treadle's embedded mode."""
+settings.configure(CHANNEL_LAYERS={"default": LAYER})
 
 
 class Member(AsyncWebsocketConsumer):  # type: ignore[misc]

@@ -11,6 +11,8 @@ from treadle.plugins.discovery import blaming, installed
 
 
 def main() -> None:
+    if os.name == "nt":
+        sys.exit("treadle: The server does not run on Windows itself. Run it in WSL 2 or Docker.")
     os.environ["DJANGO_SETTINGS_MODULE"] = "treadle.settings"
     from django.core.exceptions import ImproperlyConfigured
 
@@ -38,7 +40,7 @@ def _run(arguments: list[str]) -> None:
 
 
 def _overview() -> str:
-    """Treadle's own commands. They are read and not imported, which is quick and makes no data folder."""
+    """Lists Treadle's own commands. Parsing their files is quicker than importing them, and makes no data folder."""
     apps = [*Path(__file__).parent.iterdir(), *(Path(str(files(plugin.app))) for plugin in installed().values())]
     commands = {path.stem: _help(path) for app in apps for path in app.glob("management/commands/[!_]*.py")}
     return "\n".join(

@@ -122,7 +122,7 @@ class Redis(Service):
 
 
 class Nginx(Service):
-    """deploy/nginx.conf itself, with only its ports and its certificate changed."""
+    """deploy/nginx.conf itself, with fixed addresses and another certificate."""
 
     def __init__(self, folder: Path, port: int, web_ports: list[int]) -> None:
         self.certificate = folder / "fullchain.pem"
@@ -132,10 +132,11 @@ class Nginx(Service):
         site = (
             NGINX_CONF.read_text()
             .replace("listen 443", f"listen 127.0.0.1:{port}")
+            .replace("resolver 127.0.0.11 valid=5s;", "")
             .replace("/etc/nginx/tls", str(folder))
         )
         for number, web_port in enumerate(web_ports, 1):
-            site = site.replace(f"web-{number}:8000", f"127.0.0.1:{web_port}")
+            site = site.replace(f"web-{number}:8000 resolve", f"127.0.0.1:{web_port}")
         scratch = "".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
         events = "events { worker_connections 4096; }"
         (folder / "nginx.conf").write_text(

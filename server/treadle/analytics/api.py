@@ -43,7 +43,7 @@ class DashboardOut(Schema):
 
 
 def every_dashboard() -> dict[str, Dashboard]:
-    """A plugin's goes by "plugin-NAME", so that it cannot take the place of the host's."""
+    """A plugin's dashboard is called "plugin-NAME", so that it cannot replace one of the host's."""
     own = {"people": people, "use": use, "demos": demos, "tokens": models, "health": health}
     offered = {f"plugin-{plugin.name}": dashboard for plugin, dashboard in dashboards.available()}
     return {name: module.dashboard for name, module in own.items()} | offered

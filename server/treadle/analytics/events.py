@@ -120,13 +120,13 @@ class Groups:
 
     def people(self) -> Counter[Any]:
         width = int(self.user.max(initial=0)) + 1
-        narrowest = np.min_scalar_type(max(1, len(self.keys)) * width)  # Which sorts the quickest.
+        narrowest = np.min_scalar_type(max(1, len(self.keys)) * width)  # Narrow integers sort faster.
         pairs = np.sort((self.group * width + self.user).astype(narrowest))
         groups, users = np.divmod(np.concatenate([pairs[:1], pairs[1:][pairs[1:] != pairs[:-1]]]), width)
         return Counter(self._keyed(np.bincount(groups[users > 0].astype(np.intp), minlength=len(self.keys))))
 
     def quantiles(self, values: Column, *shares: float) -> dict[Any, list[float]]:
-        """By nearest rank, so each is a value that occurred."""
+        """Quantiles by nearest rank, so each is a value that occurred."""
         parts = np.split(values[np.argsort(self.group, kind="stable")], np.bincount(self.group).cumsum())
         return {
             key: np.quantile(part, shares, method="inverted_cdf").tolist()

@@ -18,7 +18,7 @@ class Who(models.TextChoices):
 
 
 class Event(models.Model):
-    """It holds names from the code and numbers, never anything that a person wrote."""
+    """An event holds numbers and names from the code, never anything that a person wrote."""
 
     at = models.DateTimeField(default=timezone.now)
     # The bare ids outlive their rows, so that past counts do not change when a guest expires or a project is deleted.
@@ -50,7 +50,7 @@ class Usage(Event):
 
 
 class Reading(Event):
-    """One measurement by the host. Those of a job have its kind as their `tool`."""
+    """One measurement by the host. If it is of a job, `tool` holds the job's kind."""
 
     class Kind(models.TextChoices):
         WAIT = "wait"
@@ -58,9 +58,9 @@ class Reading(Event):
         FIRST_TOKEN = "first_token"
         """Seconds from being due to the first token, if someone was waiting."""
         WORK = "work"
-        """Seconds that one slice ran."""
+        """Seconds that one run of a job took."""
         TOKENS = "tokens"
-        """What one model wrote in one slice."""
+        """What one model wrote in one run of a job."""
         DONE = "done"
         FAILED = "failed"
         CANCELLED = "cancelled"

@@ -38,7 +38,7 @@ class Scope:
 
     @cached_property
     def history(self) -> Events:
-        """Those and all before them."""
+        """The actions in the range and before it."""
         return load(Usage, self.dates, earlier_too=True)
 
     @cached_property
@@ -51,7 +51,7 @@ class Scope:
         return Table([self.dates.step.capitalize(), *series], rows, charted)
 
     def split_over_time(self, values: Mapping[tuple[str, str], Cell]) -> Table:
-        """The same from values keyed by period and name, with a column for each name."""
+        """A row for each period and a column for each name, from values keyed by both."""
         names = sorted({name for _, name in values})
         rows = [[period, *(values.get((period, name), 0) for name in names)] for period in self.dates.periods]
         return Table([self.dates.step.capitalize(), *names], rows)

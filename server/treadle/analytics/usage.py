@@ -34,7 +34,7 @@ def record_usage(
 
 
 def reading_of(job: Job, kind: str, **counts: Any) -> Reading:
-    """Not yet saved."""
+    """An unsaved measurement of `job`."""
     return Reading(
         user_id=job.user_id,
         project_id=job.project_id,

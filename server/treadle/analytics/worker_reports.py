@@ -80,7 +80,7 @@ class Reporter:
     def _note_cache(self, model: str, status: dict[str, Any]) -> None:
         read, reused = status["tokens_read"], status["tokens_reused"]
         read_before, reused_before = self._counted.get(status["weights"], (0, 0))
-        if read >= read_before and reused >= reused_before:  # Or it was loaded anew, and began again from 0.
+        if read >= read_before and reused >= reused_before:  # Counts restart from 0 when a model is loaded again.
             read, reused = read - read_before, reused - reused_before
         if read or reused:
             _record(Reading.Kind.CACHE, model=model, tokens=read + reused, amount=reused)
@@ -100,7 +100,7 @@ def _memory_mb() -> float:
 
 @contextmanager
 def reporting(lanes: Sequence[str], running: Callable[[], int]) -> Iterator[None]:
-    """On a thread of its own, since asking the model process can take seconds and jobs' heartbeats must not wait."""
+    """Report from a separate thread, because asking the model process can take seconds and heartbeats must not wait."""
     reporter, stopping = Reporter(lanes, running), threading.Event()
 
     def check() -> None:

@@ -1,4 +1,4 @@
-"""Where the server listens, noted so that commands can print whole links."""
+"""The server's address, saved in the data folder so that commands can print complete links."""
 
 from django.conf import settings
 

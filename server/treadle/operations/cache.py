@@ -1,4 +1,4 @@
-"""Django makes a cache object for each request under ASGI, and with it a new connection to Redis."""
+"""A Redis cache that reuses its connections. Under ASGI, Django's own would connect again for each request."""
 
 from functools import cache
 from typing import Any
@@ -12,7 +12,7 @@ def _client(url: str) -> RedisCacheClient:
 
 
 class SharedRedisCache(RedisCache):
-    """All share one pool of connections."""
+    """All instances share one pool of connections."""
 
     def __init__(self, server: str, params: dict[str, Any]) -> None:
         super().__init__(server, params)

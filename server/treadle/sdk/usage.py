@@ -11,7 +11,10 @@ __all__ = ["Usage", "usage_of"]
 
 
 def usage_of(user: User, kinds: Iterable[tuple[str, str]], most: int = 20_000) -> list[Usage]:
-    """A person's latest actions of these plugins and kinds, in all projects, oldest first. For their eyes only."""
+    """A person's latest actions of these plugins and kinds, in all projects, oldest first. For their eyes only.
+
+    Actions from over a year ago may be missing.
+    """
     wanted = Q(pk__in=[])
     for plugin, kind in kinds:
         wanted |= Q(plugin=plugin, kind=kind)

@@ -14,7 +14,7 @@ def title_of(plugin: str) -> str:
 
 
 def actions(events: Events) -> Events:
-    """Paying for a model is a side of some other action."""
+    """The events without payments for models, since each payment is part of another action."""
     return events.keep(~events.matching(plugin="models", kind="spend"))
 
 
@@ -45,7 +45,7 @@ def _projects(scope: Scope) -> Table:
 
 
 def _project_names(scope: Scope) -> dict[str, str]:
-    """A project's name is private text, so it goes by its owner unless the admin is in it."""
+    """A project's name is private text, so its owner's name is shown unless the admin is a member."""
     owned = Project.objects.annotate(owner=Min("memberships__user__username", filter=Q(memberships__role=Role.OWNER)))
     names = {key.hex: f"A project of {owner or 'nobody'}" for key, owner in owned.values_list("id", "owner")}
     return names | {key.hex: name for key, name in scope.admin.memberships.values_list("project", "project__name")}

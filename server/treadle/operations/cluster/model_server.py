@@ -5,7 +5,7 @@ import socket
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler
 from socketserver import ThreadingTCPServer
 
@@ -97,7 +97,7 @@ def serving_models(host: str, port: int) -> Iterator[str]:
     try:
         yield f"http://{f'[{host}]' if ':' in host else host}:{server.server_address[1]}"
     finally:
-        with closing(server):
+        with server:
             server.shutdown()
         deadline = time.monotonic() + DRAIN_SECONDS
         while _running and time.monotonic() < deadline:
