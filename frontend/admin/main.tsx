@@ -5,7 +5,7 @@ import { api, messageOf } from "../shared/api";
 import { refreshOn } from "../shared/live";
 import { PanelCard } from "./PanelCard";
 import { RangePicker } from "./RangePicker";
-import { asked, search } from "./range";
+import { asked, queryOf, search } from "./range";
 import type { Dashboard } from "./types";
 import "./dashboard.css";
 
@@ -20,14 +20,14 @@ const { board, tabs }: { board: string; tabs: { name: string; title: string }[] 
 function Page() {
   const [dashboard, setDashboard] = useState<Dashboard | null>(null);
   const [problem, setProblem] = useState("");
-  const query = asked();
+  const query = asked.value;
 
   useEffect(() => {
     const outdated = new AbortController();
     async function load() {
       if (document.hidden) return;
       try {
-        setDashboard(await api<Dashboard>("GET", `admin/dashboards/${board}?${query}`, undefined, outdated.signal));
+        setDashboard(await api("GET /admin/dashboards/{board}", { path: { board }, query, signal: outdated.signal }));
         setProblem("");
       } catch (error) {
         if (!outdated.signal.aborted) setProblem(messageOf(error));
@@ -64,7 +64,7 @@ function Page() {
           <PanelCard
             key={panel.key}
             panel={panel}
-            csv={`/api/v1/admin/dashboards/${board}/${panel.key}.csv?${query}`}
+            csv={`/api/v1/admin/dashboards/${board}/${panel.key}.csv?${queryOf(query)}`}
           />
         ))}
       </div>

@@ -1,5 +1,6 @@
 /** The range on show. It lives in the address, so that every view has a URL. */
 import { computed, signal } from "@preact/signals";
+import type { Dashboard } from "./types";
 
 export interface Range {
   /** The last so many days, which move on at midnight. */
@@ -25,11 +26,12 @@ export function change(changes: Range): void {
 }
 
 /** The same, as the API takes it. */
-export function asked(): string {
+export const asked = computed(() => {
   const { first, last, step } = range.value;
-  return queryOf({ ...(days.value ? { days: String(days.value) } : { first, last }), step, zone: zone.value });
-}
+  const dates = days.value ? { days: days.value } : { first: first || undefined, last: last || undefined };
+  return { ...dates, step: (step || undefined) as Dashboard["step"] | undefined, zone: zone.value };
+});
 
-function queryOf(fields: Range): string {
+export function queryOf(fields: object): string {
   return String(new URLSearchParams(Object.entries(fields).filter(([, value]) => value)));
 }

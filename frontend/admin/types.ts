@@ -1,19 +1,5 @@
-export type Cell = string | number | null;
+import type { Schema } from "../shared/schema";
 
-export interface Panel {
-  key: string;
-  title: string;
-  summary: string;
-  chart: "lines" | "bars" | "ranks" | "heat" | "figures" | "none";
-  columns: string[];
-  rows: Cell[][];
-  charted: string[];
-  problem: string;
-}
-
-export interface Dashboard {
-  first: string;
-  last: string;
-  step: string;
-  panels: Panel[];
-}
+export type Dashboard = Schema<"admin.DashboardOut">;
+export type Panel = Schema<"admin.PanelOut">;
+export type Cell = Panel["rows"][number][number];

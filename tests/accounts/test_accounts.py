@@ -7,6 +7,7 @@ from django.core.management import call_command
 from django.test import Client
 from django.utils import timezone
 
+from tests.competitions.contest import Contest
 from tests.support.people import PASSWORD, Person
 from treadle.accounts.invitations import first_admin_link, invite
 from treadle.accounts.models import ApiToken, Invitation, User
@@ -61,13 +62,17 @@ def test_sign_in_ignores_the_case_of_the_name_and_locks_after_five_failures(owne
     assert "Too many" in sign_in("olive", PASSWORD).text
 
 
-def test_a_reset_link_works_once_and_ends_other_sessions(admin, owner):
-    link = re.search(r'<t-copy value="(.+?)"', admin.client.post(f"/admin/people/{owner.user.pk}/reset/").text)[1]
+def test_a_reset_link_works_once_and_ends_other_sessions_and_tokens(admin, owner):
+    link = re.search(
+        r'<t-copy value="(.+?)"', admin.client.post(f"/admin/people/{owner.user.pk}/reset/", follow=True).text
+    )[1]
+    bearer = {"Authorization": f"Bearer {ApiToken(user=owner.user).issue()}"}
     visitor = Client()
     form = visitor.get(link).url
+    assert "API tokens stop working" in visitor.get(form).text
     visitor.post(form, {"new_password1": "a new shuttle", "new_password2": "a new shuttle"})
     assert visitor.get("/api/v1/me").json()["username"] == "olive"
-    owner.get("me", status=401)
+    owner.get("me", status=401), owner.get("me", status=401, **bearer)
     assert "has been used" in Client().get(link).text
     assert sign_in("olive", "a new shuttle").status_code == 302
 
@@ -86,7 +91,9 @@ def test_changing_the_password(owner):
 
 
 def test_a_token_is_shown_once_stored_hashed_and_can_be_revoked(owner, stranger):
-    secret = re.search(r'<t-copy value="(.+?)"', owner.client.post("/account/", {"name": "notebook"}).text)[1]
+    shown = owner.client.post("/account/", {"name": "notebook"}, follow=True)
+    assert shown.redirect_chain == [("/account/", 302)], "A reload would send the form again."
+    secret = re.search(r'<t-copy value="(.+?)"', shown.text)[1]
     assert secret not in owner.page("/account/") + str(ApiToken.objects.values().get())
     assert stranger.get("me", Authorization=f"Bearer {secret}")["username"] == "olive"
     owner.client.post(f"/account/tokens/{ApiToken.objects.get().pk}/revoke/")
@@ -106,3 +113,22 @@ def test_the_api_limits_each_person_separately(owner, outsider, monkeypatch):
     owner.get("me"), owner.get("me")
     assert "Come back in a minute" in owner.get("me", status=429)["detail"]
     outsider.get("me")
+
+
+def test_a_names_hint_and_its_error_agree(admin):
+    rule = "Use only letters, digits and . _ - + @, with no spaces."
+    assert join(link := invite(admin.user), "b e a").text.count(rule) == 2
+    assert join(link, "b.e_a-+@1").status_code == 302
+
+
+@pytest.mark.parametrize("way", ["member by invitation", "member by a competition", "guest", "stranger to guest"])
+def test_joining_leaves_other_tabs_working(way, owner, project, monkeypatch):
+    monkeypatch.setattr("treadle.demos.start.start_preparing", lambda: None)
+    person = Person() if way == "stranger to guest" else Person("wren", kind=way.split()[0])
+    link = Contest(owner, project).link() if "competition" in way else invite(owner.user, project, "editor")
+    person.page(link)
+    before = person.client.cookies["treadle_csrf"].value
+    fields = {"username": "bea", "password1": PASSWORD, "password2": PASSWORD}
+    assert person.client.post("/demos/start/curation/" if person.user is None else link, fields).status_code == 302
+    assert person.client.cookies["treadle_csrf"].value == before
+    person.get("me")

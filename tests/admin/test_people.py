@@ -7,6 +7,7 @@ from django.utils import timezone
 from tests.support.people import PASSWORD, Person, run_jobs
 from treadle.accounts.invitations import first_admin_link, invite
 from treadle.accounts.models import ApiToken, User
+from treadle.accounts.password_reset import reset_link
 from treadle.analytics.models import Reading
 from treadle.jobs.models import Job
 from treadle.projects.models import Project
@@ -25,16 +26,23 @@ def audited(admin):
 
 
 @pytest.mark.database
-def test_suspending_ends_sessions_tokens_and_jobs_and_keeps_work(admin, owner, project, stranger):
+def test_suspending_ends_sessions_tokens_links_and_jobs_for_good_and_keeps_work(admin, owner, project, stranger):
     bearer = {"Authorization": f"Bearer {ApiToken(user=owner.user).issue()}"}
+    (idle := Client()).force_login(owner.user)
+    link, reset = invite(owner.user, project, "editor"), reset_link(owner.user, by=None)
     count(owner, project)
     admin.patch(f"admin/people/{owner.user.pk}", {"suspended": True})
     owner.get("me", status=401), stranger.get("me", status=401, **bearer)
     assert Client().post("/account/sign-in/", {"login": "olive", "password": PASSWORD}).url == "/account/inactive/"
     assert Job.objects.get().state == "cancelled"
     admin.patch(f"admin/people/{owner.user.pk}", {"suspended": False})
-    assert len(stranger.get("projects", **bearer)) == 1
-    assert audited(admin) == ["ada restored olive", "ada suspended olive"]
+    stranger.get("me", status=401, **bearer), stranger.page(link, status=404)
+    assert idle.get("/api/v1/me").status_code == 401, "This session was not used during the suspension."
+    assert "has been used" in stranger.page(reset)
+    stranger.client.post("/account/sign-in/", {"login": "olive", "password": PASSWORD})
+    admin.patch(f"admin/people/{owner.user.pk}", {"suspended": False})
+    assert len(stranger.get("projects")) == 1
+    assert audited(admin)[:2] == ["ada restored olive", "ada suspended olive"]
 
 
 @pytest.mark.database
@@ -51,6 +59,9 @@ def test_the_last_admin_stays_one(admin, owner):
         assert "needs an admin" in admin.patch(f"admin/people/{admin.user.pk}", change, status=409)["detail"]
     admin.post("me/delete", {"password": PASSWORD}, status=409)
     admin.patch(f"admin/people/{owner.user.pk}", {"is_admin": True})
+    assert 'data-then="/projects/"' in admin.page(f"/admin/people/{admin.user.pk}/"), (
+        "This page will be closed to them."
+    )
     admin.patch(f"admin/people/{admin.user.pk}", {"is_admin": False})
     admin.get("admin/people", status=404)
     assert [each["is_admin"] for each in owner.get("admin/people")["items"]] == [False, True]
@@ -105,6 +116,8 @@ def test_anyone_can_sign_up_only_while_the_admin_allows_it(admin, stranger):
 def test_the_admin_can_keep_inviting_new_people_to_themselves(admin, owner, outsider, project):
     admin.put("admin/policy", {"sign_up": "admin"})
     link = invite(owner.user, project, "editor")
+    assert "Create account" not in Person().page(link) and "ask the admin for an invitation" in Person().page("/")
+    assert "creates an account" not in owner.page(f"/projects/{project.pk}/settings/")
     assert join(link, "eve").status_code == 403
     assert Person("pat", kind="player").client.post(link).status_code == 403
     assert outsider.client.post(link).status_code == 302
@@ -116,6 +129,8 @@ def test_a_guest_who_joins_keeps_their_account_and_gets_a_name_and_password(way,
     admin.put("admin/policy", {"sign_up": "open"})
     guest, link = Person("guest-1", kind="guest"), invite(admin.user) if way == "link" else "/account/sign-up/"
     assert guest.client.post(link).status_code == 200
+    came = User.objects.get(pk=guest.user.pk).joined_at
     join(link, "bea", guest.client)
     assert guest.get("me") == {"id": guest.user.pk, "username": "bea", "is_admin": False}
     assert User.objects.values_list("kind", "was_guest").get(username="bea") == ("member", True)
+    assert User.objects.get(username="bea").joined_at > came, "They count as new on the day that they joined."

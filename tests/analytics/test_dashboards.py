@@ -70,8 +70,10 @@ def test_active_people_and_retention(happen, tables):
     for user, own in (days | {old: ["02-01", "03-01"], guest: ["03-01"], None: ["03-01"]}).items():
         for day in own:
             happen(f"2021-{day} 23:00", user)
+    people("idle")  # Joins, and does nothing.
+    User.objects.exclude(username__in=["old", "ada"]).update(joined_at="2021-03-01 00:00Z")
     found = tables("people", first="2021-03-01", last="2021-03-21", step="week")
-    assert found["totals"] == [[4, 1, 1, 4]]
+    assert found["totals"] == [[4, 1, 1, 5]]
     assert found["active"] == [["2021-03-01", 4, 0, 1], ["2021-03-08", 1, 1, 0], ["2021-03-15", 2, 0, 0]]
     assert found["retention"] == [["2021-03-01", 3, 33.3, 66.7], ["2021-03-08", 1, 0, None]]
     # Two hours east, cat came on Monday and bob's return falls after the range.

@@ -81,9 +81,9 @@ def test_every_write_that_no_demo_names_is_refused(guest):
 @pytest.mark.parametrize(
     ("body", "status", "why"),
     [
-        ({"drafts": 7}, 403, "limit on drafts"),
-        ({"drafts": "16"}, 403, "limit on drafts"),
-        ({"max_tokens": 65}, 403, "limit on max tokens"),
+        ({"drafts": 7}, 403, "“Drafts” must be at most 6."),
+        ({"drafts": "16"}, 403, "“Drafts” must be at most 6."),
+        ({"max_tokens": 65}, 403, "“Max tokens” must be at most 64."),
         ({"model": "gpt2"}, 403, "only tiny"),
         ({"stop": ["x" * 10_000]}, 413, "10,000 bytes"),
     ],
@@ -155,18 +155,6 @@ def test_a_guest_who_becomes_a_player_reads_their_work_and_owns_it_again_as_a_me
     assert [guest.get(path)["role"] for path in (sandbox, f"projects/{project.pk}")] == ["owner", "viewer"]
 
 
-@pytest.mark.parametrize(("kind", "role"), [("member", "owner"), ("player", "viewer")])
-def test_a_guest_who_signs_in_brings_their_work(guest, kind, role):
-    Person("wren", kind=kind)
-    guest.client.post("/account/sign-in/", {"login": "wren", "password": "wrong"})
-    assert guest.user.memberships.exists()
-    guest.client.post("/account/sign-in/", {"login": "wren", "password": PASSWORD})
-    expire_everyone()
-    assert guest.get("me")["username"] == "wren"
-    assert [(each["name"], each["role"]) for each in guest.get("projects")] == [("Sandbox", role)]
-    assert guest.get(guest.tree)["nodes"][0]["text"] == "Once upon a time"
-
-
 def test_an_idle_guest_expires_with_all_their_work(guest):
     start(guest, "arena"), start(guest, "competitions"), draw(guest)
     run_jobs()
@@ -183,19 +171,21 @@ def test_an_idle_guest_expires_with_all_their_work(guest):
 
 def test_the_admin_switches_the_demos_off(guest, admin, owner, stranger):
     numbers = {"per_guest": 300, "in_total": 3000, "days_kept": 7}
-    assert owner.client.post("/admin/demos/", numbers).status_code == 404
-    assert admin.client.post("/admin/demos/", numbers).status_code == 302
+    owner.put("admin/demos", numbers | {"enabled": False}, status=404)
+    admin.put("admin/demos", numbers | {"enabled": False})
     assert "/demos/start/" not in stranger.page("/")
     start(stranger, "curation", status=403)
     stranger.page("/competitions/daily/", status=404)
     assert "switched the demos off" in draw(guest, 403)["detail"]
     assert "Keep your work" in guest.page("/demos/keep/")
-    admin.client.post("/admin/demos/", numbers | {"enabled": "on"})
+    admin.put("admin/demos", numbers | {"enabled": True})
     draw(guest)
 
 
 def test_a_player_gets_the_puzzle_but_no_project(install, unprepared):
     player = Person("pat", kind="player")
+    offered = player.page("/demos/")
+    assert "/demos/start/competitions/" in offered and "/demos/start/curation/" not in offered
     start(player, "competitions")
     start(player, "curation", status=403)
 

@@ -7,9 +7,9 @@ from playwright.sync_api import expect
 
 from tests.coiner.conftest import add_word
 from tests.competitions.contest import Contest
-from tests.demos.conftest import id_in, set_policy
+from tests.demos.conftest import id_in, set_policy, start
 from tests.quotes.conftest import ROWS, as_csv, train_only, upload
-from tests.support.people import run_jobs
+from tests.support.people import Person, run_jobs
 from tests.support.world import SECRET
 from treadle.accounts.models import AuditEntry
 from treadle.demos.models import Report
@@ -90,7 +90,7 @@ def test_a_classifier_answers_strangers_without_giving_its_quotes_away(owner, pr
     assert "Come back in" in stranger.post(ask, {"text": "soup"}, status=429)["detail"]
     owner.post(ask, {"text": "soup"})
     judge(admin, page["id"], "hide")
-    owner.post(ask, {"text": "soup"}, status=404)
+    stranger.post(ask, {"text": "soup"}, status=404), owner.post(ask, {"text": "soup"})
     judge(admin, page["id"], "restore")
     owner.delete(f"quotes/classifiers/{classifier}")
     stranger.page(page["url"], status=404)
@@ -121,7 +121,8 @@ def test_a_report_reaches_the_admin_who_hides_the_page_for_good(owner, project, 
         stranger.page(page, status=404)
     assert again["url"] not in stranger.page("/")
     assert "hidden by the admin" in owner.page(f"/projects/{project.pk}/public/")
-    assert "has hidden this" in admin.page(again["url"])
+    assert "has hidden this" in admin.page(again["url"]) and "has hidden this" in owner.page(again["url"])
+    Person("otto").page(again["url"], status=404)
     assert AuditEntry.objects.filter(user=admin.user, text__contains=lexicon["url"]).exists()
     judge(admin, lexicon["id"], "restore")
     stranger.page(again["url"])
@@ -144,6 +145,16 @@ def test_hiding_a_piece_closes_all_its_pages(owner, project, stranger, admin):
     judge(admin, piece["id"], "hide")
     for page in ("", "embed/", "badge.svg", "card.png"):
         stranger.page(piece["url"] + page, status=404)
+    assert "has hidden this" in owner.page(piece["url"])
+
+
+def test_a_demo_closes_when_its_page_is_hidden(stranger, admin, unprepared):
+    page = id_in(start(Person(), "quotes"))
+    judge(admin, page, "hide")
+    assert "/demos/start/quotes/" not in stranger.page("/")
+    assert "closed this demo" in start(stranger, "quotes", status=403).text
+    judge(admin, page, "restore")
+    assert "/demos/start/quotes/" in stranger.page("/")
 
 
 def test_hiding_a_competition_leaves_it_to_its_own_people(owner, project, stranger, admin):

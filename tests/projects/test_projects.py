@@ -78,3 +78,20 @@ def test_names_stay_text(path, owner):
     for page in "/projects/", f"/{path}/", f"/{path}/settings/":
         assert "<script>alert" not in (text := owner.page(page))
         assert "&lt;script&gt;alert" in text
+
+
+def test_a_link_raises_a_role_and_is_not_spent_on_someone_who_has_it(path, owner, viewer, editor):
+    link = owner.post(f"{path}/invitations", {"role": "editor"})["url"]
+    for person in owner, editor:
+        assert "still free for someone else" in person.client.post(link, follow=True).text
+    viewer.client.post(link)
+    assert [person.get(path)["role"] for person in (owner, viewer)] == ["owner", "editor"]
+    assert Person("late").client.post(link).status_code == 404
+
+
+def test_an_archived_projects_links_admit_nobody_until_it_is_restored(path, owner, outsider):
+    link = owner.post(f"{path}/invitations", {"role": "editor"})["url"]
+    owner.patch(path, {"archived": True})
+    assert "is archived" in outsider.page(link, status=409) and outsider.client.post(link).status_code == 409
+    owner.patch(path, {"archived": False})
+    assert outsider.client.post(link).status_code == 302

@@ -19,8 +19,8 @@ from treadle.accounts.models import ApiToken
         (b'{"name": "\xff"}', 400, "not valid JSON"),
         (b'{"name": ', 400, "not valid JSON"),
         (b"[" * 100_000, 400, "not valid JSON"),
-        (b'{"name": "  "}', 422, "name: String should have at least 1 character"),
-        (b"{}", 422, "name: Field required"),
+        (b'{"name": "  "}', 422, "“Name” cannot be empty. at least 1 character"),
+        (b"{}", 422, "“Name” is missing."),
     ],
     ids=lambda value: str(value)[:24],
 )

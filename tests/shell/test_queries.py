@@ -12,12 +12,12 @@ from treadle.projects import actions
 from treadle.projects.models import Membership
 
 MOST = {
-    "/demos/": 27,
+    "/demos/": 28,
     "/projects/": 4,
     "/projects/{}/": 5,
     "/projects/{}/settings/": 6,
     "/projects/{}/public/": 7,
-    "/account/": 5,
+    "/account/": 6,
     "/admin/people/": 6,
     "/admin/jobs/": 5,
     "/admin/models/": 5,

@@ -32,6 +32,7 @@ demo = demos.offer(
         summary=_summary,
         button="Play today’s puzzle",
         start=_start,
+        needs_sandbox=False,
         link=("See the board", "competitions:daily"),
         forget=attempts.forget,
         allows=(

@@ -51,6 +51,7 @@ demo = demos.offer(
         summary="Type any line. A classifier says who in Othello might have said it, and why.",
         button="Who said it?",
         start=_start,
+        needs_sandbox=False,
         asks="A line",
         example=LINE,
         prepare=_prepare,

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from django.contrib.auth import login
+from django.contrib.auth import SESSION_KEY, login, update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.models import AnonymousUser
 from django.http import Http404, HttpRequest
@@ -58,4 +58,14 @@ def require_admin(user: Visitor) -> None:
 
 
 def sign_in(request: HttpRequest, user: User) -> None:
+    """Django's `login` changes the CSRF token, which breaks the person's other tabs, so it is avoided where safe."""
+    if request.user == user:
+        return
+    if request.session.get(SESSION_KEY) == str(user.pk):  # A guest who has just chosen a password.
+        request.user = user
+        update_session_auth_hash(request, user)
+        return
+    csrf_secret = request.META.get("CSRF_COOKIE")
     login(request, user, backend="allauth.account.auth_backends.AuthenticationBackend")
+    if user.is_guest and csrf_secret:
+        request.META["CSRF_COOKIE"] = csrf_secret

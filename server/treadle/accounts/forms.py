@@ -3,6 +3,9 @@ from typing import Any
 from allauth.account.forms import ChangePasswordForm, LoginForm
 from django import forms
 from django.contrib.auth.forms import SetPasswordForm
+from django.db import transaction
+
+from treadle.accounts.models import User
 
 PASSWORD_HINT = "At least 8 characters, and not a common one."
 
@@ -33,3 +36,10 @@ class PasswordResetForm(SetPasswordForm):  # type: ignore[type-arg]
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         relabel(self, new_password1=("New password", PASSWORD_HINT), new_password2=("New password again", ""))
+
+    @transaction.atomic
+    def save(self, commit: bool = True) -> User:
+        """Whoever knew the old password could have made API tokens, so those end too."""
+        user: User = super().save(commit)
+        user.tokens.all().delete()
+        return user

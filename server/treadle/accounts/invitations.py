@@ -1,14 +1,11 @@
-"""One-time links that let people in, and back in. None needs a mail server."""
+"""One-time invitation links. They need no mail server."""
 
 from datetime import timedelta
 
-from django.contrib.auth.tokens import default_token_generator
 from django.db.models import Model, QuerySet
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.http import urlsafe_base64_encode
 
-from treadle.accounts.audit import audit
 from treadle.accounts.models import Invitation, User, digest
 from treadle.errors import Refused
 
@@ -39,10 +36,3 @@ def find(secret: str) -> Invitation:
     if invitation is None:
         raise Refused(SPENT, 404)
     return invitation
-
-
-def reset_link(user: User, by: User | None) -> str:
-    audit(by, f"made a password reset link for {user}")
-    return reverse(
-        "reset", args=[urlsafe_base64_encode(str(user.pk).encode()), default_token_generator.make_token(user)]
-    )

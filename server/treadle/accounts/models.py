@@ -12,6 +12,8 @@ from django.core.cache import cache
 from django.db import models, transaction
 from django.db.models.functions import Lower
 
+from treadle.revisions import revision_of
+
 
 class User(AbstractBaseUser):
     class Kind(models.TextChoices):
@@ -29,6 +31,8 @@ class User(AbstractBaseUser):
     was_guest = models.BooleanField(default=False)
     """Began as a guest, and then joined."""
     joined_at = models.DateTimeField(auto_now_add=True)
+    revocations = models.IntegerField(default=0)
+    """Raising it ends all of their sessions and reset links."""
     deleted_at = models.DateTimeField(null=True)
     daily_tokens = models.IntegerField(null=True)
     daily_minutes = models.IntegerField(null=True)
@@ -41,6 +45,13 @@ class User(AbstractBaseUser):
         constraints = [
             models.UniqueConstraint(Lower("username"), name="one_name", violation_error_message="That name is taken.")
         ]
+
+    def get_session_auth_hash(self) -> str:
+        return super().get_session_auth_hash() + str(self.revocations or "")
+
+    @property
+    def quota_revision(self) -> str:
+        return revision_of(self.daily_tokens, self.daily_minutes)
 
     @property
     def is_guest(self) -> bool:
@@ -114,6 +125,14 @@ class Policy(models.Model):
     daily_minutes = models.IntegerField(null=True)
     """Each person's quotas. Null is no limit."""
     plugins_off = models.JSONField(default=list)
+
+    @property
+    def revision(self) -> str:
+        return revision_of(self.sign_up, self.daily_tokens, self.daily_minutes)
+
+    def lets_invite(self, user: User) -> bool:
+        """Whether an invitation by `user` may create an account."""
+        return user.is_admin or self.sign_up != Policy.SignUp.ADMIN
 
     @classmethod
     def current(cls) -> "Policy":

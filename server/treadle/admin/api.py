@@ -24,6 +24,7 @@ from treadle.jobs import queue
 from treadle.jobs.models import Job
 from treadle.plugins.discovery import installed
 from treadle.projects.api import Link
+from treadle.revisions import Revised
 
 router = Router()
 router.add_router("dashboards", analytics.router)
@@ -43,7 +44,11 @@ class Quotas(Schema):
     daily_minutes: Most | None = None
 
 
-class PolicyChange(Quotas):
+class QuotaChange(Quotas, Revised):
+    pass
+
+
+class PolicyChange(QuotaChange):
     sign_up: Policy.SignUp
 
 
@@ -90,9 +95,9 @@ def change_person(request: Request, user_id: int, body: PersonChange) -> User:
 
 
 @router.put("/people/{int:user_id}/quotas")
-def set_quotas(request: Request, user_id: int, body: Quotas) -> None:
+def set_quotas(request: Request, user_id: int, body: QuotaChange) -> None:
     """Null means the same as everyone."""
-    people.set_quotas(request.user, person_for(request, user_id), body.daily_tokens, body.daily_minutes)
+    people.set_quotas(request.user, person_for(request, user_id), body.daily_tokens, body.daily_minutes, body.revision)
 
 
 @router.post("/invitations", response=Link)
@@ -113,7 +118,7 @@ def withdraw_all_invitations(request: Request) -> None:
 def set_policy(request: Request, body: PolicyChange) -> None:
     """Who can join, and everyone's quotas. Null means no limit."""
     require_admin(request.user)
-    people.set_policy(request.user, body.sign_up, body.daily_tokens, body.daily_minutes)
+    people.set_policy(request.user, body.sign_up, body.daily_tokens, body.daily_minutes, body.revision)
 
 
 @router.put("/plugins/{slug:plugin}")

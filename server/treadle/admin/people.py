@@ -6,8 +6,9 @@ from django.db.models import QuerySet
 from treadle.accounts import invitations
 from treadle.accounts.audit import audit
 from treadle.accounts.models import Policy, User
-from treadle.my_account.revocation import keep_an_admin, stop_jobs
+from treadle.my_account.revocation import keep_an_admin, revoke_credentials, stop_jobs
 from treadle.registration.promotions import make_admin
+from treadle.revisions import check_revision
 
 
 def everyone() -> QuerySet[User]:
@@ -29,6 +30,9 @@ def withdraw_invitations(admin: User) -> None:
 
 @transaction.atomic
 def suspend(admin: User, person: User, suspended: bool) -> None:
+    if suspended != person.is_active:
+        return
+    revoke_credentials(person)  # Also on restoring, since a suspension by an earlier release left them in place.
     if suspended:
         keep_an_admin(person)
         stop_jobs(person)
@@ -49,15 +53,19 @@ def appoint(admin: User, person: User, is_admin: bool) -> None:
 
 
 @transaction.atomic
-def set_quotas(admin: User, person: User, tokens: int | None, minutes: int | None) -> None:
+def set_quotas(admin: User, person: User, tokens: int | None, minutes: int | None, revision: str | None) -> None:
+    check_revision(revision, User.objects.select_for_update().get(pk=person.pk).quota_revision)
     person.daily_tokens, person.daily_minutes = tokens, minutes
     person.save(update_fields=["daily_tokens", "daily_minutes"])
     audit(admin, f"set the quotas of {person} to {_worded(tokens, minutes, 'the usual')}")
 
 
 @transaction.atomic
-def set_policy(admin: User, sign_up: Policy.SignUp, tokens: int | None, minutes: int | None) -> None:
+def set_policy(
+    admin: User, sign_up: Policy.SignUp, tokens: int | None, minutes: int | None, revision: str | None
+) -> None:
     with Policy.changing() as policy:
+        check_revision(revision, policy.revision)
         if policy.sign_up != sign_up:
             audit(admin, f"set who can join to “{sign_up.label}”")
         if (policy.daily_tokens, policy.daily_minutes) != (tokens, minutes):

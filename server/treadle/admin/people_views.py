@@ -1,17 +1,21 @@
 """The admin's pages of people."""
 
+from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from treadle.accounts import invitations
+from treadle.accounts import invitations, password_reset
 from treadle.accounts.authentication import Request, require_admin
 from treadle.accounts.models import Policy, User
 from treadle.addresses import shareable_url
 from treadle.admin.people import everyone
 from treadle.analytics.quotas import quotas_of
+from treadle.catalogue.spending import Allowance
+from treadle.my_account.revocation import is_last_admin
+from treadle.shell.forms import show_once
 from treadle.text import storable
 
 PER_PAGE = 50
@@ -30,22 +34,27 @@ def people(request: Request) -> HttpResponse:
     return render(request, "admin/people.html", context)
 
 
-def person(request: Request, user_id: int) -> HttpResponse:
-    return _page(request, person_for(request, user_id))
-
-
 @never_cache
+def person(request: Request, user_id: int) -> HttpResponse:
+    user = person_for(request, user_id)
+    context = {
+        "person": user,
+        "last_admin": is_last_admin(user),
+        "quotas": quotas_of(user),
+        "allowance": Allowance.objects.filter(user=user).first() or Allowance(cap=0),
+        "policy": Policy.current(),
+    }
+    return render(request, "admin/person.html", context)
+
+
 @require_POST
 def reset_link(request: Request, user_id: int) -> HttpResponse:
     user = person_for(request, user_id)
-    return _page(request, user, shareable_url(request, invitations.reset_link(user, request.user)))
+    messages.info(request, f"{user} can set a password at this link, within a day.")
+    show_once(request, "Link", shareable_url(request, password_reset.reset_link(user, request.user)))
+    return redirect("person", user.pk)
 
 
 def person_for(request: Request, user_id: int) -> User:
     require_admin(request.user)
     return get_object_or_404(everyone(), pk=user_id)
-
-
-def _page(request: Request, user: User, link: str = "") -> HttpResponse:
-    context = {"person": user, "link": link, "quotas": quotas_of(user), "policy": Policy.current()}
-    return render(request, "admin/person.html", context)

@@ -17,6 +17,14 @@ from treadle.plugins.switches import enabled
 from treadle.shell.views import problem
 
 
+def obstacles(plugin: Plugin) -> list[str]:
+    """The titles of the plugins that must be switched the same way before this one can be."""
+    on = enabled()
+    if plugin.name in on:
+        return [each.title for each in on.values() if plugin.name in each.requires]
+    return [installed()[name].title for name in plugin.requires if name not in on]
+
+
 @transaction.atomic
 def switch(admin: User, plugin: Plugin, on: bool) -> None:
     with Policy.changing() as policy:

@@ -9,6 +9,7 @@ from django.shortcuts import render
 from treadle.accounts.authentication import Request, require_admin
 from treadle.accounts.models import AuditEntry
 from treadle.admin.jobs import jobs_in, overview
+from treadle.admin.plugins import obstacles
 from treadle.analytics.api import dashboard_for, every_dashboard
 from treadle.jobs.models import Job
 from treadle.plugins.discovery import GROUP, installed
@@ -43,6 +44,7 @@ def plugins(request: Request) -> HttpResponse:
             "plugin": plugin,
             "package": packages[name],
             "on": name in enabled(),
+            "obstacles": obstacles(plugin),
             "projects": uses[name],
             "needs": [installed()[needed].title for needed in plugin.requires],
         }

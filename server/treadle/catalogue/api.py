@@ -15,6 +15,7 @@ from treadle.catalogue.spending import set_cap
 from treadle.catalogue.test_requests import start_test
 from treadle.jobs.events import JobOut
 from treadle.jobs.queue import describe
+from treadle.revisions import Revised
 
 router = Router()
 
@@ -40,7 +41,7 @@ class Key(Schema):
     key: SecretStr = Field(max_length=1000)
 
 
-class Cap(Schema):
+class Cap(Revised):
     dollars: float = Field(ge=0, le=10**9)
 
 
@@ -82,7 +83,7 @@ def set_key(request: Request, model_id: int, body: Key) -> None:
 def set_spending_cap(request: Request, user_id: int, body: Cap) -> None:
     """What someone may spend on paid models, in all."""
     require_admin(request.user)
-    set_cap(request.user, get_object_or_404(User, pk=user_id), body.dollars)
+    set_cap(request.user, get_object_or_404(User, pk=user_id), body.dollars, body.revision)
 
 
 @router.patch("/{int:model_id}")

@@ -12,6 +12,7 @@ from django.dispatch import Signal
 from treadle.accounts.audit import audit
 from treadle.accounts.models import User
 from treadle.backends.remote.endpoint import ChatFailure
+from treadle.revisions import check_revision, revision_of
 
 money_spent = Signal()
 """With `user`, the name of the `model`, and `dollars`."""
@@ -23,6 +24,10 @@ class Allowance(models.Model):
     user = models.OneToOneField(User, models.CASCADE, related_name="allowance")
     cap = models.FloatField()
     spent = models.FloatField(default=0)
+
+    @property
+    def revision(self) -> str:
+        return revision_of(float(self.cap))
 
 
 class PricedModel(Protocol):
@@ -45,8 +50,10 @@ def allowance(user: User | None) -> float:
 
 
 @transaction.atomic
-def set_cap(admin: User, user: User, dollars: float) -> None:
-    Allowance.objects.update_or_create(user=user, defaults={"cap": dollars})
+def set_cap(admin: User, user: User, dollars: float, revision: str | None = None) -> None:
+    row, _ = Allowance.objects.select_for_update().get_or_create(user=user, defaults={"cap": 0})
+    check_revision(revision, row.revision)
+    Allowance.objects.filter(pk=row.pk).update(cap=dollars)
     audit(admin, f"set the spending cap of {user} to ${dollars:,.2f}")
 
 

@@ -14,13 +14,14 @@ from treadle.demos import exhibits, guests, hourly_credits, publications
 from treadle.demos.models import Publication
 from treadle.projects.access import project_for
 from treadle.projects.models import Role
+from treadle.revisions import Revised
 
 router = Router()
 LONGEST_QUESTION = 2000
 QUESTION_COST = 1
 
 
-class NewPublication(Schema):
+class NewPublication(Revised):
     kind: str = Field(description='Such as "quotes.classifier"')
     item: UUID
     offered: bool = Field(False, description="To the home page's gallery")
@@ -49,7 +50,7 @@ def publish_page(request: Request, project_id: UUID, body: NewPublication) -> Pu
     project = project_for(request.user, project_id, Role.OWNER)
     if not (kind := publications.kinds_in(project).get(body.kind)):
         raise Http404
-    return publications.publish(project, request.user, kind, body.item, body.offered)
+    return publications.publish(project, request.user, kind, body.item, body.offered, body.revision)
 
 
 @router.delete("/publications/{uuid:publication_id}")
@@ -76,7 +77,11 @@ def _if_published(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespon
 def ask_page(request: HttpRequest, publication_id: UUID, body: Question) -> Any:
     """Put a text to something published that answers, such as a classifier. Visitors pay a credit."""
     found = publications.find(publication_id)
-    if not (found and found.kind.answer) or exhibits.is_hidden(publication_id):
+    if not (found and found.kind.answer):
+        raise Http404
+    if exhibits.is_hidden(publication_id) and not exhibits.may_see_hidden(
+        request.user, publications.showcase, publication_id
+    ):
         raise Http404
     limit_rate(request, "questions", 60)
     if not isinstance(request.user, User) or request.user.is_guest:

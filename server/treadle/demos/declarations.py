@@ -52,6 +52,8 @@ class Demo:
     """The words and the URL name of a public page to link from its card."""
     prepare: Callable[[Project, User], None] | None = None
     """Readies what all visitors share, given the house project and its bot. It runs in a job, again and again."""
+    needs_sandbox: bool = True
+    """Whether `start` calls `Visit.sandbox`. Players have no sandbox, so such a demo is not offered to them."""
     forget: Callable[[User], None] | None = None
     """Deletes what an expiring guest left outside their sandbox."""
 

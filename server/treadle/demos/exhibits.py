@@ -1,7 +1,7 @@
 """All that is public, whichever plugin shows it: listing, reporting and hiding."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import Any
 from uuid import UUID
@@ -11,10 +11,11 @@ from django.http import Http404, HttpRequest
 from django.utils.deprecation import MiddlewareMixin
 
 from treadle.accounts.audit import audit
-from treadle.accounts.models import User
+from treadle.accounts.models import User, Visitor
 from treadle.demos import publications
 from treadle.demos.models import Hidden, Report
 from treadle.demos.showcases import Exhibit, Showcase, showcases
+from treadle.projects.models import Project
 
 MOST_LISTED = 6
 MOST_REPORTS = 50
@@ -36,6 +37,20 @@ def find(exhibit_id: UUID) -> Exhibit | None:
 
 def is_hidden(exhibit_id: UUID) -> bool:
     return Hidden.objects.filter(pk=exhibit_id).exists()
+
+
+def hidden_among(ids: Iterable[UUID]) -> set[UUID]:
+    """Those of these exhibits that the admin has hidden."""
+    return set(Hidden.objects.filter(pk__in=ids).values_list("pk", flat=True))
+
+
+def in_project(project: Project) -> list[tuple[str, list[Exhibit]]]:
+    """What plugins have made public by their own means, under each plugin's title."""
+    return [
+        (plugin.title, found)
+        for plugin, showcase in showcases.available()
+        if showcase.in_project and project.uses(plugin.name) and (found := list(showcase.in_project(project)))
+    ]
 
 
 def report(exhibit: Exhibit, reason: str) -> None:
@@ -79,10 +94,19 @@ class ExhibitPages(MiddlewareMixin):
         for namespace, showcase in _every():
             if namespace == request.resolver_match.namespace and (exhibit_id := parameters.get(showcase.parameter)):
                 hidden = is_hidden(exhibit_id)
-                own = hidden and showcase.admits and showcase.admits(request.user, exhibit_id)
-                if hidden and not (own or getattr(request.user, "is_admin", False)):
+                if hidden and not may_see_hidden(request.user, showcase, exhibit_id):
                     raise Http404
                 vars(request).update(exhibit=showcase.find(exhibit_id), exhibit_hidden=hidden)
+
+
+def may_see_hidden(user: Visitor, showcase: Showcase, exhibit_id: UUID) -> bool:
+    """Admins, the members of its project, and whoever the showcase admits."""
+    if showcase.admits and showcase.admits(user, exhibit_id):
+        return True
+    if not isinstance(user, User):
+        return False
+    exhibit = showcase.find(exhibit_id)
+    return user.is_admin or bool(exhibit and exhibit.project.memberships.filter(user=user).exists())
 
 
 def _every() -> list[tuple[str, Showcase]]:

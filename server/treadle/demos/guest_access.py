@@ -15,6 +15,7 @@ from treadle.demos.availability import require_demos
 from treadle.demos.declarations import Allow, demos
 from treadle.errors import Refused
 from treadle.shell.views import refusal_page
+from treadle.validation import explain_errors
 
 LARGEST_BODY = 10_000
 ALWAYS = {
@@ -70,9 +71,7 @@ def _admit(request: HttpRequest, guest: User, call: str) -> None:
         try:
             allow.within.model_validate_json(request.body or "{}")
         except ValidationError as error:
-            fault = error.errors()[0]
-            field = str(fault["loc"][-1]).replace("_", " ") if fault["loc"] else "the request"
-            raise Refused(f"That is past a guest's limit on {field}. {fault['msg']}.", 403) from error
+            raise Refused(f"That is past a guest's limit. {explain_errors(error.errors())}", 403) from error
     if allow.cost:
         hourly_credits.spend(request, guest, allow.cost)
         guests.touch(guest)

@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from treadle.accounts.models import User
 from treadle.projects.models import Project
+from treadle.revisions import revision_of
 
 
 class DemoPolicy(models.Model):
@@ -19,6 +20,10 @@ class DemoPolicy(models.Model):
     """Holds what all visitors share, such as a trained classifier. It has no members."""
     samples = models.ForeignKey(Project, models.SET_NULL, null=True, related_name="+")
     """Set once every sample in it is made."""
+
+    @property
+    def revision(self) -> str:
+        return revision_of(self.enabled, self.per_guest, self.in_total, self.days_kept)
 
     @classmethod
     def current(cls) -> "DemoPolicy":
@@ -61,6 +66,10 @@ class Publication(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("publication", args=[self.pk])
+
+    @property
+    def revision(self) -> str:
+        return revision_of(self.live, self.offered)
 
 
 class Report(models.Model):

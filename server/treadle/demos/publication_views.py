@@ -13,25 +13,27 @@ from django.views.decorators.http import require_safe
 from treadle.accounts.authentication import Request, public
 from treadle.accounts.limits import limit_rate
 from treadle.addresses import shareable_url
-from treadle.demos import publications
-from treadle.demos.models import Hidden, Publication
-from treadle.projects.access import project_for
-from treadle.projects.models import Role
+from treadle.demos import exhibits, publications
+from treadle.demos.models import Publication
+from treadle.projects.access import can_manage, project_for
 
 VIEWS_PER_MINUTE = 120
 
 
 def project_publications(request: Request, project_id: UUID) -> HttpResponse:
     project = project_for(request.user, project_id)
-    live = {(each.kind, each.item): each for each in Publication.objects.filter(project=project, live=True)}
+    stored = {(each.kind, each.item): each for each in Publication.objects.filter(project=project)}
+    others = exhibits.in_project(project)
+    ids = [each.pk for each in stored.values()] + [each.id for _, found in others for each in found]
     context = {
         "project": project,
-        "owner": project.role == Role.OWNER,
+        "owner": can_manage(request.user, project),
         "kinds": [
-            (kind, [(item, title, live.get((key, item))) for item, title in kind.titles(project).items()])
+            (kind, [(item, title, stored.get((key, item))) for item, title in kind.titles(project).items()])
             for key, kind in publications.kinds_in(project).items()
         ],
-        "hidden": set(Hidden.objects.filter(pk__in=[each.pk for each in live.values()]).values_list("pk", flat=True)),
+        "others": others,
+        "hidden": exhibits.hidden_among(ids),
         "site": shareable_url(request, "/").rstrip("/"),
     }
     return render(request, "demos/publications.html", context)

@@ -16,6 +16,7 @@ from treadle.demos.showcases import Exhibit, Showcase
 from treadle.plugins.registry import SiteRegistry
 from treadle.projects.activity import log_activity
 from treadle.projects.models import Project
+from treadle.revisions import check_revision
 
 
 @dataclass(frozen=True)
@@ -53,10 +54,13 @@ def kinds_in(project: Project) -> dict[str, Publishable]:
 
 
 @transaction.atomic
-def publish(project: Project, user: User, kind: Publishable, item: UUID, offered: bool = False) -> Publication:
+def publish(
+    project: Project, user: User, kind: Publishable, item: UUID, offered: bool = False, revision: str | None = None
+) -> Publication:
     if (title := kind.titles(project).get(item)) is None:
         raise Http404
-    publication, new = Publication.objects.get_or_create(project=project, kind=kind.key, item=item)
+    publication, new = Publication.objects.select_for_update().get_or_create(project=project, kind=kind.key, item=item)
+    check_revision(revision, publication.revision)
     if new or not publication.live:
         log_activity(project, user, f"published “{title}”", publication.get_absolute_url())
         record_usage(user, "demos", "publish", project=project, tool=kind.noun)

@@ -36,6 +36,8 @@ class Showcase:
     """Whether someone has a right of their own to a hidden one."""
     withdraw: Callable[[UUID], None] | None = None
     """Called on hiding one, to close the ways in that are not pages."""
+    in_project: Callable[[Project], Iterable[Exhibit]] | None = None
+    """All that is public in a project, for its Public tab."""
 
 
 showcases: SiteRegistry[Showcase] = SiteRegistry("showcases")

@@ -1,11 +1,12 @@
 """Starting a demo."""
 
+from django.contrib.auth.models import AnonymousUser
 from django.http import HttpRequest
 
 from treadle.accounts.authentication import sign_in
 from treadle.analytics.usage import record_usage
 from treadle.demos import guests, hourly_credits
-from treadle.demos.availability import require_demos
+from treadle.demos.availability import open_demos, require_demos
 from treadle.demos.declarations import Demo
 from treadle.demos.preparation import start_preparing
 from treadle.demos.visits import Visit
@@ -19,6 +20,8 @@ NEW_GUEST_COST = 5
 def start_demo(request: HttpRequest, plugin: str, demo: Demo, text: str) -> str:
     """Signs a stranger in as a new guest. Returns the demo's path."""
     require_demos()
+    if plugin not in [each.name for each, _ in open_demos(AnonymousUser())]:
+        raise Refused("The admin has closed this demo. The others are on the home page.", 403)
     if len(checked(text)) > LONGEST_TEXT:
         raise Refused(f"A demo starts from at most {LONGEST_TEXT} characters. Go back and shorten the text.")
     if (user := guests.person_of(request)) is None:

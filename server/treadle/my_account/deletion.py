@@ -10,11 +10,11 @@ from django.db import transaction
 from django.utils import timezone
 
 from treadle.accounts.audit import audit
-from treadle.accounts.models import Invitation, User
+from treadle.accounts.models import User
 from treadle.catalogue.spending import Allowance
 from treadle.jobs.models import Job, Receipt
 from treadle.my_account.personal_data import held_by_plugins
-from treadle.my_account.revocation import keep_an_admin, stop_jobs
+from treadle.my_account.revocation import keep_an_admin, revoke_credentials, stop_jobs
 from treadle.projects import actions
 from treadle.projects.activity import log_activity
 from treadle.projects.models import Activity, Membership, Project, Role
@@ -32,8 +32,7 @@ def delete_account(user: User) -> None:
     stop_jobs(user)
     for project in Project.objects.select_for_update().filter(pk__in=user.memberships.values("project")):
         _leave(project, user)
-    user.tokens.all().delete()
-    Invitation.objects.filter(created_by=user).delete()
+    revoke_credentials(user)
     Receipt.objects.filter(user=user).delete()
     Allowance.objects.filter(user=user).delete()
     Job.objects.filter(user=user, project=None).exclude(state__in=Job.OPEN).delete()

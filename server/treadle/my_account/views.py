@@ -13,7 +13,8 @@ from treadle.accounts.authentication import Request
 from treadle.accounts.models import ApiToken
 from treadle.analytics.quotas import quotas_of
 from treadle.live.events import recheck_access
-from treadle.shell.forms import posted
+from treadle.my_account.revocation import is_last_admin
+from treadle.shell.forms import posted, show_once
 
 
 class TokenForm(forms.ModelForm[ApiToken]):
@@ -25,12 +26,18 @@ class TokenForm(forms.ModelForm[ApiToken]):
 
 @never_cache
 def account(request: Request) -> HttpResponse:
-    form, secret = TokenForm(posted(request)), None
+    form = TokenForm(posted(request))
     if form.is_valid():
         form.instance.user = request.user
-        form, secret = TokenForm(), form.instance.issue()
-    tokens = request.user.tokens.order_by("-created_at")
-    context = {"form": form, "secret": secret, "tokens": tokens, "quotas": quotas_of(request.user)}
+        messages.success(request, "Copy your token now. It is not shown again.")
+        show_once(request, "New token", form.instance.issue())
+        return redirect("account")
+    context = {
+        "form": form,
+        "tokens": request.user.tokens.order_by("-created_at"),
+        "quotas": quotas_of(request.user),
+        "last_admin": is_last_admin(request.user),
+    }
     return render(request, "my_account/account.html", context)
 
 

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from treadle.accounts.models import Visitor
+from treadle.accounts.models import User, Visitor
 from treadle.errors import Refused
 from treadle.plugins.discovery import owning
 from treadle.projects.models import Membership, Project, ProjectItem, Role
@@ -43,3 +43,8 @@ def item_for(user: Visitor, items: type[Item] | QuerySet[Item], item_id: UUID | 
     plugin = owning(type(item).__module__)
     item.project = project_for(user, item.project_id, role, plugin.name if plugin else None)
     return item
+
+
+def can_manage(user: User, project: Project) -> bool:
+    """A guest owns their sandbox, but may only use the demos in it."""
+    return project.role == Role.OWNER and not user.is_guest

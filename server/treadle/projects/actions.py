@@ -4,13 +4,14 @@ from django.db import IntegrityError, transaction
 from django.shortcuts import get_object_or_404
 
 from treadle.accounts.invitations import invite as make_link
-from treadle.accounts.models import User
+from treadle.accounts.models import Policy, User
 from treadle.errors import Refused
 from treadle.plugins.discovery import installed
 from treadle.plugins.switches import enabled
 from treadle.projects.activity import log_activity
 from treadle.projects.models import Membership, Project, Role
 from treadle.projects.signals import access_changed, project_created, project_deleting
+from treadle.revisions import check_revision
 
 
 @transaction.atomic
@@ -33,7 +34,10 @@ def change(
     description: str | None = None,
     plugins: list[str] | None = None,
     archived: bool | None = None,
+    revision: str | None = None,
 ) -> None:
+    project.refresh_from_db(from_queryset=Project.objects.select_for_update())
+    check_revision(revision, project.revision)
     if name is not None and name != project.name:
         log_activity(project, user, f"renamed the project to “{name}”")
         project.name = name
@@ -84,17 +88,19 @@ def invite(project: Project, user: User, role: Role) -> str:
 def add_member(project: Project, user: User, name: str, role: Role) -> None:
     person = User.objects.filter(username__iexact=name, kind=User.Kind.MEMBER, is_active=True).first()
     if person is None:
-        raise Refused(f"No member is called {name!r}. Check the spelling, or send them an invitation link.")
+        how = "send them" if Policy.current().lets_invite(user) else "ask the admin to send them"
+        raise Refused(f"No member is called {name!r}. Check the spelling, or {how} an invitation link.")
     if not Membership.objects.get_or_create(project=project, user=person, defaults={"role": role})[1]:
         raise Refused(f"{person} is already in this project.", 409)
     log_activity(project, user, f"added {person} as {role}")
 
 
 @transaction.atomic
-def set_role(project: Project, user: User, member_id: int, role: Role | None) -> None:
+def set_role(project: Project, user: User, member_id: int, role: Role | None, revision: str | None = None) -> None:
     """Give a member another role, or with None remove them."""
     Project.objects.select_for_update().get(pk=project.pk)
     membership = get_object_or_404(project.memberships.select_related("user"), user=member_id)
+    check_revision(revision, membership.revision)
     if role != Role.OWNER:
         if not project.memberships.filter(role=Role.OWNER).exclude(user=member_id).exists():
             raise Refused("A project needs an owner. Make someone else an owner first.", 409)

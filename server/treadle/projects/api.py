@@ -11,6 +11,7 @@ from treadle.addresses import shareable_url
 from treadle.projects import actions
 from treadle.projects.access import project_for
 from treadle.projects.models import Activity, Membership, Project, Role
+from treadle.revisions import Revised
 
 router = Router()
 
@@ -23,7 +24,7 @@ class NewProject(Schema):
     description: Description = ""
 
 
-class ProjectChange(Schema):
+class ProjectChange(Revised):
     name: Name | None = None
     description: Description | None = None
     plugins: list[str] | None = None
@@ -37,11 +38,16 @@ class ProjectOut(Schema):
     plugins: list[str]
     archived: bool
     role: Role
+    revision: str
     url: str = Field(alias="get_absolute_url")
 
 
 class RoleChoice(Schema):
     role: Role
+
+
+class RoleChange(RoleChoice, Revised):
+    pass
 
 
 class NewMember(RoleChoice):
@@ -50,6 +56,7 @@ class NewMember(RoleChoice):
 
 class MemberOut(RoleChoice):
     user_id: int
+    revision: str
     username: str = Field(alias="user.username")
 
 
@@ -111,9 +118,9 @@ def add_member(request: Request, project_id: UUID, body: NewMember) -> None:
 
 
 @router.patch("/{uuid:project_id}/members/{int:user_id}")
-def set_role(request: Request, project_id: UUID, user_id: int, body: RoleChoice) -> None:
+def set_role(request: Request, project_id: UUID, user_id: int, body: RoleChange) -> None:
     project = project_for(request.user, project_id, Role.OWNER, archived_too=True)
-    actions.set_role(project, request.user, user_id, body.role)
+    actions.set_role(project, request.user, user_id, body.role, body.revision)
 
 
 @router.delete("/{uuid:project_id}/members/{int:user_id}")

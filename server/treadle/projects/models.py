@@ -6,6 +6,7 @@ from django.urls import reverse
 from treadle.accounts.models import Policy, User
 from treadle.plugins.declaration import Plugin
 from treadle.plugins.discovery import installed
+from treadle.revisions import revision_of
 
 
 class Role(models.TextChoices):
@@ -38,6 +39,10 @@ class Project(models.Model):
         return plugin in self.plugins and plugin not in Policy.current().plugins_off
 
     @property
+    def revision(self) -> str:
+        return revision_of(self.name, self.description, sorted(self.plugins))
+
+    @property
     def tabs(self) -> list[Plugin]:
         return [plugin for name, plugin in installed().items() if self.uses(name)]
 
@@ -53,6 +58,10 @@ class Membership(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_membership")]
+
+    @property
+    def revision(self) -> str:
+        return revision_of(self.role)
 
 
 class Activity(models.Model):

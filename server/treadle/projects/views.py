@@ -5,9 +5,10 @@ from django.shortcuts import render
 from django.utils import timezone
 
 from treadle.accounts.authentication import Request
+from treadle.accounts.models import Policy
 from treadle.plugins.switches import enabled
 from treadle.projects import api
-from treadle.projects.access import project_for
+from treadle.projects.access import can_manage, project_for
 from treadle.projects.models import Role
 
 
@@ -24,15 +25,19 @@ def projects(request: Request) -> HttpResponse:
 def overview(request: Request, project_id: UUID) -> HttpResponse:
     project = project_for(request.user, project_id)
     activity = project.activity.select_related("user").order_by("-id")[:50]
-    return render(request, "projects/overview.html", {"project": project, "activity": activity})
+    can_invite = can_manage(request.user, project) and not project.archived
+    return render(request, "projects/overview.html", {"project": project, "activity": activity, "invite": can_invite})
 
 
 def settings(request: Request, project_id: UUID) -> HttpResponse:
     project = project_for(request.user, project_id)
+    members = list(project.memberships.select_related("user").order_by("id"))
     context = {
         "project": project,
-        "owner": project.role == Role.OWNER,
-        "members": project.memberships.select_related("user").order_by("id"),
+        "owner": can_manage(request.user, project),
+        "members": members,
+        "can_step_down": any(each.role == Role.OWNER and each.user != request.user for each in members),
+        "links_make_accounts": Policy.current().lets_invite(request.user),
         "open_links": project.invitations.filter(expires_at__gt=timezone.now()).count(),
         "plugins": enabled().values(),
         "roles": Role.choices,

@@ -15,5 +15,5 @@ def _hand_over_guest(request: Any, user: Any, **details: Any) -> None:
     """Django sends the signal for every way of signing in."""
     from treadle.registration.hand_over import hand_over
 
-    if (guest := getattr(request, "guest", None)) and guest.pk != user.pk:
+    if (guest := getattr(request, "guest", None)) and guest.pk != user.pk and user.is_active:
         hand_over(guest, user)

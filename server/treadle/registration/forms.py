@@ -7,12 +7,15 @@ from treadle.accounts.forms import PASSWORD_HINT, relabel
 from treadle.accounts.models import User
 from treadle.shell.forms import posted
 
+NAME_RULE = "Use only letters, digits and . _ - + @, with no spaces."
+
 
 class SignUpForm(BaseUserCreationForm[User]):
     class Meta:
         model = User
         fields = ["username"]
-        help_texts = {"username": "What others will see. Letters, digits and . _ - only."}
+        help_texts = {"username": f"What others will see. {NAME_RULE}"}
+        error_messages = {"username": {"invalid": NAME_RULE, "unique": "That name is taken."}}
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
@@ -20,6 +23,6 @@ class SignUpForm(BaseUserCreationForm[User]):
 
 
 def joining_form(request: HttpRequest) -> SignUpForm:
-    """A guest's names their own account, so that they keep their work."""
+    """For a guest, the form edits the guest's own row, so that they keep their work."""
     guest = getattr(request, "guest", None)  # On a public page a guest's `request.user` is a stranger.
     return SignUpForm(posted(request), instance=guest, initial={"username": ""})

@@ -1,6 +1,7 @@
 """Rising from guest to player, member or admin. The row stays the same, and so all their work comes along."""
 
 from django.db import transaction
+from django.utils import timezone
 
 from treadle.accounts.models import User
 from treadle.projects.models import Membership, Project, Role
@@ -29,6 +30,7 @@ def make_admin(user: User) -> None:
 
 
 def _save_as(user: User, kind: User.Kind) -> None:
-    user.was_guest |= user.is_guest
+    if user.is_guest:
+        user.was_guest, user.joined_at = True, timezone.now()
     user.kind = kind
     user.save()

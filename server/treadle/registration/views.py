@@ -1,5 +1,6 @@
 """The pages on which people join."""
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -9,7 +10,7 @@ from treadle.accounts.authentication import public, sign_in
 from treadle.accounts.limits import limit_rate
 from treadle.accounts.models import Policy, User
 from treadle.errors import Refused
-from treadle.registration.acceptance import accept
+from treadle.registration import acceptance
 from treadle.registration.forms import joining_form
 from treadle.registration.promotions import make_member
 
@@ -20,14 +21,20 @@ SIGN_UPS_AN_HOUR = 30
 def join(request: HttpRequest, secret: str) -> HttpResponse:
     limit_rate(request, "invitation checks", 120)
     invitation = invitations.find(secret)
+    acceptance.require_open(invitation)
     known = request.user if isinstance(request.user, User) else None
+    if known and acceptance.gives_nothing(invitation, known):
+        messages.info(request, "You already have all that this link offers, so it is still free for someone else.")
+        return redirect(invitation.project or "projects")
     form = joining_form(request)
     if request.method == "POST" and (known or form.is_valid()):
         user = known or form.save(commit=False)
-        accept(invitation, user)
+        acceptance.accept(invitation, user)
         sign_in(request, user)
         return redirect(invitation.project or "home")
-    return render(request, "registration/join.html", {"form": form, "invitation": invitation, "known": known})
+    refusal = "" if acceptance.admits(invitation, known) else acceptance.MEMBERS_ONLY
+    context = {"form": form, "invitation": invitation, "known": known, "refusal": refusal}
+    return render(request, "registration/join.html", context)
 
 
 @public

@@ -2,6 +2,7 @@
 
 from treadle.demos.availability import demos_are_on
 from treadle.demos.declarations import Allow, DefaultModel, Demo, demos
+from treadle.demos.exhibits import hidden_among
 from treadle.demos.guests import person_of
 from treadle.demos.publications import Publishable, publish, publishables
 from treadle.demos.samples import Sample, Studio, samples
@@ -20,6 +21,7 @@ __all__ = [
     "Visit",
     "demos",
     "demos_are_on",
+    "hidden_among",
     "person_of",
     "publish",
     "publishables",

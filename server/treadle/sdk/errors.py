@@ -2,5 +2,6 @@
 
 from treadle.errors import Refused
 from treadle.subprocesses.interrupts import Stopped, checkpoint, while_awaited
+from treadle.validation import explain_errors
 
-__all__ = ["Refused", "Stopped", "checkpoint", "while_awaited"]
+__all__ = ["Refused", "Stopped", "checkpoint", "explain_errors", "while_awaited"]

@@ -1,3 +1,4 @@
+from django.contrib import messages
 from django.forms.renderers import TemplatesSetting
 from django.http import HttpRequest, QueryDict
 
@@ -9,3 +10,8 @@ class Renderer(TemplatesSetting):
 def posted(request: HttpRequest) -> QueryDict | None:
     """What to bind a form to: nothing, unless it was sent."""
     return request.POST if request.method == "POST" else None
+
+
+def show_once(request: HttpRequest, label: str, secret: str) -> None:
+    """Show a secret to copy on the next page. The form's view can then redirect, so a reload makes no second one."""
+    messages.info(request, secret, extra_tags=label)

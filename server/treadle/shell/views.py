@@ -27,8 +27,13 @@ def health(request: HttpRequest) -> HttpResponse:
     return HttpResponse("ok\n", content_type="text/plain")
 
 
+def _wants_json(request: HttpRequest) -> bool:
+    """Someone who follows a link into the API, such as a download, gets a page. Only browsers ask for XHTML."""
+    return request.path.startswith("/api/") and "application/xhtml+xml" not in request.headers.get("Accept", "")
+
+
 def problem(request: HttpRequest, message: str, status: int) -> HttpResponse:
-    if request.path.startswith("/api/"):
+    if _wants_json(request):
         return JsonResponse({"detail": message}, status=status)
     context = {"title": TITLES.get(status, "That did not work"), "message": message}
     return render(request, "shell/problem.html", context, status=status)
@@ -58,7 +63,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
     message, status = "The fault is the server's, and the admin's log has the details. Try again.", 500
     if outages.is_outage(sys.exception()):
         message, status = outages.MESSAGE, 503
-    if request.path.startswith("/api/"):
+    if _wants_json(request):
         return JsonResponse({"detail": message}, status=status)
     # Without the request, since looking up its user may be what broke.
     context = {"title": TITLES[status], "message": message}

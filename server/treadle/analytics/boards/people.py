@@ -1,9 +1,11 @@
 """Who is active, and who comes back."""
 
 from dataclasses import replace
+from datetime import UTC, datetime
 
 import numpy as np
 
+from treadle.accounts.models import User
 from treadle.analytics.models import Who
 from treadle.analytics.panels import Cell, Dashboard, Panel, Scope, Table, percent
 
@@ -12,8 +14,8 @@ MOST_LATER = 12
 
 
 def _totals(scope: Scope) -> Table:
-    firsts = scope.history.where(who=SIGNED_UP).first_at()[1:]
-    new = int(((firsts >= scope.dates.edges[0]) & (firsts < scope.dates.edges[-1])).sum())
+    start, end = (datetime.fromtimestamp(scope.dates.edges[index], UTC) for index in (0, -1))
+    new = User.objects.filter(kind__in=SIGNED_UP, joined_at__gte=start, joined_at__lt=end).count()
     people = scope.usage.by("who").people()
     row = [people[Who.MEMBER], people[Who.PLAYER], people[Who.GUEST], new]
     return Table(["Members", "Players", "Guests", "New members and players"], [row])
@@ -50,7 +52,13 @@ def _retention(scope: Scope) -> Table:
 dashboard = Dashboard(
     "Activity",
     [
-        Panel("totals", "In this range", "Different people who did anything.", _totals, "figures"),
+        Panel(
+            "totals",
+            "In this range",
+            "Different people who did anything, and accounts that were made.",
+            _totals,
+            "figures",
+        ),
         Panel("active", "Active people", "Different people who did anything in each period.", _active),
         Panel(
             "retention",

@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from treadle.accounts.invitations import reset_link
 from treadle.accounts.models import User
+from treadle.accounts.password_reset import reset_link
 from treadle.errors import Refused
 from treadle.operations.address import last_address
 
