@@ -4,7 +4,6 @@ Then a crowded deadline, on the default model.
 """
 
 import math
-import random
 import signal
 import sqlite3
 import subprocess
@@ -170,8 +169,9 @@ def endure(
             "stall a reader": stall,
         }
         contest.progress()
-        lap = [*faults.items(), *islice(cycle(light.items()), LAP - len(faults))]
-        random.Random(0).shuffle(lap)
+        lights = cycle(light.items())
+        lap = [each for heavy in faults.items() for each in (heavy, next(lights))]
+        lap += islice(lights, LAP - len(lap))
         for name, fault in islice(cycle(lap), count):
             start = time.monotonic()
             fault()
