@@ -87,11 +87,11 @@ def test_a_node_of_another_tree_is_out_of_reach(loom, owner, project):
     ("action", "body", "status", "cause"),
     [
         ("draws", {"drafts": 10_000}, 422, "“Drafts” must be at most 16"),
-        ("draws", {"temperature": float("nan")}, 422, "temperature"),
+        ("draws", {"temperature": float("nan")}, 422, "“Temperature”"),
         ("draws", {"at": 0}, 400, "before the prompt's first word"),
         ("typed", {"text": ""}, 422, "“Text” cannot be empty"),
         ("typed", {"text": "   "}, 400, "something other than spaces"),
-        ("typed", {"text": "x" * 20_001}, 422, "at most 20000 characters"),
+        ("typed", {"text": "x" * 20_001}, 422, "at most 20,000 characters"),
         ("typed", {"text": "a\x00"}, 400, "NUL"),
     ],
 )
