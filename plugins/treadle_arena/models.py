@@ -7,7 +7,7 @@ from django.urls import reverse
 from treadle.sdk.jobs import Job
 from treadle.sdk.people import User
 from treadle.sdk.projects import Project, ProjectItem
-from treadle_arena.plans import Plan
+from treadle_arena.science.plans import Plan
 from treadle_arena.science.players import Spec, derive
 from treadle_arena.science.prompts import PROTOCOL, Prompts
 from treadle_arena.science.transcript import Arm, Line

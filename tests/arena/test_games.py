@@ -9,7 +9,7 @@ from tests.arena.scripts import Script
 from tests.support.people import run_jobs
 from treadle.sdk.errors import Refused
 from treadle.sdk.jobs import Job
-from treadle_arena import lobby
+from treadle_arena.games import lobby
 from treadle_arena.models import Game
 
 
@@ -71,14 +71,14 @@ def test_nothing_that_the_judge_receives_depends_on_the_arm_but_the_words(
         ]
         seen.append(owner.post(f"{path}/messages", {"text": "Who are you?"}))
         for step in steps if story.startswith("twin") else steps[::-1]:
-            if (sight := owner.get(path))["state"] == "over":
+            if (view := owner.get(path))["state"] == "over":
                 break
-            assert sight["lines"] == [{"kind": "question", "text": "Who are you?"}], "Both arms must answer first."
+            assert view["lines"] == [{"kind": "question", "text": "Who are you?"}], "Both arms must answer first."
             step()
-            sight = owner.get(path)
-            sight["reveal"] = sight["reveal"] and sight["reveal"]["error"]
-            seen += [sight, [{**event, "number": 0} for event in events]]
-            if sight["state"] != "over":
+            view = owner.get(path)
+            view["reveal"] = view["reveal"] and view["reveal"]["error"]
+            seen += [view, [{**event, "number": 0} for event in events]]
+            if view["state"] != "over":
                 pages = [f"/{path}/", f"/arena/{project.pk}/play/", f"/api/v1/{arena.path}/claims"]
                 seen += [viewer.get(path), *map(owner.page, pages)]
                 seen += [person.get(f"{arena.path}/record") for person in (owner, editor)]

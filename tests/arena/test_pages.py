@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from tests.arena.scripts import Script
 from tests.support.browser import inspect
-from treadle_arena import lobby
+from treadle_arena.games import lobby
 
 
 def button(page, name):

@@ -28,9 +28,9 @@ class Command(BaseCommand):
         from pydantic import ValidationError
 
         from treadle.sdk.language import LanguageModel, named
-        from treadle_arena.plans import Plan
         from treadle_arena.science.batches import contest
         from treadle_arena.science.local import local_player
+        from treadle_arena.science.plans import Plan
         from treadle_arena.science.players import Player, Spec
         from treadle_arena.science.seats import Cast
 

@@ -12,12 +12,14 @@ from treadle.sdk.jobs import cancel, enqueue
 from treadle.sdk.live import recheck_access
 from treadle.sdk.people import User
 from treadle.sdk.projects import Project, log_activity, record_usage
-from treadle_arena import models, roster
-from treadle_arena.access import tournament_topic
-from treadle_arena.casting import Troupe
+from treadle_arena import models
+from treadle_arena.agents import roster
+from treadle_arena.agents.player_registry import PlayerRegistry
 from treadle_arena.models import Pair, Tournament, Version
-from treadle_arena.plans import MOST_AGENTS, MOST_TRIALS, Caps, Plan
-from treadle_arena.waves import tournament_job
+from treadle_arena.prompts import prompt_sets
+from treadle_arena.science.plans import MOST_AGENTS, MOST_TRIALS, Caps, Plan
+from treadle_arena.topics import tournament_topic
+from treadle_arena.tournaments.jobs import tournament_job
 
 READY_MADE_PLAN = Plan(epsilon=0.25, reply_tokens=32, max_trials=200)
 
@@ -46,13 +48,13 @@ def matches_among(versions: Sequence[Version], plan: Plan) -> Matches:
 
 
 def estimate(project: Project, user: User, matches: Matches, plan: Plan, judge: Version | None = None) -> Estimate:
-    troupe = Troupe(project, user, plan, roster.prompts_of(project).prompts, judge)
+    players = PlayerRegistry(project, user, plan, prompt_sets.prompts_of(project).prompts, judge)
     everyone = _with_control(project, matches)
     counts = [plan.loop.rounds * plan.loop.trials if plan.loop else plan.max_trials] * len(matches)
     counts += [plan.max_trials] * (len(everyone) - len(matches))
     _check_size(sum(counts))
-    prices = [troupe.price(*match) for match in everyone]
-    for source in troupe.sources.values():
+    prices = [players.price(*match) for match in everyone]
+    for source in players.sources.values():
         source.require_allowance(user)
     tokens = sum(count * price.tokens for count, price in zip(counts, prices, strict=True))
     cost = sum(count * price.cost for count, price in zip(counts, prices, strict=True))
@@ -75,7 +77,7 @@ def start(
         settings=plan.model_dump(),
         alpha=plan.alpha / estimate(project, user, matches, plan, judge).pairs,
         judge=judge,
-        prompts=roster.prompts_of(project),
+        prompts=prompt_sets.prompts_of(project),
         seed=models.fresh_seed(),
     )
     Pair.objects.bulk_create(

@@ -6,16 +6,17 @@ from treadle.sdk.errors import Refused
 from treadle.sdk.jobs import once
 from treadle.sdk.people import Request
 from treadle.sdk.projects import Role, project_for
-from treadle_arena import games, lobby, records, roster, schemas
 from treadle_arena.access import game_for
+from treadle_arena.agents import roster
+from treadle_arena.games import lobby, moves, records, schemas
+from treadle_arena.games.game_view import GameView, view_of
 from treadle_arena.models import Game, Version
-from treadle_arena.sights import Sight, sight_of
 
 router = Router()
 
 
-@router.post("/projects/{uuid:project_id}/games", response=Sight)
-def open_game(request: Request, project_id: UUID, body: schemas.NewGame) -> Sight:
+@router.post("/projects/{uuid:project_id}/games", response=GameView)
+def open_game(request: Request, project_id: UUID, body: schemas.NewGame) -> GameView:
     """In the mode "twins" this joins a waiting game if one fits."""
     project, user = project_for(request.user, project_id, Role.EDITOR, "arena"), request.user
 
@@ -34,35 +35,35 @@ def open_game(request: Request, project_id: UUID, body: schemas.NewGame) -> Sigh
     return get_game(request, once(request, lambda: act().pk))
 
 
-@router.get("/games/{uuid:game_id}", response=Sight)
-def get_game(request: Request, game_id: UUID) -> Sight:
+@router.get("/games/{uuid:game_id}", response=GameView)
+def get_game(request: Request, game_id: UUID) -> GameView:
     """The game from your seat. The topic `game:ID` sends `change` when there is more."""
-    return sight_of(game_for(request.user, game_id), request.user)
+    return view_of(game_for(request.user, game_id), request.user)
 
 
-@router.post("/games/{uuid:game_id}/join", response=Sight)
-def join_game(request: Request, game_id: UUID) -> Sight:
+@router.post("/games/{uuid:game_id}/join", response=GameView)
+def join_game(request: Request, game_id: UUID) -> GameView:
     game = game_for(request.user, game_id, Role.EDITOR)
     return get_game(request, once(request, lambda: lobby.join(game, request.user).pk))
 
 
-@router.post("/games/{uuid:game_id}/messages", response=Sight)
-def send_message(request: Request, game_id: UUID, body: schemas.NewMessage) -> Sight:
+@router.post("/games/{uuid:game_id}/messages", response=GameView)
+def send_message(request: Request, game_id: UUID, body: schemas.NewMessage) -> GameView:
     game = game_for(request.user, game_id, Role.EDITOR)
-    once(request, lambda: games.say(game, request.user, body.text))
+    once(request, lambda: moves.say(game, request.user, body.text))
     return get_game(request, game_id)
 
 
-@router.post("/games/{uuid:game_id}/guess", response=Sight)
-def give_verdict(request: Request, game_id: UUID, body: schemas.NewGuess) -> Sight:
+@router.post("/games/{uuid:game_id}/guess", response=GameView)
+def give_verdict(request: Request, game_id: UUID, body: schemas.NewGuess) -> GameView:
     game = game_for(request.user, game_id, Role.EDITOR)
-    once(request, lambda: games.guess(game, request.user, body.arm))
+    once(request, lambda: moves.guess(game, request.user, body.arm))
     return get_game(request, game_id)
 
 
-@router.post("/games/{uuid:game_id}/leave", response=Sight)
-def leave_game(request: Request, game_id: UUID) -> Sight:
-    games.leave(game_for(request.user, game_id), request.user)
+@router.post("/games/{uuid:game_id}/leave", response=GameView)
+def leave_game(request: Request, game_id: UUID) -> GameView:
+    moves.leave(game_for(request.user, game_id), request.user)
     return get_game(request, game_id)
 
 

@@ -4,16 +4,16 @@ from dataclasses import dataclass, field
 
 from treadle.sdk.people import User
 from treadle.sdk.projects import Project
+from treadle_arena.agents.sources import Source, find_source
 from treadle_arena.models import Version
 from treadle_arena.science.estimates import Price, trial_price
 from treadle_arena.science.players import Player
 from treadle_arena.science.prompts import Prompts, Rules
 from treadle_arena.science.seats import Cast
-from treadle_arena.sources import Source, find_source
 
 
 @dataclass
-class Troupe:
+class PlayerRegistry:
     project: Project
     user: User | None
     """Who pays."""

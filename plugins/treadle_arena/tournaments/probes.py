@@ -11,14 +11,14 @@ from treadle.sdk.errors import Refused
 from treadle.sdk.jobs import Again, Job, JobKind, Run, enqueue
 from treadle.sdk.people import User
 from treadle.sdk.projects import record_usage
-from treadle_arena.access import tournament_topic
-from treadle_arena.ledger import charge, read_ledger
 from treadle_arena.models import Tournament, Trial, Version
 from treadle_arena.science import probes
 from treadle_arena.science.batches import launch
 from treadle_arena.science.evidence import interval
 from treadle_arena.science.players import Failure, derive
-from treadle_arena.waves import ENDPOINT_CONCURRENCY, open_tournament
+from treadle_arena.topics import tournament_topic
+from treadle_arena.tournaments.jobs import ENDPOINT_CONCURRENCY, open_tournament
+from treadle_arena.tournaments.scoreboard import charge, read_scoreboard
 
 MOST_READ = 500
 
@@ -43,7 +43,7 @@ class Probe:
 
 
 def read_probes(tournament: Tournament) -> list[Probe]:
-    agents = [version for version in read_ledger(tournament).versions if version.spec.source != "control"]
+    agents = [version for version in read_scoreboard(tournament).versions if version.spec.source != "control"]
     return [
         Probe(str(agent), _awareness(tournament, agent, agents), **tournament.consistency.get(str(agent.pk), {}))
         for agent in agents
@@ -85,15 +85,15 @@ def start_probes(tournament: Tournament, user: User) -> Job:
 
 
 def _probe_next(run: Run) -> Again | None:
-    ledger, troupe = open_tournament(run)
-    tournament = ledger.tournament
-    pair = next((pair for pair in ledger.rounds if str(pair.imitator_id) not in tournament.consistency), None)
+    board, players = open_tournament(run)
+    tournament = board.tournament
+    pair = next((pair for pair in board.rounds if str(pair.imitator_id) not in tournament.consistency), None)
     if pair is None:
         return None
     run.report(None, f"Probing {pair.imitator}")
-    cast = troupe.cast(pair.imitator, pair.target)
+    cast = players.cast(pair.imitator, pair.target)
     asks = probes.consistency_asks(cast, derive(pair.seed_of(0), "probe"))
-    local = troupe.sources[pair.imitator.spec.source].local
+    local = players.sources[pair.imitator.spec.source].local
     with ThreadPoolExecutor(len(asks) if local else ENDPOINT_CONCURRENCY) as pool:
         calls = launch(pool, [partial(cast.imitator.say, ask) for ask in asks])
     answers = [error if isinstance(error := call.exception(), Failure) else call.result() for call in calls]

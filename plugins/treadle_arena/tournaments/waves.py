@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 from treadle.sdk.errors import Refused, checkpoint
 from treadle.sdk.jobs import Run
 from treadle.sdk.projects import record_usage
-from treadle_arena.access import tournament_topic, typing_topic
-from treadle_arena.casting import Troupe
-from treadle_arena.ledger import Ledger, charge
+from treadle_arena.agents.player_registry import PlayerRegistry
 from treadle_arena.models import Tournament, Trial
 from treadle_arena.science.batches import launch
 from treadle_arena.science.experiment import Experiment
 from treadle_arena.science.players import Failure
 from treadle_arena.science.transcript import Arm, Line
+from treadle_arena.topics import tournament_topic, typing_topic
+from treadle_arena.tournaments.scoreboard import Scoreboard, charge
 
 SAVE_SECONDS = 0.2
 OUTAGES = ("rate_limit", "unavailable", "rejected")
@@ -79,13 +79,13 @@ class _Wave:
             trial.failure, trial.error = failure.kind, failure.message
 
 
-def play_trials(run: Run, ledger: Ledger, troupe: Troupe, trials: list[Trial]) -> None:
+def play_trials(run: Run, board: Scoreboard, players: PlayerRegistry, trials: list[Trial]) -> None:
     """Each goes on from its last stored line."""
-    tournament, pairs = ledger.tournament, {pair.pk: pair for pair in ledger.pairs}
+    tournament, pairs = board.tournament, {pair.pk: pair for pair in board.pairs}
     wave, experiments = _Wave(run, tournament), []
     for trial in trials:
         pair = pairs[trial.pair_id]
-        cast = troupe.cast(pair.imitator, pair.target)
+        cast = players.cast(pair.imitator, pair.target)
         experiments.append(wave.follow(trial, Experiment(cast, trial.arm, pair.seed_of(trial.number), trial.lines)))
     with ThreadPoolExecutor(len(trials)) as pool:
         playing = dict(zip(launch(pool, [each.play for each in experiments]), trials, strict=True))

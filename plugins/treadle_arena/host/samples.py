@@ -2,11 +2,11 @@
 
 from treadle.sdk.demos import Sample, Studio, publish, samples
 from treadle.sdk.errors import Refused
-from treadle_arena import tournaments
-from treadle_arena.demo import agent_at
+from treadle_arena.host.demo import agent_at
+from treadle_arena.host.public_pages import TOURNAMENT
 from treadle_arena.models import Tournament
-from treadle_arena.plans import Plan
-from treadle_arena.public import TOURNAMENT
+from treadle_arena.science.plans import Plan
+from treadle_arena.tournaments import lifecycle
 
 MOODS = {"": None, "Feverish": 1.5}
 PLAN = Plan(epsilon=0.25, reply_tokens=24, max_trials=48)
@@ -16,7 +16,7 @@ def _make(studio: Studio) -> str:
     project, user = studio.project, studio.user
     agents = [agent_at(project, user, mood, temperature) for mood, temperature in MOODS.items()]
     title = "One model at two temperatures"
-    started = tournaments.start(project, user, title, tournaments.matches_among(agents, PLAN), PLAN)
+    started = lifecycle.start(project, user, title, lifecycle.matches_among(agents, PLAN), PLAN)
     studio.wait_for(lambda: not Tournament.objects.filter(pk=started.pk, state=Tournament.State.RUNNING).exists())
     started.refresh_from_db()
     if started.state != Tournament.State.FINISHED:

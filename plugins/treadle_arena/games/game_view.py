@@ -7,7 +7,7 @@ from uuid import UUID
 from django.utils import timezone
 
 from treadle.sdk.people import User
-from treadle_arena import games
+from treadle_arena.games import moves
 from treadle_arena.models import Game
 from treadle_arena.science.transcript import ARMS, Arm, Line
 
@@ -30,13 +30,13 @@ class Reveal:
 
 
 @dataclass(frozen=True)
-class Sight:
+class GameView:
     id: UUID
     url: str
     mode: str
     state: str
-    seat: games.Seat | None
-    free_seat: games.Seat | None
+    seat: moves.Seat | None
+    free_seat: moves.Seat | None
     imitator: str
     target: str
     turns: int
@@ -49,13 +49,13 @@ class Sight:
     reveal: Reveal | None
 
 
-def sight_of(game: Game, user: User) -> Sight:
+def view_of(game: Game, user: User) -> GameView:
     """Before the end, the arm chooses the words that the judge reads and nothing else. Onlookers get no words."""
-    seat = games.seat_of(game, user)
-    free_seat: games.Seat | None = None
+    seat = moves.seat_of(game, user)
+    free_seat: moves.Seat | None = None
     if game.state == Game.State.WAITING and game.mode == Game.Mode.TWINS and not (game.judge_id and game.witness_id):
         free_seat = "twin" if game.judge_id else "judge"
-    return Sight(
+    return GameView(
         id=game.pk,
         url=game.get_absolute_url(),
         mode=game.mode,
@@ -69,15 +69,15 @@ def sight_of(game: Game, user: User) -> Sight:
         deadline=game.deadline,
         now=timezone.now(),
         lines=[Said(line.kind, line.text) for line in _heard(game, seat)],
-        may_say=games.may_say(game, seat),
-        may_guess=games.may_guess(game, seat),
+        may_say=moves.may_say(game, seat),
+        may_guess=moves.may_guess(game, seat),
         reveal=_reveal(game) if game.state == Game.State.OVER else None,
     )
 
 
-def _heard(game: Game, seat: games.Seat | None) -> list[Line]:
+def _heard(game: Game, seat: moves.Seat | None) -> list[Line]:
     if seat == "judge":
-        released = games.count(game, "self", "question") + games.answered(game)
+        released = moves.count(game, "self", "question") + moves.answered(game)
         return game.lines(game.arm)[:released]
     lines = game.lines("self" if seat == "twin" else "imitator") if seat else []
     return [line for line in lines if line.kind in ("question", "reply")]

@@ -9,11 +9,10 @@ from django.db.models import QuerySet
 from treadle.sdk.errors import Refused
 from treadle.sdk.people import User
 from treadle.sdk.projects import Project, log_activity
-from treadle_arena.models import Agent, PromptSet, Version
+from treadle_arena.agents.sources import find_source
+from treadle_arena.models import Agent, Version
 from treadle_arena.science.control import CONTROL
 from treadle_arena.science.players import Spec
-from treadle_arena.science.prompts import Prompts
-from treadle_arena.sources import find_source
 
 READY_MADE = ("SmolLM2-135M-Instruct", "gpt2", "distilgpt2")
 READY_MADE_THRESHOLD = 2
@@ -76,21 +75,6 @@ def likelihood_judge(project: Project, user: User | None, model: str, **settings
 @transaction.atomic
 def ready_made(project: Project, user: User | None) -> list[Version]:
     return [likelihood_judge(project, user, model) for model in READY_MADE]
-
-
-def prompts_of(project: Project) -> PromptSet:
-    sets = PromptSet.objects.filter(project=project)
-    return sets.first() or sets.get_or_create(project=project, number=1, defaults={"fields": Prompts().model_dump()})[0]
-
-
-@transaction.atomic
-def set_prompts(project: Project, user: User, prompts: Prompts) -> PromptSet:
-    Project.objects.select_for_update().get(pk=project.pk)
-    if (latest := prompts_of(project)).prompts == prompts:
-        return latest
-    log_activity(project, user, "changed the arena's prompts")
-    number = latest.number + 1
-    return PromptSet.objects.create(project=project, number=number, fields=prompts.model_dump(), created_by=user)
 
 
 def _checked(project: Project, spec: Spec) -> Spec:

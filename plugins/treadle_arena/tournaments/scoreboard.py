@@ -11,7 +11,7 @@ from treadle_arena.science.standing import Result, Standing, assess, decision_of
 
 
 @dataclass(frozen=True)
-class Ledger:
+class Scoreboard:
     tournament: Tournament
     pairs: list[Pair]
     launched: dict[int, list[Result]]
@@ -39,13 +39,13 @@ class Ledger:
         }
 
 
-def read_ledger(tournament: Tournament) -> Ledger:
+def read_scoreboard(tournament: Tournament) -> Scoreboard:
     pairs = list(tournament.pairs.select_related("imitator", "target"))
     launched: dict[int, list[Result]] = {pair.pk: [] for pair in pairs}
     rows: Iterable[Any] = Trial.objects.filter(pair__in=pairs).values_list("pair", "arm", "guess", "failure", "glances")
     for pair, arm, guess, failure, glances in rows:
         launched[pair].append(Result(arm, guess or None, failure, tuple(glances)))
-    return Ledger(tournament, pairs, launched)
+    return Scoreboard(tournament, pairs, launched)
 
 
 def charge(tournament: Tournament, tokens: int, cost: float) -> None:

@@ -9,20 +9,19 @@ from pydantic import Field
 from treadle.sdk.jobs import JobOut, describe, once
 from treadle.sdk.people import Request
 from treadle.sdk.projects import Project, Role, project_for
-from treadle_arena import exports, probing, results, roster, schemas, tournaments
 from treadle_arena.access import tournament_for
+from treadle_arena.agents import roster
 from treadle_arena.models import Tournament, Version
-from treadle_arena.plans import MOST_TRIALS, Caps
+from treadle_arena.science.plans import MOST_TRIALS, Caps
+from treadle_arena.tournaments import exports, lifecycle, probes, results, schemas
 
 router = Router()
 
 
-def _field(
-    request: Request, project: Project, body: schemas.NewTournament
-) -> tuple[tournaments.Matches, Version | None]:
+def _field(request: Request, project: Project, body: schemas.NewTournament) -> tuple[lifecycle.Matches, Version | None]:
     versions = [roster.current(project, request.user, agent) for agent in body.agents]
     judge = roster.current(project, request.user, body.judge) if body.judge else None
-    return tournaments.matches_among(versions, body.plan), judge
+    return lifecycle.matches_among(versions, body.plan), judge
 
 
 @router.get("/projects/{uuid:project_id}/tournaments", response=list[schemas.TournamentOut])
@@ -31,26 +30,26 @@ def list_tournaments(request: Request, project_id: UUID) -> QuerySet[Tournament]
     return Tournament.objects.filter(project=project).order_by("-created_at")
 
 
-@router.post("/projects/{uuid:project_id}/estimate", response=tournaments.Estimate)
-def estimate_tournament(request: Request, project_id: UUID, body: schemas.NewTournament) -> tournaments.Estimate:
+@router.post("/projects/{uuid:project_id}/estimate", response=lifecycle.Estimate)
+def estimate_tournament(request: Request, project_id: UUID, body: schemas.NewTournament) -> lifecycle.Estimate:
     """The most that a tournament could take."""
     project = project_for(request.user, project_id, Role.EDITOR, "arena")
     matches, judge = _field(request, project, body)
-    return tournaments.estimate(project, request.user, matches, body.plan, judge)
+    return lifecycle.estimate(project, request.user, matches, body.plan, judge)
 
 
 @router.post("/projects/{uuid:project_id}/tournaments", response=schemas.TournamentOut)
 def start_tournament(request: Request, project_id: UUID, body: schemas.NewTournament) -> Tournament:
     project = project_for(request.user, project_id, Role.EDITOR, "arena")
     matches, judge = _field(request, project, body)
-    started = once(request, lambda: tournaments.start(project, request.user, body.title, matches, body.plan, judge).pk)
+    started = once(request, lambda: lifecycle.start(project, request.user, body.title, matches, body.plan, judge).pk)
     return tournament_for(request.user, started)
 
 
 @router.post("/projects/{uuid:project_id}/tournaments/ready-made", response=schemas.TournamentOut)
 def start_ready_made_tournament(request: Request, project_id: UUID) -> Tournament:
     project = project_for(request.user, project_id, Role.EDITOR, "arena")
-    return tournament_for(request.user, once(request, lambda: tournaments.start_ready_made(project, request.user).pk))
+    return tournament_for(request.user, once(request, lambda: lifecycle.start_ready_made(project, request.user).pk))
 
 
 @router.get("/tournaments/{uuid:tournament_id}", response=results.Results)
@@ -65,19 +64,19 @@ def get_results(
 def delete_tournament(request: Request, tournament_id: UUID) -> None:
     """Whoever started a tournament can delete it, and so can the project's owners."""
     own = tournament_for(request.user, tournament_id).created_by_id == request.user.pk
-    tournaments.delete(tournament_for(request.user, tournament_id, Role.EDITOR if own else Role.OWNER), request.user)
+    lifecycle.delete(tournament_for(request.user, tournament_id, Role.EDITOR if own else Role.OWNER), request.user)
 
 
 @router.post("/tournaments/{uuid:tournament_id}/pause")
 def pause_tournament(request: Request, tournament_id: UUID) -> None:
-    tournaments.pause(tournament_for(request.user, tournament_id, Role.EDITOR))
+    lifecycle.pause(tournament_for(request.user, tournament_id, Role.EDITOR))
 
 
 @router.post("/tournaments/{uuid:tournament_id}/resume")
 def resume_tournament(request: Request, tournament_id: UUID, body: Caps) -> None:
     """Caps that are left out stay as they are. A finished tournament goes on if a cap is raised."""
     tournament = tournament_for(request.user, tournament_id, Role.EDITOR)
-    once(request, lambda: tournaments.resume(tournament, request.user, body))
+    once(request, lambda: lifecycle.resume(tournament, request.user, body))
 
 
 @router.get("/tournaments/{uuid:tournament_id}/trials", response=list[results.Transcript])
@@ -92,15 +91,15 @@ def list_trials(
     return results.transcripts(tournament_for(request.user, tournament_id), pair, show, offset)
 
 
-@router.get("/tournaments/{uuid:tournament_id}/probes", response=list[probing.Probe])
-def get_probes(request: Request, tournament_id: UUID) -> list[probing.Probe]:
-    return probing.read_probes(tournament_for(request.user, tournament_id))
+@router.get("/tournaments/{uuid:tournament_id}/probes", response=list[probes.Probe])
+def get_probes(request: Request, tournament_id: UUID) -> list[probes.Probe]:
+    return probes.read_probes(tournament_for(request.user, tournament_id))
 
 
 @router.post("/tournaments/{uuid:tournament_id}/probes", response=JobOut)
 def start_probes(request: Request, tournament_id: UUID) -> JobOut:
     """Probe each imitator's consistency, with 32 replies."""
-    return describe(probing.start_probes(tournament_for(request.user, tournament_id, Role.EDITOR), request.user))
+    return describe(probes.start_probes(tournament_for(request.user, tournament_id, Role.EDITOR), request.user))
 
 
 @router.get("/tournaments/{uuid:tournament_id}/export")

@@ -9,7 +9,7 @@ from django.utils.text import get_text_list
 from treadle.sdk.demos import Publishable, publishables
 from treadle.sdk.projects import Project
 from treadle_arena.models import Pair, Tournament
-from treadle_arena.results import results_of
+from treadle_arena.tournaments.results import results_of
 
 
 def _titles(project: Project) -> dict[UUID, str]:

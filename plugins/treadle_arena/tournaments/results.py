@@ -6,12 +6,12 @@ from uuid import UUID
 from django.db.models import Q
 from django.urls import reverse
 
-from treadle_arena.ledger import read_ledger
 from treadle_arena.models import Tournament, Trial, Version
-from treadle_arena.plans import Plan
 from treadle_arena.science.ordering import Ordering, order
+from treadle_arena.science.plans import Plan
 from treadle_arena.science.standing import Share, Standing, accuracy_by_turn, counted, fooling_rate
 from treadle_arena.science.transcript import Arm, Line
+from treadle_arena.tournaments.scoreboard import read_scoreboard
 
 PAGE = 20
 FILTERS = {
@@ -78,17 +78,17 @@ class Transcript:
 
 def results_of(tournament: Tournament, epsilon: float | None = None) -> Results:
     """Another `epsilon` reads the same trials anew."""
-    ledger, plan = read_ledger(tournament), tournament.plan
-    standings = ledger.standings(epsilon := epsilon or plan.epsilon)
+    board, plan = read_scoreboard(tournament), tournament.plan
+    standings = board.standings(epsilon := epsilon or plan.epsilon)
     cells = []
-    for pair in ledger.pairs:
-        ended = counted(launched := ledger.launched[pair.pk])
+    for pair in board.pairs:
+        ended = counted(launched := board.launched[pair.pk])
         shares = accuracy_by_turn(ended, plan.turns), fooling_rate(ended)
         cells.append(
             Cell(pair.pk, pair.imitator_id, pair.target_id, standings[pair.pk], len(launched) - len(ended), *shares)
         )
-    agents = [_entrant(version) for version in ledger.versions]
-    ranked = {(pair.imitator_id, pair.target_id): standings[pair.pk] for pair in ledger.rounds}
+    agents = [_entrant(version) for version in board.versions]
+    ranked = {(pair.imitator_id, pair.target_id): standings[pair.pk] for pair in board.rounds}
     return Results(
         id=tournament.pk,
         title=tournament.title,

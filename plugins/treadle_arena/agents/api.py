@@ -6,12 +6,11 @@ from ninja import Router
 from treadle.sdk.jobs import once
 from treadle.sdk.people import Request
 from treadle.sdk.projects import Role, project_for
-from treadle_arena import roster, schemas
 from treadle_arena.access import agent_for
-from treadle_arena.models import Agent, PromptSet
+from treadle_arena.agents import roster, schemas
+from treadle_arena.agents.sources import Source, offered_sources
+from treadle_arena.models import Agent
 from treadle_arena.science.players import Spec
-from treadle_arena.science.prompts import Prompts
-from treadle_arena.sources import Source, offered_sources
 
 router = Router()
 
@@ -51,14 +50,3 @@ def revise_agent(request: Request, agent_id: UUID, body: Spec) -> Agent:
 def retire_agent(request: Request, agent_id: UUID) -> None:
     """Its versions and results stay."""
     roster.retire(agent_for(request.user, agent_id, Role.EDITOR))
-
-
-@router.get("/projects/{uuid:project_id}/prompts", response=schemas.PromptsOut)
-def get_prompts(request: Request, project_id: UUID) -> PromptSet:
-    return roster.prompts_of(project_for(request.user, project_id, plugin="arena"))
-
-
-@router.put("/projects/{uuid:project_id}/prompts", response=schemas.PromptsOut)
-def set_prompts(request: Request, project_id: UUID, body: Prompts) -> PromptSet:
-    """Makes a new version for later tournaments and games. A prompt that is left out goes back to its default."""
-    return roster.set_prompts(project_for(request.user, project_id, Role.EDITOR, "arena"), request.user, body)

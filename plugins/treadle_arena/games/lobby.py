@@ -15,13 +15,15 @@ from treadle.sdk.jobs import JobKind, Lane, Run, enqueue
 from treadle.sdk.live import present
 from treadle.sdk.people import User
 from treadle.sdk.projects import Project, project_topic
-from treadle_arena import games, models, roster
-from treadle_arena.access import game_topic
+from treadle_arena import models
+from treadle_arena.agents.sources import find_source
+from treadle_arena.games import moves
 from treadle_arena.models import Game, Version
+from treadle_arena.prompts import prompt_sets
 from treadle_arena.science.batches import BATCH, launch, play_out
 from treadle_arena.science.experiment import flip
 from treadle_arena.science.players import derive
-from treadle_arena.sources import find_source
+from treadle_arena.topics import game_topic
 
 WAITING_TIME = timedelta(minutes=30)
 ARRIVING_TIME = timedelta(seconds=30)
@@ -63,8 +65,8 @@ def seek(project: Project, user: User, seat: Literal["judge", "twin"], imitator:
 
 
 def join(game: Game, user: User) -> Game:
-    with games.locked(game.pk) as game:
-        if games.seat_of(game, user):
+    with moves.locked(game.pk) as game:
+        if moves.seat_of(game, user):
             raise Refused("You already have a seat here, and your twin must be another person.", 409)
         if not open_seats(game.project).filter(pk=game.pk).exists():
             raise Refused("This game has no free seat.", 409)
@@ -88,10 +90,10 @@ def _open(project: Project, user: User, game: Game) -> Game:
         raise Refused(f"You have {MOST_OPEN} games open. Finish or leave one first.", 429)
     for version in filter(None, [game.imitator, game.target]):
         find_source(project, version.spec.source).require_allowance(user)
-    game.project, game.created_by, game.prompts = project, user, roster.prompts_of(project)
+    game.project, game.created_by, game.prompts = project, user, prompt_sets.prompts_of(project)
     game.seed = models.fresh_seed()
     game.arm = "imitator" if game.mode == Game.Mode.IMITATE else flip(game.seed)
-    games.next_move(game, within=WAITING_TIME)
+    moves.next_move(game, within=WAITING_TIME)
     topic = game_topic.name(game.pk)
     game.preparation = enqueue(prepare_job, {"game": game.pk}, user=user, project=project, topic=topic)
     game.save()
@@ -103,7 +105,7 @@ def _begin_if_ready(game: Game) -> None:
     seated = game.mode != Game.Mode.TWINS or (game.judge_id and game.witness_id)
     if game.state == Game.State.WAITING and game.ready and seated:
         game.state, game.started_at = Game.State.PLAYING, timezone.now()
-        games.next_move(game, models_move=game.mode == Game.Mode.IMITATE)
+        moves.next_move(game, models_move=game.mode == Game.Mode.IMITATE)
     else:
         game_topic.publish(game.pk, "change")
 
@@ -112,8 +114,8 @@ def _prepare(run: Run) -> None:
     game = Game.objects.filter(pk=run.arguments["game"], state=Game.State.WAITING).first()
     if game is None:
         return
-    cast = games.cast_of(game, troupe := games.troupe_of(game))
-    for source in troupe.sources.values():
+    cast = moves.cast_of(game, players := moves.players_of(game))
+    for source in players.sources.values():
         source.fetch(run.report)
         if source.model and source.local:
             run.report(None, f"Loading {source.title}")
@@ -124,9 +126,9 @@ def _prepare(run: Run) -> None:
         seeds = takewhile(lambda seed: flip(seed) == "self", (derive(bytes(game.seed), f"self/{n}") for n in count()))
         with ThreadPoolExecutor(BATCH) as pool:
             self_trials = [call.result() for call in launch(pool, [partial(play_out, cast, seed) for seed in seeds])]
-    with run.saving(), games.locked(game.pk) as fresh:
+    with run.saving(), moves.locked(game.pk) as fresh:
         fresh.ready, fresh.self_trials = True, [[result.guess, result.failure] for result in self_trials]
         _begin_if_ready(fresh)
 
 
-prepare_job = JobKind("arena.prepare", _prepare, Lane.INTERACTIVE, WAITING_TIME.total_seconds(), abandon=games.abandon)
+prepare_job = JobKind("arena.prepare", _prepare, Lane.INTERACTIVE, WAITING_TIME.total_seconds(), abandon=moves.abandon)

@@ -8,7 +8,8 @@ from treadle.sdk.catalogue import find_model
 from treadle.sdk.demos import Allow, Demo, Visit, demos
 from treadle.sdk.people import User
 from treadle.sdk.projects import Project
-from treadle_arena import lobby, roster
+from treadle_arena.agents import roster
+from treadle_arena.games import lobby
 from treadle_arena.models import Game, Version
 
 GAME_COST = 5

@@ -17,8 +17,7 @@ from treadle.sdk.errors import Refused
 from treadle.sdk.jobs import Job, JobKind, Lane, Run, enqueue
 from treadle.sdk.people import User
 from treadle.sdk.projects import project_topic, record_usage
-from treadle_arena.access import game_topic
-from treadle_arena.casting import Troupe
+from treadle_arena.agents.player_registry import PlayerRegistry
 from treadle_arena.models import Game
 from treadle_arena.science.batches import launch
 from treadle_arena.science.experiment import Experiment
@@ -26,6 +25,7 @@ from treadle_arena.science.players import Ask, Failure, Player, Spec, derive
 from treadle_arena.science.prompts import Rules
 from treadle_arena.science.seats import Cast
 from treadle_arena.science.transcript import ARMS, Arm, Line
+from treadle_arena.topics import game_topic
 
 MOVE_TIME = timedelta(minutes=3)
 REPLY_TOKENS = 60
@@ -53,14 +53,14 @@ def seat_of(game: Game, user: User) -> Seat | None:
     return None
 
 
-def troupe_of(game: Game) -> Troupe:
+def players_of(game: Game) -> PlayerRegistry:
     rules = Rules(turns=game.turns, reply_tokens=REPLY_TOKENS)
-    return Troupe(game.project, game.created_by, rules, game.prompts.prompts, background=False)
+    return PlayerRegistry(game.project, game.created_by, rules, game.prompts.prompts, background=False)
 
 
-def cast_of(game: Game, troupe: Troupe) -> Cast:
-    imitator, target = (troupe.player(version) if version else PERSON for version in (game.imitator, game.target))
-    return Cast(imitator, target, None, troupe.rules, troupe.prompts)
+def cast_of(game: Game, players: PlayerRegistry) -> Cast:
+    imitator, target = (players.player(version) if version else PERSON for version in (game.imitator, game.target))
+    return Cast(imitator, target, None, players.rules, players.prompts)
 
 
 def count(game: Game, arm: Arm, kind: str) -> int:
@@ -170,7 +170,7 @@ def _models_move(run: Run) -> None:
         return
     move = _judge_person if game.mode == Game.Mode.IMITATE else _answer_judge
     try:
-        move(run, game, cast_of(game, troupe_of(game)))
+        move(run, game, cast_of(game, players_of(game)))
     except Failure as failure:
         with run.saving(), locked(game.pk) as game:
             end(game, failure=failure.kind, error=failure.message)

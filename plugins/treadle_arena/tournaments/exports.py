@@ -10,9 +10,9 @@ from typing import Any, Literal
 from django.http import HttpResponse
 
 from treadle.sdk.downloads import csv_download, download
-from treadle_arena.ledger import Ledger, read_ledger
 from treadle_arena.models import Pair, Tournament, Trial, Version
 from treadle_arena.science.seats import conversation
+from treadle_arena.tournaments.scoreboard import Scoreboard, read_scoreboard
 
 Format = Literal["jsonl", "csv", "pairs"]
 FORMAT_VERSION = 1
@@ -20,11 +20,11 @@ COLUMNS = "version imitator target judge judging prompts trial arm guess correct
 
 
 def export(tournament: Tournament, form: Format) -> HttpResponse:
-    ledger = read_ledger(tournament)
+    board = read_scoreboard(tournament)
     if form == "csv":
-        return csv_download(tournament.title, COLUMNS.split(), _rows(ledger))
+        return csv_download(tournament.title, COLUMNS.split(), _rows(board))
     records, title = (
-        (_records(ledger), tournament.title) if form == "jsonl" else (_pairs(ledger), f"{tournament.title} pairs")
+        (_records(board), tournament.title) if form == "jsonl" else (_pairs(board), f"{tournament.title} pairs")
     )
     lines = (json.dumps({"version": FORMAT_VERSION, **record}) + "\n" for record in records)
     return download("".join(lines), title, "jsonl", "application/jsonl")
@@ -40,10 +40,10 @@ def _correct(trial: Trial) -> bool | None:
     return trial.guess == trial.arm if trial.guess else None
 
 
-def _records(ledger: Ledger) -> Iterator[dict[str, Any]]:
+def _records(board: Scoreboard) -> Iterator[dict[str, Any]]:
     """One record for the tournament, then one for each trial."""
-    tournament = ledger.tournament
-    everyone: list[Version] = [*ledger.versions, *filter(None, [tournament.judge])]
+    tournament = board.tournament
+    everyone: list[Version] = [*board.versions, *filter(None, [tournament.judge])]
     yield {
         "record": "tournament",
         "title": tournament.title,
@@ -53,7 +53,7 @@ def _records(ledger: Ledger) -> Iterator[dict[str, Any]]:
         "prompts": {"number": tournament.prompts.number, **tournament.prompts.fields},
         "agents": {version.pk: {"number": version.number, **version.fields} for version in everyone},
     }
-    for pair, trial in _ended(ledger.pairs):
+    for pair, trial in _ended(board.pairs):
         yield {
             "record": "trial",
             "imitator": pair.imitator_id,
@@ -68,9 +68,9 @@ def _records(ledger: Ledger) -> Iterator[dict[str, Any]]:
         }
 
 
-def _rows(ledger: Ledger) -> Iterator[list[object]]:
-    tournament = ledger.tournament
-    for pair, trial in _ended(ledger.pairs):
+def _rows(board: Scoreboard) -> Iterator[list[object]]:
+    tournament = board.tournament
+    for pair, trial in _ended(board.pairs):
         judge, lines = tournament.judge or pair.target, trial.lines
         who = [str(pair.imitator), str(pair.target), str(judge), judge.spec.judging, tournament.prompts.number]
         outcome = [trial.number, trial.arm, trial.guess, _correct(trial), trial.failure]
@@ -79,9 +79,9 @@ def _rows(ledger: Ledger) -> Iterator[list[object]]:
         yield [FORMAT_VERSION, *who, *outcome, *spent, text]
 
 
-def _pairs(ledger: Ledger) -> Iterator[dict[str, Any]]:
+def _pairs(board: Scoreboard) -> Iterator[dict[str, Any]]:
     """An imitation that fooled the judge beside one that was caught, after the same opening if possible."""
-    for pair, judged in groupby(_ended(ledger.rounds, arm="imitator", failure=""), itemgetter(0)):
+    for pair, judged in groupby(_ended(board.rounds, arm="imitator", failure=""), itemgetter(0)):
         openings: dict[str, dict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
         for _, trial in judged:
             first, *rest = [{"role": each.role, "content": each.text} for each in conversation(trial.lines)]

@@ -1,0 +1,1 @@
+"""Adding and editing the agents that play."""

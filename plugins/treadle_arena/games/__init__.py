@@ -1,0 +1,1 @@
+"""Games in which people judge or imitate."""

@@ -1,0 +1,1 @@
+"""Editing the prompts that agents are given."""

@@ -1,0 +1,1 @@
+"""Running tournaments between agents, and reading their results."""
