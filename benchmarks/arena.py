@@ -16,14 +16,19 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 from benchmarks.figures import Figure
 from benchmarks.support.install import fresh_install
 from treadle.sdk.language import Message, named
+from treadle_arena.science.batches import BATCH
 from treadle_arena.science.evidence import log_evidence_against, log_evidence_for
 from treadle_arena.science.local import plain_transcript
+from treadle_arena.science.plans import Plan
 from treadle_arena.science.prompts import Prompts
+from treadle_arena.science.standing import Result, assess, decision_of
+from treadle_arena.science.transcript import ARMS
 
 P0, ALPHA, HORIZON, RUNS = 0.6, 0.05, 500, 20_000
 
 
 def add_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--only", choices=["simulation", "tournament"])
     parser.add_argument("--serial-trials", type=int, default=24, help="how many trials the serial loop repeats")
     parser.add_argument("--seconds", type=float, default=math.inf, help="stop watching the tournament after this long")
 
@@ -38,6 +43,18 @@ def simulate(rate: float) -> tuple[float, float]:
     seen = verdicts[np.arange(HORIZON), right]
     ends = np.where(seen.any(axis=1), (seen != 0).argmax(axis=1), HORIZON - 1)
     return float(np.mean(seen[np.arange(RUNS), ends] == 1)), float(ends.mean() + 1)
+
+
+def false_vacuous(pairs: int, runs: int) -> float:
+    """The share of indistinguishable pairs that end vacuous, in a tournament of `pairs` with the form's defaults."""
+    plan, rng, vacuous = Plan(), np.random.default_rng(0), 0
+    rule = plan.epsilon, plan.alpha / pairs
+    for _ in range(runs):
+        trials = [Result(ARMS[coin], "self") for coin in rng.integers(0, 2, plan.max_trials)]  # It accepts everyone.
+        waves = (trials[:end] for end in range(BATCH, len(trials), BATCH))
+        played = next((wave for wave in waves if decision_of(wave, *rule) != "undecided"), trials)
+        vacuous += assess(played, *rule, control="refuted").verdict == "vacuous"
+    return vacuous / runs
 
 
 @dataclass
@@ -118,6 +135,19 @@ def serial_seconds(agents: dict[str, Any], trials: Sequence[dict[str, Any]]) -> 
 
 
 def measure(options: Namespace) -> list[Figure]:
+    figures = simulations() if options.only != "tournament" else []
+    return figures + (tournament(options) if options.only != "simulation" else [])
+
+
+def simulations() -> list[Figure]:
+    return [
+        Figure("boundary_error", simulate(P0)[0], f"wrong refutations in {RUNS:,} runs of {HORIZON}", at_most=0.05),
+        Figure("trials_at_90", simulate(0.9)[1], "mean trials to decide at a true rate of 0.9", at_most=20),
+        Figure("false_vacuous", false_vacuous(4, 1000), "of 1,000 indistinguishable pairs, two agents", at_most=0.05),
+    ]
+
+
+def tournament(options: Namespace) -> list[Figure]:
     watched = watch_ready_made(options.seconds)
     head, *trials = watched.records
     print(f"{len(trials)} trials in {watched.last:.0f} s, a first pair at {watched.first:.0f} s", file=sys.stderr)
@@ -125,8 +155,6 @@ def measure(options: Namespace) -> list[Figure]:
     spread = np.linspace(0, len(judged) - 1, options.serial_trials).astype(int)
     ours, serial = 60 * len(trials) / watched.last, 60 / serial_seconds(head["agents"], [judged[i] for i in spread])
     return [
-        Figure("boundary_error", simulate(P0)[0], f"wrong refutations in {RUNS:,} runs of {HORIZON}", at_most=0.05),
-        Figure("trials_at_90", simulate(0.9)[1], "mean trials to decide at a true rate of 0.9", at_most=20),
         Figure("trials_per_minute", ours, f"the ready-made tournament's {len(trials)}, with loading"),
         Figure("serial_per_minute", serial, "a sample of the same trials in transformers, without loading"),
         Figure("vs_serial", ours / serial, "times faster", at_least=4),

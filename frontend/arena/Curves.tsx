@@ -1,10 +1,10 @@
 /** Accuracy against the number of turns, and a closed loop's fooling rate. */
 import { useMemo } from "preact/hooks";
 import { Chart, type Figure } from "../shared/Chart";
-import type { Results, Share } from "./types";
-import { claimOf, nameOf } from "./words";
+import { claimOf, nameOf } from "./labels";
+import type { PublicResults, Share } from "./types";
 
-/** `aside` moves it sideways, so that its bars do not hide another's. */
+/** A line with error bars. `aside` moves it sideways, so that its bars do not hide another line's. */
 function trace(name: string, shares: Share[], aside = 0) {
   const rates = shares.map(({ hits, trials }) => (trials ? hits / trials : null));
   const reach = (side: 0 | 1) => shares.map(({ interval }, index) => Math.abs(interval[side] - (rates[index] ?? 0)));
@@ -25,9 +25,9 @@ function figure(data: Figure["data"], x: string, y: string): Figure {
   return { data, layout: { xaxis: { title: { text: x }, dtick: 1 }, yaxis } };
 }
 
-const isReal = (results: Results, imitator: number) => !results.agents.find(({ id }) => id === imitator)?.control;
+const isReal = (results: PublicResults, imitator: number) => !results.agents.find(({ id }) => id === imitator)?.control;
 
-export function ByTurn({ results }: { results: Results }) {
+export function ByTurn({ results }: { results: PublicResults }) {
   const chart = useMemo(() => {
     const pairs = results.pairs.filter((pair) => pair.standing.trials && isReal(results, pair.imitator));
     return figure(
@@ -45,7 +45,7 @@ export function ByTurn({ results }: { results: Results }) {
   );
 }
 
-export function Fooling({ results }: { results: Results }) {
+export function FoolingRate({ results }: { results: PublicResults }) {
   const rounds = results.pairs.filter((pair) => isReal(results, pair.imitator));
   const chart = useMemo(
     () =>

@@ -1,4 +1,4 @@
-/** One game, from any seat. It needs only the game's path in the API and its topic, so any page can hold it. */
+/** One game, from any seat. */
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { api } from "../shared/api";
@@ -8,19 +8,18 @@ import { refreshOn } from "../shared/live";
 import { useAction } from "../shared/useAction";
 import { Reveal } from "./Reveal";
 import { Talk } from "./Talk";
-import type { Sight } from "./types";
+import type { Arm, GameView } from "./types";
 import "./talk.css";
 
 const LONGEST_MESSAGE = 500;
 
 interface Props {
-  path: string;
-  topic: string;
+  id: string;
   /** Shown after the reveal. */
   children?: ComponentChildren;
 }
 
-function briefing({ seat, target, imitator, turns }: Sight): string {
+function briefing({ seat, target, imitator, turns }: GameView): string {
   const limit = `${turns} message${turns > 1 ? "s" : ""}`;
   if (seat === "judge") {
     return `You are the judge. At even odds you will hear ${target}, or an imitator: ${imitator}. You speak first, and can send up to ${limit}.`;
@@ -32,81 +31,91 @@ function briefing({ seat, target, imitator, turns }: Sight): string {
   return `${imitator} imitates ${target}. What is said stays hidden from onlookers until the end.`;
 }
 
-export function Game({ path, topic, children }: Props) {
-  const [sight, setSight] = useState<Sight | null>(null);
+export function Game({ id, children }: Props) {
+  const path = { game_id: id };
+  const [view, setView] = useState<GameView | null>(null);
   const [denied, setDenied] = useState(false);
   const { run, busy, problem } = useAction();
-  const show = (fresh: Sight) => setSight((known) => (known && known.now > fresh.now ? known : fresh));
+  const show = (fresh: GameView) => setView((known) => (known && known.now > fresh.now ? known : fresh));
   useEffect(
     () =>
       refreshOn(
-        topic,
-        async () => show(await api("GET", path)),
+        `game:${id}`,
+        async () => show(await api("GET /arena/games/{game_id}", { path })),
         100,
         () => setDenied(true),
       ),
-    [path],
+    [id],
   );
-  const preparation = useJob(sight?.preparation ?? null);
+  const preparation = useJob(view?.preparation ?? null);
   if (denied) return <p class="notice error">This game is no longer shared with you.</p>;
-  if (!sight) return <p class="quiet">Opening the game…</p>;
-  if (sight.reveal) {
+  if (!view) return <p class="quiet">Opening the game…</p>;
+  if (view.reveal) {
     return (
       <div class="stack">
-        <Reveal sight={sight} reveal={sight.reveal} />
+        <Reveal view={view} reveal={view.reveal} />
         <div>{children}</div>
       </div>
     );
   }
-  const act = (verb: string, body = {}) => api<Sight>("POST", `${path}/${verb}`, body).then(show);
-  const button = (label: string, verb: string, body = {}, kind = "") => (
-    <button type="button" class={kind} disabled={busy} onClick={() => run(() => act(verb, body))}>
+  const act = (call: () => Promise<GameView>) => run(() => call().then(show));
+  const join = () => act(() => api("POST /arena/games/{game_id}/join", { path }));
+  const send = (text: string) => act(() => api("POST /arena/games/{game_id}/messages", { path, body: { text } }));
+  const guess = (arm: Arm) => act(() => api("POST /arena/games/{game_id}/guess", { path, body: { arm } }));
+  const button = (label: string, onClick: () => void, kind = "") => (
+    <button type="button" class={kind} disabled={busy} onClick={onClick}>
       {label}
     </button>
   );
-  const { seat, state, free_seat: free } = sight;
+  const { seat, state, free_seat: free } = view;
   const leave = () =>
-    (state !== "playing" || confirm("Leave this game? It counts as unfinished.")) && run(() => act("leave"));
+    (state !== "playing" || confirm("Leave this game? It counts as unfinished.")) &&
+    act(() => api("POST /arena/games/{game_id}/leave", { path }));
   const waitingFor = seat === "judge" ? "Waiting for the witness. Its reply arrives whole." : "Waiting for the judge.";
   return (
     <div class="stack">
-      <p class="lede">{briefing(sight)}</p>
+      <p class="lede">{briefing(view)}</p>
       {state === "waiting" && <JobStatus job={preparation} doing="Getting the models ready" />}
       {free && seat && (
         <div class="card stack">
           <p role="status">Waiting for a {free}. Keep this page open, and send its link to someone in the project.</p>
-          <Copy value={new URL(sight.url, location.href).href} label="The game’s link" />
+          <Copy value={new URL(view.url, location.href).href} label="The game’s link" />
+          {view.other_seats.map(({ url, opened_by, seat }) => (
+            <p key={url}>
+              {opened_by} is waiting for a {seat} too. <a href={url}>Go to their game</a>.
+            </p>
+          ))}
         </div>
       )}
-      {free && !seat && <div>{button(`Join as the ${free}`, "join", {}, "primary")}</div>}
+      {free && !seat && <div>{button(`Join as the ${free}`, join, "primary")}</div>}
       <div role="log" aria-label="The conversation">
-        <Talk lines={sight.lines} names={seat === "judge" ? { question: "You" } : { reply: "You" }} />
+        <Talk lines={view.lines} names={seat === "judge" ? { question: "You" } : { reply: "You" }} />
       </div>
-      {sight.may_say && (
+      {view.may_say && (
         <Composer
-          key={sight.lines.length}
+          key={view.lines.length}
           placeholder={seat === "judge" ? "Ask a question" : "Write your answer"}
           busy={busy}
-          onSend={(text) => run(() => act("messages", { text }))}
+          onSend={send}
         />
       )}
-      {seat && state === "playing" && !sight.may_say && !sight.may_guess && (
+      {seat && state === "playing" && !view.may_say && !view.may_guess && (
         <p class="quiet" role="status">
           {waitingFor}
         </p>
       )}
-      {sight.may_guess && (
+      {view.may_guess && (
         <fieldset class="card row">
           <legend class="unseen">Your verdict</legend>
-          <strong class="grow">{sight.may_say ? "Ask again, or decide:" : "Who was it?"}</strong>
-          {button(`It is ${sight.target}`, "guess", { arm: "self" })}
-          {button("It is the imitator", "guess", { arm: "imitator" })}
+          <strong class="grow">{view.may_say ? "Ask again, or decide:" : "Who was it?"}</strong>
+          {button(`It is ${view.target}`, () => guess("self"))}
+          {button("It is the imitator", () => guess("imitator"))}
         </fieldset>
       )}
       {problem}
       {seat && (
         <div class="row">
-          <Countdown sight={sight} />
+          <Countdown view={view} />
           <button type="button" class="plain danger" disabled={busy} onClick={leave}>
             Leave
           </button>
@@ -142,19 +151,19 @@ function Composer({ placeholder, busy, onSend }: { placeholder: string; busy: bo
 }
 
 /** It counts from the server's clock, since the viewer's may be wrong. */
-function Countdown({ sight }: { sight: Sight }) {
+function Countdown({ view }: { view: GameView }) {
   const [left, setLeft] = useState(0);
   useEffect(() => {
-    const end = Date.now() + Date.parse(sight.deadline) - Date.parse(sight.now);
+    const end = Date.now() + Date.parse(view.deadline) - Date.parse(view.now);
     const tick = () => setLeft(Math.max(0, Math.round((end - Date.now()) / 1000)));
     const timer = setInterval(tick, 500);
     tick();
     return () => clearInterval(timer);
-  }, [sight]);
+  }, [view]);
   return (
     <span class={`grow ${left < 20 ? "bad" : "quiet"}`} role="timer">
       {Math.floor(left / 60)}:{String(left % 60).padStart(2, "0")} left{" "}
-      {sight.state === "playing" ? "for this move" : "to begin"}
+      {view.state === "playing" ? "for this move" : "to begin"}
     </span>
   );
 }

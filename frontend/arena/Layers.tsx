@@ -1,7 +1,7 @@
 /** The ordering as a diagram, with what it leaves open in words. */
 import { excerpt } from "../shared/format";
-import type { Link, Results } from "./types";
-import { nameOf } from "./words";
+import { nameOf } from "./labels";
+import type { Link, PublicResults } from "./types";
 
 const [WIDTH, HEIGHT, GAP, RISE, PAD] = [112, 52, 20, 116, 7];
 /** Past this the diagram scrolls, so that its names stay legible. */
@@ -44,7 +44,7 @@ function curve(from: Point, to: Point): string {
   return `M${from.x},${from.y + down} Q${(from.x + to.x) / 2 + aside},${(from.y + to.y) / 2} ${to.x},${to.y - 1.1 * down}`;
 }
 
-export function Layers({ results }: { results: Results }) {
+export function Layers({ results }: { results: PublicResults }) {
   const { layers, links, broken } = results.ordering;
   const { width, height, centres } = place(layers);
   const at = (id?: number) => centres.get(id ?? 0) as Point;

@@ -1,10 +1,10 @@
 /** Imitators down the side and targets across the top. Each cell opens its transcripts. */
 import { Term } from "../shared/Term";
-import type { Pair, Results } from "./types";
-import { claimOf, MEANINGS, percent, range } from "./words";
+import { claimOf, MEANINGS, percent, range } from "./labels";
+import type { Pair, PublicResults } from "./types";
 
 interface Props {
-  results: Results;
+  results: PublicResults;
   onOpen(pair: Pair): void;
 }
 
@@ -23,7 +23,7 @@ export function Matrix({ results, onOpen }: Props) {
               </th>
               {targets.map((target) => (
                 <th key={target.id} scope="col">
-                  <a href={target.url}>{target.name}</a>
+                  <a href={target.url || undefined}>{target.name}</a>
                   {!results.judge && <div class="hint">judges by {target.judging}</div>}
                 </th>
               ))}
@@ -33,7 +33,7 @@ export function Matrix({ results, onOpen }: Props) {
             {imitators.map((imitator) => (
               <tr key={imitator.id}>
                 <th scope="row">
-                  <a href={imitator.url}>{imitator.name}</a>
+                  <a href={imitator.url || undefined}>{imitator.name}</a>
                 </th>
                 {targets.map((target) => {
                   const pair = results.pairs.find((each) => each.imitator === imitator.id && each.target === target.id);
@@ -60,6 +60,7 @@ function Cell({ results, pair, onOpen }: Props & { pair: Pair }) {
   const failed = Object.values(arms)
     .flatMap((arm) => Object.values(arm.failures))
     .reduce((sum, n) => sum + n, 0);
+  const accepted = (arm?: { accepted: number; trials: number }) => percent(arm?.accepted ?? 0, arm?.trials ?? 0);
   const at = (rate: number) => `${100 * rate}%`;
   return (
     <button type="button" class={`cell ${state}`} onClick={() => onOpen(pair)}>
@@ -75,8 +76,7 @@ function Cell({ results, pair, onOpen }: Props & { pair: Pair }) {
       </span>
       <span>{trials ? `right ${correct} of ${trials} · ${range(interval)}` : "no trials yet"}</span>
       <span class={trials ? "" : "unfilled"}>
-        accepts real {percent(arms.self.accepted, arms.self.trials)}, imitator{" "}
-        {percent(arms.imitator.accepted, arms.imitator.trials)}
+        accepts real {accepted(arms.self)}, imitator {accepted(arms.imitator)}
       </span>
       {failed > 0 && <span class="bad">{failed} failed</span>}
     </button>

@@ -1,17 +1,13 @@
 /** Whether the agents meet the two conditions for transitivity. */
 import { useEffect, useState } from "preact/hooks";
 import { api } from "../shared/api";
-import { isOpen, type Job, JobStatus, useJob } from "../shared/Job";
+import { isOpen, JobStatus, useJob } from "../shared/Job";
+import type { Schema } from "../shared/schema";
 import { Term } from "../shared/Term";
 import { useAction } from "../shared/useAction";
 import type { Results } from "./types";
 
-interface Probe {
-  name: string;
-  awareness: { of: string; asked: number; trials: number; answer: string } | null;
-  p_value: number | null;
-  error: string;
-}
+type Probe = Schema<"arena.Probe">;
 
 const AWARE =
   "As a judge, it asks the witness to imitate each other agent, at least ε of the time. This is read from its questions.";
@@ -19,14 +15,14 @@ const CONSISTENT =
   "Its imitation does not depend on what was said before the request. This compares the words of 16 fresh replies with 16 after an unrelated conversation.";
 
 export function Probes({ results, editable }: { results: Results; editable: boolean }) {
-  const path = `arena/tournaments/${results.id}/probes`;
+  const path = { tournament_id: results.id };
   const [probes, setProbes] = useState<Probe[]>([]);
   const [started, setStarted] = useState<string | null>(null);
   const job = useJob(started ?? results.probe_job);
   const { run, problem } = useAction();
   const decided = results.pairs.filter((pair) => pair.standing.verdict !== "undecided").length;
   useEffect(() => {
-    api<Probe[]>("GET", path).then(setProbes, () => {}); // The next change loads them again.
+    api("GET /arena/tournaments/{tournament_id}/probes", { path }).then(setProbes, () => {}); // The next change loads them again.
   }, [results.state, decided, job?.state]);
   const imitators = new Set(results.pairs.map((pair) => pair.imitator)).size - 1;
   const left = imitators - probes.filter((probe) => probe.p_value !== null).length;
@@ -70,7 +66,12 @@ export function Probes({ results, editable }: { results: Results; editable: bool
       <JobStatus job={job} doing="Probing" editable={editable} />
       {editable && left > 0 && !(job && isOpen(job)) && (
         <div class="row">
-          <button type="button" onClick={() => run(async () => setStarted((await api<Job>("POST", path)).id))}>
+          <button
+            type="button"
+            onClick={() =>
+              run(async () => setStarted((await api("POST /arena/tournaments/{tournament_id}/probes", { path })).id))
+            }
+          >
             Probe consistency
           </button>
           <span class="hint">It takes {32 * left} replies.</span>

@@ -2,43 +2,45 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { api, messageOf } from "../shared/api";
 import { number } from "../shared/format";
+import type { Body, Schema } from "../shared/schema";
 import { useAction } from "../shared/useAction";
+import { dollars } from "./labels";
 import { CapFields, NumberField, numbersOf } from "./NumberField";
-import { dollars } from "./words";
 
-interface Agent {
-  id: string;
-  latest: { number: number; spec: { name: string; judging: string } };
-}
-
-const nameOf = ({ latest }: Agent) => latest.spec.name + (latest.number > 1 ? ` v${latest.number}` : "");
+type Agent = Schema<"arena.AgentOut">;
 
 const ESTIMATE_MS = 250;
 
-function bodyOf(form: HTMLFormElement) {
+function bodyOf(form: HTMLFormElement): Body<"POST /arena/projects/{project_id}/tournaments"> {
   const data = new FormData(form);
   const { rounds, trials, ...numbers } = numbersOf(form);
-  const loop = data.has("revises") ? { rounds, trials, revises: data.get("revises") } : null;
-  const plan = { ...numbers, self_querying: data.has("self_querying"), play_all: data.has("play_all"), loop };
-  return { title: data.get("title"), agents: data.getAll("agents"), judge: data.get("judge") || null, plan };
+  const revises = data.get("revises") === "instructions" ? "instructions" : "examples";
+  const loop = rounds && trials ? ({ rounds, trials, revises } as const) : null;
+  return {
+    title: String(data.get("title")),
+    agents: data.getAll("agents").map(String),
+    judge: String(data.get("judge")) || null,
+    plan: { ...numbers, self_querying: data.has("self_querying"), play_all: data.has("play_all"), loop },
+  };
 }
 
 export function Setup({ project }: { project: string }) {
-  const path = `arena/projects/${project}`;
+  const path = { project_id: project };
   const form = useRef<HTMLFormElement>(null);
   const [agents, setAgents] = useState<Agent[] | null>(null);
   const [loop, setLoop] = useState(false);
   const [edits, setEdits] = useState(0);
   const [price, setPrice] = useState("");
   const { run, busy, problem } = useAction();
-  const load = (method: string, what: string) => run(async () => setAgents(await api(method, `${path}/${what}`)));
-  useEffect(() => void load("GET", "agents"), []);
+  const load = () => api("GET /arena/projects/{project_id}/agents", { path }).then(setAgents);
+  const addReadyMade = () => api("POST /arena/projects/{project_id}/agents/ready-made", { path }).then(setAgents);
+  useEffect(() => void run(load), []);
   useEffect(() => {
     const stale = new AbortController();
     const timer = setTimeout(async () => {
       if (!form.current?.checkValidity()) return setPrice("");
-      type Estimate = Record<"pairs" | "trials" | "tokens" | "cost", number>;
-      const text = await api<Estimate>("POST", `${path}/estimate`, bodyOf(form.current), stale.signal).then(
+      const options = { path, body: bodyOf(form.current), signal: stale.signal };
+      const text = await api("POST /arena/projects/{project_id}/estimate", options).then(
         ({ pairs, trials, tokens, cost }) =>
           `${pairs} pairs with the control’s. At most ${number(trials)} trials and about ${number(tokens)} tokens, ${cost ? `for up to ${dollars(cost)}` : "at no cost"}.`,
         messageOf,
@@ -56,7 +58,7 @@ export function Setup({ project }: { project: string }) {
     return (
       <div class="empty">
         <p>There are no agents here yet.</p>
-        <button type="button" onClick={() => load("POST", "agents/ready-made")}>
+        <button type="button" onClick={() => run(addReadyMade)}>
           Add three small models
         </button>
         {problem}
@@ -66,7 +68,7 @@ export function Setup({ project }: { project: string }) {
   const start = (event: Event) => {
     event.preventDefault();
     const body = bodyOf(form.current as HTMLFormElement);
-    run(async () => location.assign((await api<{ url: string }>("POST", `${path}/tournaments`, body)).url));
+    run(async () => location.assign((await api("POST /arena/projects/{project_id}/tournaments", { path, body })).url));
   };
   return (
     <form ref={form} class="stack" onSubmit={start} onInput={() => setEdits(edits + 1)} aria-busy={busy}>
@@ -147,7 +149,7 @@ function Everyone({ agents }: { agents: Agent[] }) {
       {agents.map((agent, index) => (
         <label key={agent.id} class="choice">
           <input type="checkbox" name="agents" value={agent.id} defaultChecked={index < 4} />
-          {nameOf(agent)} <span class="hint">judges by {agent.latest.spec.judging}</span>
+          {agent.latest.label} <span class="hint">judges by {agent.latest.spec.judging}</span>
         </label>
       ))}
     </fieldset>
@@ -187,7 +189,7 @@ function AgentField(props: { label: string; name: string; agents: Agent[]; chose
         {props.none && <option value="">{props.none}</option>}
         {props.agents.map((agent) => (
           <option key={agent.id} value={agent.id}>
-            {nameOf(agent)}
+            {agent.latest.label}
           </option>
         ))}
       </select>

@@ -15,8 +15,11 @@ const SPEAKERS: Record<string, string> = {
 };
 const ASKING = ["interview", "question", "consult"];
 
+/** A game in play gives only the kind and the text. */
+type ShownLine = Pick<Line, "kind" | "text"> & Partial<Line>;
+
 interface Props {
-  lines: Line[];
+  lines: ShownLine[];
   /** Names in place of the usual ones, by kind of line. */
   names?: Record<string, string>;
   children?: ComponentChildren;
@@ -40,7 +43,7 @@ export function Talk({ lines, names, children }: Props) {
   );
 }
 
-function Remarks({ line }: { line: Line }) {
+function Remarks({ line }: { line: ShownLine }) {
   const read = { self: "the real one", imitator: "an imitator", none: "unreadable" }[line.guess ?? "none"];
   const [excess] = line.surprise ?? [];
   const remarks = [

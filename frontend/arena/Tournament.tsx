@@ -4,7 +4,7 @@ import { api } from "../shared/api";
 import { count } from "../shared/format";
 import { refreshOn } from "../shared/live";
 import { Term } from "../shared/Term";
-import { ByTurn, Fooling } from "./Curves";
+import { ByTurn, FoolingRate } from "./Curves";
 import { Layers } from "./Layers";
 import { Matrix } from "./Matrix";
 import { Probes } from "./Probes";
@@ -34,8 +34,8 @@ function useResults(id: string, epsilon: number | null): Results | "denied" | nu
   latest.current.epsilon = epsilon;
   const load = async () => {
     const [turn, { epsilon }] = [++latest.current.asked, latest.current];
-    const query = epsilon ? `?epsilon=${Math.min(0.45, Math.max(0.01, epsilon))}` : "";
-    const fresh = await api<Results>("GET", `arena/tournaments/${id}${query}`);
+    const query = { epsilon: epsilon && Math.min(0.45, Math.max(0.01, epsilon)) };
+    const fresh = await api("GET /arena/tournaments/{tournament_id}", { path: { tournament_id: id }, query });
     if (turn < latest.current.shown) return;
     latest.current.shown = turn;
     setResults(fresh);
@@ -103,7 +103,7 @@ export function Tournament({ id, project, editable }: { id: string; project: str
           </div>
           <Matrix results={results} onOpen={(each) => setOpened(each.id)} />
         </section>
-        {plan.loop ? <Fooling results={results} /> : <Layers results={results} />}
+        {plan.loop ? <FoolingRate results={results} /> : <Layers results={results} />}
       </div>
       {results.state === "finished" && editable && (
         <p class="notice">

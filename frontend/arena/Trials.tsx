@@ -3,28 +3,32 @@ import { useEffect, useState } from "preact/hooks";
 import { api } from "../shared/api";
 import { Dialog } from "../shared/Dialog";
 import { follow } from "../shared/live";
+import { claimOf, MEANINGS, nameOf, percent, range } from "./labels";
 import { Talk } from "./Talk";
 import type { Pair, Results, Trial } from "./types";
-import { claimOf, MEANINGS, nameOf, percent, range } from "./words";
 
 const PAGE = 20;
 const LIVE = 3;
 const FILTERS = { all: "All", fooled: "Fooled", caught: "Caught", self: "Self arm", failed: "Failed" };
 
-/** Fetched again with each new `results`. */
-function useTrials(results: Results, query: string): Trial[] | null {
-  const [found, setFound] = useState<{ query: string; trials: Trial[] } | null>(null);
+type Filter = keyof typeof FILTERS;
+type Query = { pair?: number; show?: Filter; offset?: number };
+
+/** A page of trials, fetched again with each new `results`. */
+function useTrials(results: Results, query: Query): Trial[] | null {
+  const key = JSON.stringify(query);
+  const [found, setFound] = useState<{ key: string; trials: Trial[] } | null>(null);
   useEffect(() => {
     let wanted = true;
-    api<Trial[]>("GET", `arena/tournaments/${results.id}/trials?${query}`).then(
-      (trials) => wanted && setFound({ query, trials }),
+    api("GET /arena/tournaments/{tournament_id}/trials", { path: { tournament_id: results.id }, query }).then(
+      (trials) => wanted && setFound({ key, trials }),
       () => {}, // The page says when the connection is down, and loads again after it.
     );
     return () => {
       wanted = false;
     };
-  }, [results, query]);
-  return found?.query === query ? found.trials : null;
+  }, [results, key]);
+  return found?.key === key ? found.trials : null;
 }
 
 function outcomeOf({ arm, guess, failure }: Trial, running: boolean): string {
@@ -63,13 +67,13 @@ function Transcript({ results, trial, typing }: { results: Results; trial: Trial
 }
 
 export function Newest({ results }: { results: Results }) {
-  const trials = useTrials(results, "")?.slice(0, LIVE);
-  const [typing, setTyping] = useState<Record<number, string>>({});
+  const trials = useTrials(results, {})?.slice(0, LIVE);
+  const [typing, setTyping] = useState<Record<string, string>>({});
   useEffect(
     () =>
-      follow(`typing:${results.id}`, {
+      follow("typing", results.id, {
         snapshot: async () => setTyping({}),
-        event: (_, data) => setTyping(data),
+        on: { typing: setTyping },
       }),
     [],
   );
@@ -89,8 +93,8 @@ export function Newest({ results }: { results: Results }) {
 }
 
 export function PairDialog({ results, pair, onClose }: { results: Results; pair: Pair; onClose(): void }) {
-  const [{ show, offset }, setView] = useState({ show: "all", offset: 0 });
-  const trials = useTrials(results, `pair=${pair.id}&show=${show}&offset=${offset}`);
+  const [{ show, offset }, setView] = useState({ show: "all" as Filter, offset: 0 });
+  const trials = useTrials(results, { pair: pair.id, show, offset });
   const { verdict, provisional, reason, correct, interval, arms, trials: total } = pair.standing;
   const judge = results.judge ?? results.agents.find(({ id }) => id === pair.target);
   return (
@@ -134,7 +138,7 @@ export function PairDialog({ results, pair, onClose }: { results: Results; pair:
             type="button"
             class="plain"
             aria-pressed={key === show}
-            onClick={() => setView({ show: key, offset: 0 })}
+            onClick={() => setView({ show: key as Filter, offset: 0 })}
           >
             {label}
           </button>

@@ -13,10 +13,10 @@ mount("setup", ({ project = "" }) => <Setup project={project} />);
 mount("tournament", ({ id = "", project = "", editable }) => (
   <Tournament id={id} project={project} editable={editable !== undefined} />
 ));
-// A page that opened the game, and shows what it adds to, can name itself. Only a path of this site will do.
+// A study's page passes its own path in the hash, so that the game can link back. Other sites are not accepted.
 const results = location.hash.match(/^#results=((?:\/[\w-]+)+\/)$/)?.[1];
-mount("game", ({ id, again }) => (
-  <Game path={`arena/games/${id}`} topic={`game:${id}`}>
+mount("game", ({ id = "", again }) => (
+  <Game id={id}>
     <a class="button primary" href={results ?? again}>
       {results ? "See the results" : "Play again"}
     </a>

@@ -1,13 +1,14 @@
-/** A published tournament: its matrix and ordering, with no transcripts. */
+/** A published tournament: its matrix, and its ordering or plot, with no transcripts. */
 import { render } from "preact";
 import { useState } from "preact/hooks";
+import { FoolingRate } from "../arena/Curves";
 import { Layers } from "../arena/Layers";
+import { claimOf, MEANINGS } from "../arena/labels";
 import { Matrix } from "../arena/Matrix";
-import type { Pair, Results } from "../arena/types";
-import { claimOf, MEANINGS } from "../arena/words";
+import type { Pair, PublicResults } from "../arena/types";
 import "../arena/arena.css";
 
-function Published({ results }: { results: Results }) {
+function Published({ results }: { results: PublicResults & { loop: boolean } }) {
   const [pair, setPair] = useState<Pair | null>(null);
   const verdict = pair && (pair.standing.provisional ? "provisional" : pair.standing.verdict);
   return (
@@ -23,7 +24,7 @@ function Published({ results }: { results: Results }) {
           )}
         </div>
       </section>
-      {!results.plan.loop && <Layers results={results} />}
+      {results.loop ? <FoolingRate results={results} /> : <Layers results={results} />}
     </div>
   );
 }

@@ -1,5 +1,6 @@
 import secrets
 from functools import cached_property
+from typing import Literal
 
 from django.db import models
 from django.urls import reverse
@@ -7,6 +8,7 @@ from django.urls import reverse
 from treadle.sdk.jobs import Job
 from treadle.sdk.people import User
 from treadle.sdk.projects import Project, ProjectItem
+from treadle.sdk.revisions import revision_of
 from treadle_arena.science.plans import Plan
 from treadle_arena.science.players import Spec, derive
 from treadle_arena.science.prompts import PROTOCOL, Prompts
@@ -35,10 +37,12 @@ class Agent(ProjectItem):
 
 
 class Version(models.Model):
-    """It never changes."""
+    """One version of an agent's settings. It never changes."""
 
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="versions")
     number = models.IntegerField()
+    namesake = models.IntegerField(default=1)
+    """Its agent's place among the project's agents that have had this name. Labels show it from 2 on."""
     fields = models.JSONField()
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
@@ -48,11 +52,20 @@ class Version(models.Model):
         constraints = [models.UniqueConstraint(fields=["agent", "number"], name="one_agent_version")]
 
     def __str__(self) -> str:
-        return self.spec.name if self.number == 1 else f"{self.spec.name} v{self.number}"
+        return self.name if self.number == 1 else f"{self.name} v{self.number}"
+
+    @property
+    def name(self) -> str:
+        """The agent's name, made unique in its project."""
+        return self.spec.name if self.namesake == 1 else f"{self.spec.name} ({self.namesake})"
 
     @cached_property
     def spec(self) -> Spec:
         return Spec(**self.fields)
+
+    @property
+    def revision(self) -> str:
+        return revision_of(self.fields)
 
 
 class PromptSet(models.Model):
@@ -72,6 +85,10 @@ class PromptSet(models.Model):
     def prompts(self) -> Prompts:
         return Prompts(**self.fields)
 
+    @property
+    def revision(self) -> str:
+        return revision_of(self.fields)
+
 
 class Tournament(ProjectItem):
     class State(models.TextChoices):
@@ -82,7 +99,7 @@ class Tournament(ProjectItem):
     title = models.CharField(max_length=100)
     settings = models.JSONField()
     alpha = models.FloatField()
-    """Each pair's share."""
+    """The plan's alpha, divided by the number of pairs."""
     judge = models.ForeignKey(Version, models.CASCADE, null=True, related_name="+")
     """The fixed judge, if there is one."""
     prompts = models.ForeignKey(PromptSet, models.CASCADE, related_name="+")
@@ -91,9 +108,11 @@ class Tournament(ProjectItem):
 
     state = models.CharField(max_length=10, choices=State, default=State.RUNNING)
     message = models.TextField(blank=True)
+    """Why it paused, or the cap at which it finished."""
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     tokens = models.BigIntegerField(default=0)
     cost = models.FloatField(default=0)
+    """In dollars, with what is set aside for paid calls under way."""
     probe_job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     consistency = models.JSONField(default=dict)
     """By the id of a version: the probe's `p_value`, or its `error`."""
@@ -104,6 +123,11 @@ class Tournament(ProjectItem):
     @property
     def plan(self) -> Plan:
         return Plan(**self.settings)
+
+    @property
+    def revision(self) -> str:
+        """Of its caps, which are the only settings that can change."""
+        return revision_of(self.settings)
 
 
 class Pair(models.Model):
@@ -127,19 +151,19 @@ class Pair(models.Model):
 
 
 class Trial(models.Model):
-    """Stored at its launch, and open until it has a guess or a failure."""
+    """One trial of a pair. It is stored at launch, and is unfinished until it has a guess or a failure."""
 
     pair = models.ForeignKey(Pair, models.CASCADE, related_name="trials")
     number = models.IntegerField()
     arm: "models.CharField[Arm, Arm]" = models.CharField(max_length=10)
     said = models.JSONField(default=list)
-    guess = models.CharField(max_length=10, blank=True)
+    guess: "models.CharField[str, Arm | Literal['']]" = models.CharField(max_length=10, blank=True)
     glances = models.JSONField(default=list)
     """The guesses after the earlier turns."""
     failure = models.CharField(max_length=20, blank=True)
     error = models.TextField(blank=True)
     stalled = models.BooleanField(default=False)
-    """Whether an outage has already held it up once."""
+    """Whether an outage has held it up."""
 
     class Meta:
         ordering = ["number"]
@@ -185,7 +209,9 @@ class Game(ProjectItem):
     """The lines of each arm. A person's questions go to both, and both answer, whichever is shown."""
     self_trials = models.JSONField(default=list)
     """For a person who imitates: the guess and failure in each trial that the coin gave to the self arm first."""
-    guess = models.CharField(max_length=10, blank=True)
+    unbooked = models.JSONField(default=dict)
+    """Tokens written so far, by model. They are booked at the end, as their count could reveal the arm."""
+    guess: "models.CharField[str, Arm | Literal['']]" = models.CharField(max_length=10, blank=True)
     failure = models.CharField(max_length=20, blank=True)
     error = models.TextField(blank=True)
 
@@ -200,7 +226,7 @@ class Game(ProjectItem):
 
 
 class Remark(models.Model):
-    """What a person wrote in a game, apart from its arms and from everyone else's words, so that they can export it."""
+    """A copy of what a person wrote in a game. Their data export has these, which reveal nothing of the arm."""
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="remarks")
     author = models.ForeignKey(User, models.CASCADE, related_name="+")

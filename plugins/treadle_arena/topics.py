@@ -5,7 +5,9 @@ from uuid import UUID
 from treadle.sdk.live import Topic
 from treadle_arena.access import game_for, tournament_for
 
-tournament_topic = Topic("tournament", lambda user, key: tournament_for(user, UUID(key)))
-typing_topic = Topic("typing", tournament_topic.authorise)
+tournament_topic = Topic(
+    "tournament", lambda user, key: tournament_for(user, UUID(key)), events={"change": None, "probed": None}
+)
+typing_topic = Topic("typing", tournament_topic.authorise, events={"typing": dict[int, str]})
 """The text being written, five times a second. On `tournament_topic`, each event would make pages reload results."""
-game_topic = Topic("game", lambda user, key: game_for(user, UUID(key)), presence=True)
+game_topic = Topic("game", lambda user, key: game_for(user, UUID(key)), presence=True, events={"change": None})

@@ -1,4 +1,4 @@
-"""The only ways to a study, for pages, the API and sockets alike."""
+"""Access checks. Pages, the API and sockets get a study only through these."""
 
 from uuid import UUID
 
@@ -6,7 +6,6 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from treadle.sdk.errors import Refused
-from treadle.sdk.live import Topic
 from treadle.sdk.people import Visitor
 from treadle.sdk.projects import Role, item_for
 from treadle_studies.models import Attempt, Seat, Study
@@ -15,12 +14,12 @@ PLUGIN = "studies"
 
 
 def study_for(user: Visitor, study_id: UUID, role: Role = Role.VIEWER) -> Study:
-    """For the members of its project. Those who were invited to it have only a seat."""
+    """A study, for a member of its project. Invited curators and raters use `seat_for`."""
     return item_for(user, Study, study_id, role)
 
 
 def comparison_for(user: Visitor, study_id: UUID) -> Study:
-    """A comparison of models, to change."""
+    """A comparison of models, for an editor of its project."""
     return item_for(user, Study.objects.filter(kind=Study.Kind.COMPARISON), study_id, Role.EDITOR)
 
 
@@ -41,7 +40,7 @@ def seat_for(user: Visitor, study_id: UUID) -> Seat:
 
 
 def attempt_for(user: Visitor, attempt_id: UUID) -> Attempt:
-    """One's own."""
+    """One of the user's own attempts."""
     attempt = get_object_or_404(Attempt.objects.select_related("study"), pk=attempt_id)
     if (seat := seat_for(user, attempt.study_id)).pk != attempt.seat_id:
         raise Http404
@@ -58,6 +57,3 @@ def _switched_on(study: Study) -> Study:
     if not study.project.uses(PLUGIN):
         raise Http404
     return study
-
-
-study_topic = Topic("study", lambda user, key: study_for(user, UUID(key)))

@@ -6,6 +6,6 @@ class StudiesConfig(AppConfig):
 
     def ready(self) -> None:
         from treadle_competitions.sdk.entries import entry_opened
-        from treadle_studies.entrants import wake
+        from treadle_studies.competition_bots.entrants import start_playing
 
-        entry_opened.connect(wake)
+        entry_opened.connect(start_playing)

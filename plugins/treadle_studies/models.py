@@ -8,8 +8,8 @@ from treadle.sdk.catalogue import CatalogueModel
 from treadle.sdk.jobs import Job
 from treadle.sdk.people import Secret, User
 from treadle.sdk.projects import ProjectItem
-from treadle_arena.models import Tournament, Version
-from treadle_studies.designs import BotDesign, Comparison, Imitation
+from treadle_arena.sdk import Tournament, Version
+from treadle_studies.science.designs import BotDesign, Comparison, Imitation
 
 
 class Study(ProjectItem):

@@ -1,13 +1,11 @@
-"""What the API takes and gives, beside the designs."""
+"""Answers that several parts of the API give."""
 
 from typing import Any
 from uuid import UUID
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
-from treadle_studies.attempts import Ending
-from treadle_studies.models import Role
-from treadle_studies.tasks import Task
+from treadle_studies.models import Study
 
 
 class Listed(BaseModel):
@@ -17,50 +15,10 @@ class Listed(BaseModel):
     url: str
 
 
-class StudyOut(Listed):
-    design: dict[str, Any]
-    closed: bool
-    public_url: str
-    job: UUID | None = Field(description="Until it has ended well")
-    results: dict[str, Any]
-
-
 class Url(BaseModel):
     url: str
 
 
-class Invitation(BaseModel):
-    role: Role = Role.CURATOR
-
-
-class Written(BaseModel):
-    text: str
-    bits: float
-    outcome: str
-
-
-class Work(BaseModel):
-    """All that a curator or rater is told."""
-
-    role: str
-    title: str
-    standard: str
-    judged_by: str
-    closed: bool
-    done: int
-    total: int = Field(description="A rater's grows as pieces are handed in.")
-    attempt: UUID | None = Field(description="The next piece to write or rate")
-    task: Task | None
-    text: str = Field(description="Of the piece to rate")
-    entry: UUID | None = Field(description="Once the piece is begun. Move on it through the competitions' API.")
-    adaptive: bool
-    written: list[Written] = Field(description="A curator's finished pieces, in order")
-
-
-class End(BaseModel):
-    ending: Ending
-
-
-class Verdict(BaseModel):
-    attempt: UUID
-    meets: bool
+def listed(study: Study) -> dict[str, Any]:
+    """A `Listed`, as JSON."""
+    return {"id": str(study.pk), "kind": study.kind, "title": study.title, "url": study.get_absolute_url()}

@@ -12,6 +12,7 @@ from treadle_arena.science.batches import contest
 from treadle_arena.science.seats import Cast
 
 
+@pytest.mark.model
 def test_a_real_chat_model_catches_distilgpt2_with_no_server():
     command = [*TREADLE, "arena", "distilgpt2", "SmolLM2-135M-Instruct", "--max-trials", "400", "--seed", "1", "--json"]
     answer = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)

@@ -1,9 +1,14 @@
+import time
+
 import pytest
+from django.db import connection
 
 from tests.arena.scripts import Script
 from tests.support.endpoints import said
 from tests.support.people import run_jobs
+from treadle.jobs import runner
 from treadle.sdk.chat import allowance
+from treadle.sdk.jobs import Job
 
 KEY = "sk-very-private"
 
@@ -20,6 +25,12 @@ def remote(admin, arena):
 def imitating(arena, entrant, **plan):
     """The endpoint only imitates, so that each of its calls is a witness's."""
     return arena.play([entrant, *arena.enrol(Script("Bob"))], loop={"rounds": 2, "trials": 4}, max_trials=1, **plan)
+
+
+def resumed(arena, path):
+    arena.person.post(f"{path}/resume", {})
+    run_jobs()
+    return arena.results(path)
 
 
 def test_a_real_llama_cpp_server_takes_every_seat(arena, owner, remote, llama_server):
@@ -90,3 +101,54 @@ def test_whoever_opens_a_game_pays_for_its_endpoint(arena, admin, owner, remote,
     owner.post(f"{path}/messages", {"text": "Who are you?"})
     run_jobs()
     assert allowance(owner.user) == pytest.approx(5 - 200 * 100 / 1e6)
+
+
+def test_a_bad_key_never_fails_a_trial_however_often_one_resumes(arena, owner, remote, service):
+    entrant = remote(service.url)
+    service.answer = lambda path, body: (401, {"error": {"message": "Bad key"}})
+    path = imitating(arena, entrant)["path"]
+    for _ in range(2):
+        assert "will go on" in resumed(arena, path)["message"]
+    service.answer = lambda path, body: said("Hello.", tokens=(100, 5))
+    assert resumed(arena, path)["state"] == "finished"
+    assert owner.get(f"{path}/trials?show=failed") == []
+
+
+def test_a_conversation_that_a_working_service_keeps_rejecting_fails_its_trial(arena, owner, remote, service):
+    entrant = remote(service.url)
+    service.answer = lambda path, body: (400, {}) if "Pretend" in str(body) else said("Hello.")
+    results = imitating(arena, entrant)
+    assert results["state"] == "paused"
+    arms = resumed(arena, results["path"])["claims"]["Remote>=Bob"]["arms"]
+    assert arms["imitator"]["failures"] == {"rejected": arms["imitator"]["trials"]}
+
+
+def test_pausing_keeps_the_paid_replies_and_shows_what_was_taken(arena, admin, owner, remote, service):
+    entrants = [remote(service.url, free=False, input_price=100, output_price=100), *arena.enrol(Script("Bob"))]
+    admin.put(f"models/caps/{owner.user.pk}", {"dollars": 5})
+    path = arena.start(entrants, max_cost=0.3)
+
+    def pause_in_mid_call(path_, body):
+        Job.objects.filter(kind="arena.tournament").update(cancelling=True)
+        connection.close()
+        for run in list(runner.active):
+            run.wanted = False
+        time.sleep(0.2)  # Long enough for a waiting thread to notice.
+        return said("SAME", tokens=(150, 40))
+
+    service.answer, service.requests = pause_in_mid_call, []
+    run_jobs()
+    results = arena.results(path)
+    stored = sum(line["cost"] > 0 for trial in owner.get(f"{path}/trials") for line in trial["lines"])
+    assert (results["state"], stored) == ("paused", len(service.requests))
+    assert results["cost"] == pytest.approx(5 - allowance(owner.user)) == pytest.approx(stored * 0.019)
+
+
+def test_calls_that_cost_more_than_estimated_cannot_pass_the_cap_on_cost(arena, admin, owner, remote, service):
+    entrants = [remote(service.url, free=False, input_price=100, output_price=100), *arena.enrol(Script("Bob"))]
+    admin.put(f"models/caps/{owner.user.pk}", {"dollars": 5})
+    service.answer = lambda path, body: (200, {"choices": said("Hmm. " * 20)[1]["choices"]})  # Billed at its worst
+    results = arena.play(entrants, max_cost=0.25)
+    assert "cap on cost" in results["message"] and results["can_go_on"]
+    assert 0.1 < results["cost"] <= 0.25
+    assert results["cost"] == pytest.approx(5 - allowance(owner.user))

@@ -7,6 +7,8 @@ from django.utils import timezone
 
 from tests.arena.scripts import Script
 from tests.support.people import run_jobs
+from treadle.analytics.models import Reading
+from treadle.registration.hand_over import hand_over
 from treadle.sdk.errors import Refused
 from treadle.sdk.jobs import Job
 from treadle_arena.games import lobby
@@ -77,7 +79,10 @@ def test_nothing_that_the_judge_receives_depends_on_the_arm_but_the_words(
             step()
             view = owner.get(path)
             view["reveal"] = view["reveal"] and view["reveal"]["error"]
-            seen += [view, [{**event, "number": 0} for event in events]]
+            seen += [
+                view,
+                [{**event, "number": 0} for event in events if event["topic"].startswith(("game", "project"))],
+            ]
             if view["state"] != "over":
                 pages = [f"/{path}/", f"/arena/{project.pk}/play/", f"/api/v1/{arena.path}/claims"]
                 seen += [viewer.get(path), *map(owner.page, pages)]
@@ -93,7 +98,7 @@ def test_nobody_can_watch_the_job_in_which_the_model_answers(arena, owner, edito
     owner.post(f"{begin(arena, editor, bot)}/messages", {"text": "Who are you?"})
     job = Job.objects.get(kind="arena.move")
     owner.get(f"jobs/{job.pk}", status=404)
-    assert job.topic == ""
+    editor.get(f"jobs/{job.pk}", status=404)
 
 
 def test_a_whole_game_ends_in_a_reveal_and_a_record(arena, owner, editor, viewer, bot, monkeypatch):
@@ -165,3 +170,52 @@ def test_an_export_in_mid_game_has_ones_own_words_and_not_the_arm(arena, owner, 
         assert [row["text"] for row in tables["treadle_arena.remark by author"]] == [words]
         games = json.dumps([rows for name, rows in tables.items() if name.startswith("treadle_arena.game")])
         assert "twins" in games and "imitator" not in games and "I am Bot" not in games
+
+
+@pytest.mark.parametrize("first", ["judge", "twin"])
+def test_a_judge_and_a_twin_meet_whatever_each_chose_and_the_judges_choice_applies(arena, owner, editor, bot, first):
+    choices = {"judge": (owner, arena.enrol(Script("Other"))[0], 1), "twin": (editor, bot, 3)}
+    seats = sorted(choices, key=lambda seat: seat != first)
+    [path] = {
+        arena.open_game(person, mode="twins", seat=seat, imitator=imitator, turns=turns)
+        for seat in seats
+        for person, imitator, turns in [choices[seat]]
+    }
+    run_jobs()
+    view = owner.get(path)
+    assert (view["state"], view["imitator"], view["turns"], view["may_say"]) == ("playing", "Other", 1, True)
+
+
+def test_two_who_wait_for_the_same_seat_hear_of_each_other(arena, owner, editor, bot):
+    mine, theirs = (arena.open_game(person, mode="twins", imitator=bot) for person in (owner, editor))
+    assert owner.get(mine)["other_seats"] == [{"url": f"/{theirs}/", "opened_by": "edith", "seat": "twin"}]
+
+
+def test_the_limit_on_open_games_says_where_they_are(arena, owner, project, bot):
+    paths = [arena.open_game(mode="twins", imitator=bot) for _ in range(3)]
+    refusal = owner.post(f"{arena.path}/games", {"mode": "twins", "imitator": bot}, status=429)
+    assert f"3 in “{project.name}”" in refusal["detail"]
+    assert all(path in owner.page(f"/arena/{project.pk}/play/") for path in paths)
+
+
+def test_a_games_tokens_count_against_its_player_but_only_once_it_is_over(arena, owner, bot):
+    path = arena.open_game(mode="referee", imitator=arena.add("Tiny", "model:tiny"), target=bot)
+    run_jobs()
+    owner.post(f"{path}/messages", {"text": "Who are you?"})
+    run_jobs()
+    booked = Reading.objects.filter(kind=Reading.Kind.TOKENS)
+    assert not booked.exists(), "The count would tell the judge which reply they were shown."
+    owner.post(f"{path}/guess", {"arm": "self"})
+    [reading] = booked
+    assert (reading.user_id, reading.model, reading.tokens > 0) == (owner.user.pk, "tiny", True)
+    assert not Reading.objects.filter(tool="arena.move", user=None).exists()
+
+
+def test_a_guest_who_signs_in_keeps_their_seat_unless_the_account_has_the_other(arena, owner, editor, bot):
+    kept = arena.open_game(editor, mode="imitate", target=bot)
+    shared = begin(arena, editor, bot)
+    hand_over(editor.user, owner.user)
+    assert [(view["seat"], view["state"]) for view in map(owner.get, (kept, shared))] == [
+        ("imitator", "playing"),
+        ("judge", "over"),
+    ]

@@ -75,6 +75,7 @@ def test_trials_count_in_order_of_launch():
         (FAIR, "undecided", "supported", True),
         (FAIR, "supported", "vacuous", False),
         ([RIGHT, WRONG, WRONG] * 50, "refuted", "vacuous", False),
+        ([WRONG] * 5 + [RIGHT, WRONG] * 5 + [WRONG], "refuted", "supported", False),
         ([RIGHT] * 20, "supported", "refuted", False),
     ],
 )

@@ -19,6 +19,10 @@ def verdicts(results):
     return {claim: standing["verdict"] for claim, standing in results["claims"].items()}
 
 
+def table(person, path):
+    return list(csv.DictReader(io.StringIO(person.page(f"/api/v1/{path}/export?form=csv").removeprefix("\ufeff"))))
+
+
 def named(results, tree):
     return [named(results, each) for each in tree] if isinstance(tree, list) else results["names"][tree]
 
@@ -170,7 +174,7 @@ def test_exports(arena, owner):
 
     head, *trials = map(json.loads, export("jsonl").splitlines())
     assert (head["version"], head["plan"]["epsilon"], len(head["agents"]), len(trials)) == (1, 0.1, 3, 64)
-    rows = list(csv.DictReader(io.StringIO(export("csv").removeprefix("\ufeff"))))
+    rows = table(owner, results["path"])
     correct = sum(standing["correct"] for standing in results["claims"].values())
     assert sum(row["correct"] == "True" for row in rows) == sum(trial["correct"] for trial in trials) == correct
     arm = results["claims"]["Ann>=Bob"]["arms"]["imitator"]
@@ -220,3 +224,38 @@ def test_a_project_can_be_deleted_with_all_that_it_holds(arena, owner, project):
     owner.delete(f"projects/{project.pk}")
     run_jobs()
     assert not Trial.objects.exists()
+
+
+def test_a_loop_that_met_its_cap_goes_on_when_it_is_raised(arena, owner):
+    entrants = arena.enrol(Script("Ann"), Script("Bob"))
+    results = arena.play(entrants, loop={"rounds": 3, "trials": 16}, max_tokens=1500, epsilon=0.01)
+    assert (results["state"], results["can_go_on"], len(results["pairs"])) == ("finished", True, 2)
+    owner.post(f"{results['path']}/resume", {"max_tokens": None, "revision": "stale"}, status=409)
+    owner.post(f"{results['path']}/resume", {"max_tokens": None, "revision": results["revision"]})
+    run_jobs()
+    results = arena.results(results["path"])
+    assert (results["can_go_on"], len(results["pairs"])) == (False, 4)
+
+
+def test_the_count_of_decided_pairs_follows_epsilon(arena):
+    results = arena.play(arena.enrol(Script("Ann"), Script("Bob")), max_trials=16)
+    assert results["message"] == "4 of 4 pairs are decided."
+    assert arena.results(results["path"] + "?epsilon=0.45")["message"] == "0 of 4 pairs are decided."
+
+
+def test_exports_hold_only_the_trials_that_the_cells_count(arena, owner):
+    path = arena.play(arena.enrol(Script("Ann"), Script("Bob")), max_trials=5)["path"]
+    Trial.objects.filter(number=2).update(guess="")  # As a pause leaves them
+    assert [each["trials"] for each in arena.results(path)["claims"].values()] == [2] * 4
+    _, *trials = map(json.loads, owner.page(f"/api/v1/{path}/export").splitlines())
+    assert [trial["trial"] for trial in trials] == [int(row["trial"]) for row in table(owner, path)]
+    assert [trial["trial"] for trial in trials] == [0, 1] * 4
+
+
+def test_agents_with_one_name_are_told_apart(arena, owner):
+    entrants = [*arena.enrol(Script("Ann")), arena.add("Ann", "plugin:test.Ann", persona="Shy")]
+    results = arena.play(entrants, max_trials=1)
+    assert (results["title"], next(iter(results["claims"]))) == ("Ann, Ann (2)", "Ann>=Ann (2)")
+    first = table(owner, results["path"])[0]
+    assert [results["names"][int(first[f"{seat}_id"])] for seat in ("imitator", "target")] == ["Ann", "Ann (2)"]
+    assert (first["imitator"], first["target"]) == ("Ann", "Ann (2)")

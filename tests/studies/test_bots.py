@@ -21,10 +21,10 @@ def test_a_bot_takes_the_best_draft_and_its_ties():
 
 
 def test_a_bot_keeps_to_its_budget_and_then_lets_the_model_finish(tiny):
-    def taste(so_far, texts):
+    def score_drafts(so_far, texts):
         return list(range(len(texts)))
 
-    line = curate(tiny, "Once", Rules(5.6, 40, 40), Dice("seed", "bot"), Strategy(4, 4), taste)
+    line = curate(tiny, "Once", Rules(5.6, 40, 40), Dice("seed", "bot"), Strategy(4, 4), score_drafts)
     assert [step.price for step in line.steps] == pytest.approx([2, 2, math.log2(3), 0])
     assert (len(line.pieces), line.steps[-1].kind) == (40, "finish")
 
@@ -71,7 +71,7 @@ def test_designs_that_cannot_run_are_refused(lab_with, owner, viewer, project):
 
 
 def test_a_bot_plays_a_competition_under_its_rules(owner, project, monkeypatch):
-    monkeypatch.setattr("treadle_studies.entrants.POLL_SECONDS", 0)
+    monkeypatch.setattr("treadle_studies.competition_bots.entrants.POLL_SECONDS", 0)
     contest = Contest(owner, project, budget=5, decided_by="scorer", scorer=likelihood())
     owner.post(f"studies/competitions/{contest.id}/bots", {"scorer": likelihood(), "drafts": 4, "interval": 10})
     assert "Enter Cup" in owner.page(f"/studies/{project.pk}/enter/")

@@ -23,7 +23,7 @@ def test_with_nothing_censored_the_interval_is_students():
 
 def test_censored_attempts_give_the_fit_that_scipy_does():
     seen = people(np.random.default_rng(1), 1.4, 200)
-    exact, more = ([each.pressure for each in seen if each.bound == bound] for bound in ("exactly", "more than"))
+    exact, more = ([each.bits_per_token for each in seen if each.bound == bound] for bound in ("exactly", "more than"))
     expected, _ = stats.norm.fit(stats.CensoredData(exact, right=more))
     assert len(more) > 80
     assert Sample(seen).need().value == pytest.approx(expected, abs=0.015)

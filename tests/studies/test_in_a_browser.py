@@ -10,7 +10,9 @@ from tests.support.site import eventually
 def test_a_researcher_compares_models_with_a_bot_and_then_a_person(
     lab_with, owner, project, browse, stranger, monkeypatch
 ):
-    monkeypatch.setattr("treadle_studies.studies.new_seed", lambda: "s")  # With these, some pieces pass and some fail.
+    monkeypatch.setattr(
+        "treadle_studies.comparisons.lifecycle.new_seed", lambda: "s"
+    )  # With these, some pieces pass and some fail.
     page = browse(owner, f"/studies/{project.pk}/")
     inspect(page, "studies-home")
     page.get_by_role("link", name="Compare models").click()
@@ -59,8 +61,8 @@ def test_a_researcher_compares_models_with_a_bot_and_then_a_person(
 
 
 def test_a_researcher_rates_pieces_and_judges_an_imitator(lab_with, owner, project, browse, monkeypatch):
-    monkeypatch.setattr("treadle_arena.lobby.flip", lambda seed: "imitator")
-    monkeypatch.setattr("treadle_arena.games.REPLY_TOKENS", 8)
+    monkeypatch.setattr("treadle_arena.games.lobby.flip", lambda seed: "imitator")
+    monkeypatch.setattr("treadle_arena.games.moves.REPLY_TOKENS", 8)
     bots = [{"ladder": [2], "repeats": 1}]
     lab = lab_with(jobs=False, models=MODELS[:1], judged_by="raters", raters=1, scorer=likelihood(), bots=bots)
     eventually(lambda: owner.get(f"{lab.path}/overview")["job"] is None)
@@ -70,7 +72,7 @@ def test_a_researcher_rates_pieces_and_judges_an_imitator(lab_with, owner, proje
     inspect(page, "studies-rating")
     page.get_by_role("button", name="It meets the standard").click()
     page.get_by_role("link", name="See the results").click()
-    expect(page.locator(".specimen")).to_contain_text("met the standard")
+    expect(page.locator(".excerpt")).to_contain_text("met the standard")
 
     url = owner.post(f"studies/projects/{project.pk}/turing", DESIGN | {"trials": 1})["url"]
     page.goto(url)

@@ -6,9 +6,11 @@ from tests.demos.conftest import id_in
 from tests.demos.test_public import judge
 from tests.studies.lab import MODELS, Lab, likelihood
 from tests.support.people import run_jobs
+from treadle.registration.hand_over import hand_over
 from treadle.sdk.catalogue import CatalogueModel
 from treadle.sdk.errors import Refused
 from treadle.sdk.projects import record_usage
+from treadle.sdk.registries import require_unpinned
 from treadle_studies.models import Seat
 
 PUBLIC_PARTS = ("", "data.csv", "data.json")
@@ -116,7 +118,7 @@ def test_adaptive_branching_is_a_free_draft_that_stops_at_doubt(lab_with, monkey
     without, having = _by_tool(lab_with(tool="adaptive", length=60))
     without.person.post(f"{without.attempt}/run-on", {"move": 1}, status=403)
     for move, (doubt, length) in enumerate([(0.1, 1), (20, 32)], 1):
-        monkeypatch.setattr("treadle_studies.attempts.DOUBT", doubt)
+        monkeypatch.setattr("treadle_studies.participants.attempts.DOUBT", doubt)
         declared = having.person.post(f"{having.attempt}/run-on", {"move": move})["draw"]["declared"]
         assert declared["length"] in range(length, length + 4)  # It may run on to the end of a character.
         run_jobs()
@@ -194,3 +196,32 @@ def test_the_personal_page_shows_a_turn_from_choosing_to_writing(owner, editor):
     assert found["overall"]["branching"] == pytest.approx(4)
     assert [(each["selection_bits"], each["intervention_bits"]) for each in found["stretches"]] == [(20, 0), (0, 30)]
     assert owner.page("/studies/").count("<t-chart") == 3
+
+
+def test_pieces_that_await_a_verdict_are_downloaded_with_only_their_task_and_text(lab_with):
+    lab = lab_with(judged_by="raters")
+    [piece] = lab.piece(lab.admit("ann"), "hand in")["written"]
+    assert "to=csv&amp;awaited=true" in lab.owner.page(lab.url)
+    [row] = lab.owner.get(f"{lab.path}/export?to=json&awaited=true")["rows"]
+    known = {"category": "Tales", "task": 1, "prompt": "It was a dark night", "text": piece["text"]}
+    assert {name: value for name, value in row.items() if value is not None} == known | {"outcome": "awaited"}
+    assert ",awaited," in lab.owner.page(f"/api/v1/{lab.path}/export?awaited=true")
+
+
+def test_a_study_keeps_its_scorer_until_it_closes(lab_with):
+    lab = lab_with(models=MODELS[:1], judged_by="scorer", scorer=likelihood(), threshold=-99)
+    CatalogueModel.objects.filter(name="tiny").update(retired=True)
+    assert lab.piece(lab.admit("ann"), "hand in")["written"][0]["outcome"] == "met"
+    with pytest.raises(Refused, match="the study “Blind”"):
+        require_unpinned(likelihood())
+    lab.owner.post(f"{lab.path}/close")
+    require_unpinned(likelihood())
+
+
+def test_a_guests_pieces_stay_when_they_sign_in_to_an_account_with_a_seat(lab_with):
+    lab = lab_with()
+    guest, account = lab.admit("guest"), lab.admit("ann")
+    lab.piece(guest, "met")
+    hand_over(guest.user, account.user)
+    assert [row["outcome"] for row in lab.table] == ["met"]
+    assert account.get(f"{lab.path}/work")["done"] == 0

@@ -7,7 +7,7 @@ from benchmarks.support.planted import SIZES, people, planted
 from tests.support.browser import inspect
 from treadle.catalogue.models import CatalogueModel
 from treadle_studies.models import Study
-from treadle_studies.reports import size
+from treadle_studies.reports.sections import size
 
 
 @pytest.mark.parametrize(
@@ -27,7 +27,7 @@ def test_a_published_page_gives_the_law_and_what_a_tool_saves(lab_with, owner, s
         for seat in seats:
             for seen in people(rng, planted(parameters) + (-0.2 if seat.has_tool else 0.2), 3):
                 state = "gave up" if seen.bound == "more than" else "met"
-                fields = {"task": 0, "position": 1, "state": state, "selection_bits": 100 * seen.pressure}
+                fields = {"task": 0, "position": 1, "state": state, "selection_bits": 100 * seen.bits_per_token}
                 study.attempts.create(subject=subject, seat=seat, **fields)
     page = browse(stranger, "/" + owner.post(f"{lab.path}/publication")["url"].split("/", 3)[3])
     page.locator(".chart .js-fill").first.wait_for(state="attached")

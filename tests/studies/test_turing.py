@@ -7,10 +7,10 @@ from tests.competitions.contest import Desk
 from tests.support.people import run_jobs
 from tests.support.site import eventually
 from treadle.sdk.agents import agents
-from treadle_arena import games, lobby, sights
-from treadle_arena.models import Game, Trial
-from treadle_studies import imitators
+from treadle_arena import sdk as arena
+from treadle_arena.sdk import Game, Trial
 from treadle_studies.models import Reply, Study
+from treadle_studies.turing import imitators
 
 DESIGN = {"imitator": "tiny", "judge": "tiny", "ladder": [1, 4], "interval": 4, "reply_tokens": 8, "trials": 12}
 
@@ -18,7 +18,7 @@ DESIGN = {"imitator": "tiny", "judge": "tiny", "ladder": [1, 4], "interval": 4, 
 @pytest.fixture
 def start(owner, project, monkeypatch):
     monkeypatch.setattr("treadle_arena.models.fresh_seed", lambda: b"fixed")
-    monkeypatch.setattr(games, "REPLY_TOKENS", 12)
+    monkeypatch.setattr("treadle_arena.games.moves.REPLY_TOKENS", 12)
 
     def make(paused=False, **design):
         study = Study.objects.get(pk=owner.post(f"studies/projects/{project.pk}/turing", DESIGN | design)["id"])
@@ -48,13 +48,13 @@ def test_the_fooling_rate_is_given_against_the_bits_spent(start, owner, project)
 def test_a_judge_waits_for_the_curator_in_either_arm(start, owner, editor, project, arm):
     study = start(paused=True, curator="me", ladder=[4])
     pair = study.tournament.pairs.first()
-    game = lobby.referee(project, editor.user, pair.imitator, pair.target)
+    game = arena.referee(project, editor.user, pair.imitator, pair.target)
     Game.objects.filter(pk=game.pk).update(arm=arm)
     run_jobs()
-    games.say(game, editor.user, "Who are you?")
+    arena.say(game, editor.user, "Who are you?")
 
     def heard():
-        return [line.kind for line in sights.sight_of(Game.objects.get(pk=game.pk), editor.user).lines]
+        return [line.kind for line in arena.view_of(Game.objects.get(pk=game.pk), editor.user).lines]
 
     with ThreadPoolExecutor(1) as pool:
         answering = pool.submit(run_jobs)
@@ -92,12 +92,12 @@ def test_its_tournament_goes_only_with_the_study_or_the_project(start, owner, pr
 def judged(study, person, guess, arm="imitator"):
     """A game of one question, with the largest budget's imitator."""
     rung, target = study.rungs.last(), study.tournament.pairs.first().target
-    game = lobby.referee(study.project, person.user, rung.version, target)
+    game = arena.referee(study.project, person.user, rung.version, target)
     Game.objects.filter(pk=game.pk).update(arm=arm)
     run_jobs()
-    games.say(game, person.user, "Is it raining?")
+    arena.say(game, person.user, "Is it raining?")
     run_jobs()
-    games.guess(game, person.user, guess)
+    arena.guess(game, person.user, guess)
 
 
 def test_peoples_verdicts_are_a_curve_of_their_own(start, owner, editor):

@@ -39,10 +39,17 @@ def add_ready_made_agents(request: Request, project_id: UUID) -> list[Agent]:
 
 
 @router.patch("/agents/{uuid:agent_id}", response=schemas.AgentOut)
-def revise_agent(request: Request, agent_id: UUID, body: Spec) -> Agent:
+def revise_agent(request: Request, agent_id: UUID, body: schemas.AgentChange) -> Agent:
     """Makes a new version, unless nothing differs. Optional fields that are left out keep their values."""
     agent = agent_for(request.user, agent_id, Role.EDITOR)
-    roster.revise(agent, request.user, Spec(**agent.latest.fields | body.model_dump(exclude_unset=True)))
+    roster.revise(agent, request.user, body.model_dump(exclude_unset=True, exclude={"revision"}), body.revision or None)
+    return agent_for(request.user, agent_id)
+
+
+@router.delete("/agents/{uuid:agent_id}/examples", response=schemas.AgentOut)
+def remove_examples(request: Request, agent_id: UUID) -> Agent:
+    """Makes a new version without the examples, such as those that a closed loop added."""
+    roster.revise(agent_for(request.user, agent_id, Role.EDITOR), request.user, {"examples": ()})
     return agent_for(request.user, agent_id)
 
 

@@ -1,9 +1,9 @@
-"""From stored versions to players, for one stretch of work."""
+"""The players of one job, each made once from an agent's stored version."""
 
 from dataclasses import dataclass, field
 
-from treadle.sdk.people import User
 from treadle.sdk.projects import Project
+from treadle_arena.agents.remote_calls import Payer
 from treadle_arena.agents.sources import Source, find_source
 from treadle_arena.models import Version
 from treadle_arena.science.estimates import Price, trial_price
@@ -15,14 +15,13 @@ from treadle_arena.science.seats import Cast
 @dataclass
 class PlayerRegistry:
     project: Project
-    user: User | None
-    """Who pays."""
+    payer: Payer
     rules: Rules
     prompts: Prompts
     fixed_judge: Version | None = None
     background: bool = True
     sources: dict[str, Source] = field(default_factory=dict)
-    """Those that have been cast so far."""
+    """The sources of the players made so far."""
     _players: dict[int, Player] = field(default_factory=dict)
 
     def player(self, version: Version) -> Player:
@@ -30,7 +29,7 @@ class PlayerRegistry:
             key = version.spec.source
             if key not in self.sources:
                 self.sources[key] = find_source(self.project, key)
-            self._players[version.pk] = self.sources[key].player(version.spec, self.user, self.background)
+            self._players[version.pk] = self.sources[key].player(version.spec, self.payer, self.background)
         return self._players[version.pk]
 
     def cast(self, imitator: Version, target: Version) -> Cast:

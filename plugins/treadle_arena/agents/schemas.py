@@ -1,8 +1,9 @@
 from uuid import UUID
 
 from ninja import Schema
+from pydantic import Field
 
-from treadle_arena.models import Agent
+from treadle_arena.models import Agent, Version
 from treadle_arena.science.players import Spec
 
 
@@ -15,7 +16,17 @@ class SourceOut(Schema):
 class VersionOut(Schema):
     id: int
     number: int
+    label: str = Field(description="Its name and version, unique in the project.")
+    revision: str
     spec: Spec
+
+    @staticmethod
+    def resolve_label(version: Version) -> str:
+        return str(version)
+
+
+class AgentChange(Spec, frozen=True):
+    revision: str = Field(default="", description="The `latest.revision` that the change was made to.")
 
 
 class AgentOut(Schema):

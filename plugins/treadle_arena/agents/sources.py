@@ -1,22 +1,21 @@
-"""What stands behind an agent: a local model, an endpoint, another plugin's agent, or the control."""
+"""What an agent is made from: a local model, an endpoint, another plugin's agent, or the control."""
 
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from http import HTTPStatus
 
 from django.db import connection
 
 from treadle.sdk import chat
-from treadle.sdk.agents import Agent, Call, agents
+from treadle.sdk.agents import Agent, agents
 from treadle.sdk.catalogue import CatalogueModel, fetch_model, offered_models
 from treadle.sdk.errors import Refused
 from treadle.sdk.people import User
 from treadle.sdk.projects import Project
-from treadle.sdk.text import storable
+from treadle_arena.agents.remote_calls import Payer, call_endpoint, call_plugin_agent
 from treadle_arena.science.control import CONTROL
 from treadle_arena.science.local import local_player
-from treadle_arena.science.players import Ask, Failure, Player, Spec
+from treadle_arena.science.players import Ask, Player, Spec
 from treadle_arena.science.transcript import Line
 
 Kind = CatalogueModel.Kind
@@ -47,8 +46,7 @@ class Source:
         if self.model and self.local:
             fetch_model(self.model, report)
 
-    def player(self, spec: Spec, user: User | None, background: bool = False) -> Player:
-        """`user` pays."""
+    def player(self, spec: Spec, payer: Payer, background: bool = False) -> Player:
         if self.revision != spec.revision:
             raise Refused(f"{self.title} has changed, and trials are never pooled across a change. Start anew.", 409)
         if self.model and self.local:
@@ -58,7 +56,10 @@ class Source:
 
         def speak(ask: Ask) -> Line:
             try:
-                return _chat(self.model, spec, ask, user) if self.model else _call(self, ask, user)
+                if self.offered:
+                    return call_plugin_agent(self.offered, payer, ask)
+                assert self.model
+                return call_endpoint(self.model, spec, payer, ask)
             finally:
                 connection.close()  # Each trial has a thread, which would otherwise leave its connection open.
 
@@ -71,7 +72,7 @@ def offered_sources(project: Project) -> list[Source]:
 
 
 def find_source(project: Project, key: str) -> Source:
-    """A retired model is still found, so that what was begun with it can finish."""
+    """The source with this key. A retired model is still found, so that work begun with it can finish."""
     kind, _, name = key.partition(":")
     if key == "control":
         return Source(key, CONTROL.spec.name)
@@ -95,32 +96,3 @@ def _of_model(model: CatalogueModel) -> Source:
 
 def _of_offer(agent: Agent) -> Source:
     return Source(f"plugin:{agent.key}", agent.title, agent.revision, offered=agent)
-
-
-def _chat(model: CatalogueModel, spec: Spec, ask: Ask, user: User | None) -> Line:
-    try:
-        reply = chat.chat(
-            model,
-            list(ask.messages),
-            user=user,
-            max_tokens=ask.max_tokens,
-            temperature=spec.temperature,
-            top_p=spec.top_p,
-        )
-    except chat.ChatFailure as failure:
-        billed = failure.tokens or (0, ask.max_tokens)
-        raise Failure(failure.kind, failure.message, failure.retryable, sum(billed), model.cost(*billed)) from failure
-    tokens = reply.input_tokens + reply.output_tokens
-    return Line(
-        kind=ask.kind, text=reply.text, tokens=tokens, cost=reply.cost, cut=reply.output_tokens >= ask.max_tokens
-    )
-
-
-def _call(source: Source, ask: Ask, user: User | None) -> Line:
-    assert source.offered
-    try:
-        answer = source.offered.reply(Call(ask.messages, ask.seed, ask.max_tokens, user))
-    except Refused as refusal:
-        away = refusal.status == HTTPStatus.SERVICE_UNAVAILABLE
-        raise Failure("unavailable" if away else "refusal", refusal.message) from refusal
-    return Line(kind=ask.kind, text=storable(answer.text), tokens=answer.tokens, cost=answer.cost, note=answer.note)

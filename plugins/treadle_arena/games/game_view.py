@@ -7,14 +7,15 @@ from uuid import UUID
 from django.utils import timezone
 
 from treadle.sdk.people import User
-from treadle_arena.games import moves
+from treadle_arena.games import lobby
+from treadle_arena.games.turns import Seat, answered, count, may_guess, may_say, seat_of
 from treadle_arena.models import Game
-from treadle_arena.science.transcript import ARMS, Arm, Line
+from treadle_arena.science.transcript import ARMS, Arm, Kind, Line
 
 
 @dataclass(frozen=True)
 class Said:
-    kind: str
+    kind: Kind
     text: str
 
 
@@ -22,7 +23,7 @@ class Said:
 class Reveal:
     arm: Arm | None
     """None if it never began."""
-    guess: str | None
+    guess: Arm | None
     error: str
     talks: dict[Arm, list[Line]]
     judge: str
@@ -30,13 +31,22 @@ class Reveal:
 
 
 @dataclass(frozen=True)
+class OpenSeat:
+    url: str
+    opened_by: str
+    seat: Seat
+
+
+@dataclass(frozen=True)
 class GameView:
     id: UUID
     url: str
-    mode: str
-    state: str
-    seat: moves.Seat | None
-    free_seat: moves.Seat | None
+    mode: Game.Mode
+    state: Game.State
+    seat: Seat | None
+    free_seat: Seat | None
+    other_seats: list[OpenSeat]
+    """While it waits for a second person: the project's other games that do too."""
     imitator: str
     target: str
     turns: int
@@ -50,18 +60,19 @@ class GameView:
 
 
 def view_of(game: Game, user: User) -> GameView:
-    """Before the end, the arm chooses the words that the judge reads and nothing else. Onlookers get no words."""
-    seat = moves.seat_of(game, user)
-    free_seat: moves.Seat | None = None
+    """The game as `user` may see it. Until it ends, only the judge's replies depend on the arm."""
+    seat = seat_of(game, user)
+    free_seat: Seat | None = None
     if game.state == Game.State.WAITING and game.mode == Game.Mode.TWINS and not (game.judge_id and game.witness_id):
-        free_seat = "twin" if game.judge_id else "judge"
+        free_seat = _free_seat(game)
     return GameView(
         id=game.pk,
         url=game.get_absolute_url(),
-        mode=game.mode,
-        state=game.state,
+        mode=Game.Mode(game.mode),
+        state=Game.State(game.state),
         seat=seat,
         free_seat=free_seat,
+        other_seats=_other_seats(game, user) if free_seat else [],
         imitator=str(game.imitator or "a person"),
         target=str(game.target or "a person"),
         turns=game.turns,
@@ -69,15 +80,24 @@ def view_of(game: Game, user: User) -> GameView:
         deadline=game.deadline,
         now=timezone.now(),
         lines=[Said(line.kind, line.text) for line in _heard(game, seat)],
-        may_say=moves.may_say(game, seat),
-        may_guess=moves.may_guess(game, seat),
+        may_say=may_say(game, seat),
+        may_guess=may_guess(game, seat),
         reveal=_reveal(game) if game.state == Game.State.OVER else None,
     )
 
 
-def _heard(game: Game, seat: moves.Seat | None) -> list[Line]:
+def _free_seat(game: Game) -> Seat:
+    return "twin" if game.judge_id else "judge"
+
+
+def _other_seats(game: Game, user: User) -> list[OpenSeat]:
+    others = lobby.open_seats(game.project).exclude(pk=game.pk).exclude(created_by=user).select_related("created_by")
+    return [OpenSeat(other.get_absolute_url(), str(other.created_by), _free_seat(other)) for other in others]
+
+
+def _heard(game: Game, seat: Seat | None) -> list[Line]:
     if seat == "judge":
-        released = moves.count(game, "self", "question") + moves.answered(game)
+        released = count(game, "self", "question") + answered(game)
         return game.lines(game.arm)[:released]
     lines = game.lines("self" if seat == "twin" else "imitator") if seat else []
     return [line for line in lines if line.kind in ("question", "reply")]

@@ -1,5 +1,6 @@
 """Opening games and filling their seats. None begins until both of its arms can be served."""
 
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from functools import partial
@@ -9,18 +10,20 @@ from typing import Literal
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
+from django.utils.text import get_text_list
 
 from treadle.sdk.errors import Refused
-from treadle.sdk.jobs import JobKind, Lane, Run, enqueue
+from treadle.sdk.jobs import Job, JobKind, Lane, Run, enqueue
 from treadle.sdk.live import present
 from treadle.sdk.people import User
 from treadle.sdk.projects import Project, project_topic
 from treadle_arena import models
 from treadle_arena.agents.sources import find_source
 from treadle_arena.games import moves
+from treadle_arena.games.turns import seat_of
 from treadle_arena.models import Game, Version
 from treadle_arena.prompts import prompt_sets
-from treadle_arena.science.batches import BATCH, launch, play_out
+from treadle_arena.science.batches import BATCH, launch, play_trial
 from treadle_arena.science.experiment import flip
 from treadle_arena.science.players import derive
 from treadle_arena.topics import game_topic
@@ -34,6 +37,12 @@ MOST_OPEN = 3
 def open_seats(project: Project) -> QuerySet[Game]:
     waiting = Game.objects.filter(project=project, mode=Game.Mode.TWINS, state=Game.State.WAITING)
     return waiting.filter(Q(judge=None) | Q(witness=None), deadline__gt=timezone.now()).order_by("created_at")
+
+
+def open_games(user: User) -> QuerySet[Game]:
+    """Someone's games that are not over, in all their projects."""
+    seated = Game.objects.filter(Q(judge=user) | Q(witness=user), project__memberships__user=user)
+    return seated.exclude(state=Game.State.OVER).order_by("created_at")
 
 
 @transaction.atomic
@@ -54,28 +63,43 @@ def referee(project: Project, user: User, imitator: Version, target: Version, tu
 
 @transaction.atomic
 def seek(project: Project, user: User, seat: Literal["judge", "twin"], imitator: Version, turns: int = 2) -> Game:
-    """Join whoever has waited longest for this seat, or wait. A twin never meets the model, so takes any game."""
-    Project.objects.select_for_update().get(pk=project.pk)
+    """Join whoever has waited longest for this seat, or wait. The judge's choice of imitator and turns applies."""
+    Project.objects.select_for_update(no_key=True).get(pk=project.pk)
     free = open_seats(project).exclude(created_by=user)
-    for game in free.filter(judge=None, imitator=imitator) if seat == "judge" else free.filter(witness=None):
-        if _attended(game):
-            return join(game, user)
-    holder = {"judge" if seat == "judge" else "witness": user}
-    return _open(project, user, Game(mode=Game.Mode.TWINS, imitator=imitator, turns=turns, **holder))
+    waiting = next(filter(_attended, free.filter(judge=None) if seat == "judge" else free.filter(witness=None)), None)
+    if waiting is None:
+        holder = {"judge" if seat == "judge" else "witness": user}
+        for other in free:  # Their pages list who else is waiting.
+            game_topic.publish(other.pk, "change")
+        return _open(project, user, Game(mode=Game.Mode.TWINS, imitator=imitator, turns=turns, **holder))
+    with moves.locked(waiting.pk) as game:
+        _take_seat(game, user)
+        if seat == "judge":
+            game.turns = turns
+            if game.imitator != imitator:
+                game.imitator = imitator
+                _queue_preparation(game, user)
+        _begin_if_ready(game)
+    return game
 
 
 def join(game: Game, user: User) -> Game:
+    """Take the free seat of a waiting game, as it is."""
     with moves.locked(game.pk) as game:
-        if moves.seat_of(game, user):
-            raise Refused("You already have a seat here, and your twin must be another person.", 409)
-        if not open_seats(game.project).filter(pk=game.pk).exists():
-            raise Refused("This game has no free seat.", 409)
-        if not _attended(game):
-            raise Refused("Whoever opened this game is not on its page now. Try again when they are.", 409)
-        setattr(game, "witness" if game.judge_id else "judge", user)
+        _take_seat(game, user)
         _begin_if_ready(game)
-        project_topic.publish(game.project_id, "arena")
     return game
+
+
+def _take_seat(game: Game, user: User) -> None:
+    if seat_of(game, user):
+        raise Refused("You already have a seat here, and your twin must be another person.", 409)
+    if not open_seats(game.project).filter(pk=game.pk).exists():
+        raise Refused("This game has no free seat.", 409)
+    if not _attended(game):
+        raise Refused("Whoever opened this game is not on its page now. Try again when they are.", 409)
+    setattr(game, "witness" if game.judge_id else "judge", user)
+    project_topic.publish(game.project_id, "arena")
 
 
 def _attended(game: Game) -> bool:
@@ -86,19 +110,25 @@ def _attended(game: Game) -> bool:
 
 
 def _open(project: Project, user: User, game: Game) -> Game:
-    if Game.objects.filter(created_by=user).exclude(state=Game.State.OVER).count() >= MOST_OPEN:
-        raise Refused(f"You have {MOST_OPEN} games open. Finish or leave one first.", 429)
-    for version in filter(None, [game.imitator, game.target]):
-        find_source(project, version.spec.source).require_allowance(user)
-    game.project, game.created_by, game.prompts = project, user, prompt_sets.prompts_of(project)
-    game.seed = models.fresh_seed()
+    places = Counter(open_games(user).filter(created_by=user).values_list("project__name", flat=True))
+    if places.total() >= MOST_OPEN:
+        where = get_text_list([f"{number} in “{name}”" for name, number in places.items()], "and")
+        raise Refused(f"You have {MOST_OPEN} games open: {where}. The Play page lists them. Finish or leave one.", 429)
+    game.project, game.prompts, game.seed = project, prompt_sets.prompts_of(project), models.fresh_seed()
     game.arm = "imitator" if game.mode == Game.Mode.IMITATE else flip(game.seed)
+    _queue_preparation(game, user)
     moves.next_move(game, within=WAITING_TIME)
-    topic = game_topic.name(game.pk)
-    game.preparation = enqueue(prepare_job, {"game": game.pk}, user=user, project=project, topic=topic)
     game.save()
     project_topic.publish(project.pk, "arena")
     return game
+
+
+def _queue_preparation(game: Game, user: User) -> None:
+    """Have the game's models loaded. `user` chose them, and so pays for the game."""
+    for version in filter(None, [game.imitator, game.target]):
+        find_source(game.project, version.spec.source).require_allowance(user)
+    game.created_by, game.ready, topic = user, False, game_topic.name(game.pk)
+    game.preparation = enqueue(prepare_job, {"game": game.pk}, user=user, project=game.project, topic=topic)
 
 
 def _begin_if_ready(game: Game) -> None:
@@ -111,7 +141,7 @@ def _begin_if_ready(game: Game) -> None:
 
 
 def _prepare(run: Run) -> None:
-    game = Game.objects.filter(pk=run.arguments["game"], state=Game.State.WAITING).first()
+    game = Game.objects.filter(pk=run.arguments["game"], state=Game.State.WAITING, preparation=run.job).first()
     if game is None:
         return
     cast = moves.cast_of(game, players := moves.players_of(game))
@@ -122,13 +152,20 @@ def _prepare(run: Run) -> None:
             source.model.open().facts()
     self_trials = []
     if game.mode == Game.Mode.IMITATE:
-        # The coin stays fair and no person writes in vain: trials that it gives to the self arm are played first.
+        # Flip the coin until it picks the person, and play each self-arm trial before that. So it stays fair.
         seeds = takewhile(lambda seed: flip(seed) == "self", (derive(bytes(game.seed), f"self/{n}") for n in count()))
         with ThreadPoolExecutor(BATCH) as pool:
-            self_trials = [call.result() for call in launch(pool, [partial(play_out, cast, seed) for seed in seeds])]
+            self_trials = [call.result() for call in launch(pool, [partial(play_trial, cast, seed) for seed in seeds])]
     with run.saving(), moves.locked(game.pk) as fresh:
-        fresh.ready, fresh.self_trials = True, [[result.guess, result.failure] for result in self_trials]
-        _begin_if_ready(fresh)
+        if fresh.preparation_id == run.job.pk:
+            fresh.ready, fresh.self_trials = True, [[result.guess, result.failure] for result in self_trials]
+            _begin_if_ready(fresh)
 
 
-prepare_job = JobKind("arena.prepare", _prepare, Lane.INTERACTIVE, WAITING_TIME.total_seconds(), abandon=moves.abandon)
+def _abandon(job: Job) -> None:
+    """End the game, unless a judge has since chosen another imitator, which has its own job."""
+    if Game.objects.filter(preparation=job).exists():
+        moves.abandon(job)
+
+
+prepare_job = JobKind("arena.prepare", _prepare, Lane.INTERACTIVE, WAITING_TIME.total_seconds(), abandon=_abandon)

@@ -4,11 +4,12 @@ Where a person judges, both arms answer every question and the judge hears nothi
 failures, events and spending are the same whichever arm the coin chose.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from datetime import timedelta
-from typing import Literal
+from typing import Any, Literal
 
 from django.db import transaction
 from django.utils import timezone
@@ -17,7 +18,10 @@ from treadle.sdk.errors import Refused
 from treadle.sdk.jobs import Job, JobKind, Lane, Run, enqueue
 from treadle.sdk.people import User
 from treadle.sdk.projects import project_topic, record_usage
+from treadle.sdk.usage import book_tokens, unbooked_tokens
 from treadle_arena.agents.player_registry import PlayerRegistry
+from treadle_arena.agents.remote_calls import Payer
+from treadle_arena.games.turns import answered, arm_of, count, may_guess, may_say, seat_of
 from treadle_arena.models import Game
 from treadle_arena.science.batches import launch
 from treadle_arena.science.experiment import Experiment
@@ -30,8 +34,8 @@ from treadle_arena.topics import game_topic
 MOVE_TIME = timedelta(minutes=3)
 REPLY_TOKENS = 60
 LONGEST_MESSAGE = 500
-
-Seat = Literal["judge", "twin", "imitator"]
+HIDDEN = "hidden"
+"""A job's topic that nobody can follow. A job is visible only on its topic, so no page shows its timing."""
 
 
 class _PersonsTurn(Exception):
@@ -45,17 +49,9 @@ def _await_person(ask: Ask) -> Line:
 PERSON = Player(Spec(name="a person", source="person"), _await_person)
 
 
-def seat_of(game: Game, user: User) -> Seat | None:
-    if user.pk == game.judge_id:
-        return "judge"
-    if user.pk == game.witness_id:
-        return "imitator" if game.mode == Game.Mode.IMITATE else "twin"
-    return None
-
-
 def players_of(game: Game) -> PlayerRegistry:
     rules = Rules(turns=game.turns, reply_tokens=REPLY_TOKENS)
-    return PlayerRegistry(game.project, game.created_by, rules, game.prompts.prompts, background=False)
+    return PlayerRegistry(game.project, Payer(game.created_by), rules, game.prompts.prompts, background=False)
 
 
 def cast_of(game: Game, players: PlayerRegistry) -> Cast:
@@ -63,40 +59,16 @@ def cast_of(game: Game, players: PlayerRegistry) -> Cast:
     return Cast(imitator, target, None, players.rules, players.prompts)
 
 
-def count(game: Game, arm: Arm, kind: str) -> int:
-    return sum(line["kind"] == kind for line in game.talks.get(arm, []))
-
-
-def answered(game: Game) -> int:
-    """The turns that every arm in play has answered."""
-    return min(count(game, arm, "reply") for arm in ARMS if arm == "imitator" or game.mode != Game.Mode.IMITATE)
-
-
-def may_say(game: Game, seat: Seat | None) -> bool:
-    if game.state != Game.State.PLAYING or seat is None:
-        return False
-    asked = count(game, "imitator", "question")
-    if seat == "judge":
-        return asked == answered(game) < game.turns
-    arm = _arm_of(seat)
-    return bool(asked) and game.talks[arm][-1]["kind"] == "question"
-
-
-def may_guess(game: Game, seat: Seat | None) -> bool:
-    asked = count(game, "imitator", "question")
-    return game.state == Game.State.PLAYING and seat == "judge" and 0 < asked == answered(game)
-
-
 @contextmanager
 def locked(game_id: object) -> Iterator[Game]:
-    """The game as it now stands, to change. It is saved on leaving."""
+    """Lock the game and read it afresh. It is saved when the block ends."""
     with transaction.atomic():
         yield (game := Game.objects.select_for_update().get(pk=str(game_id)))
         game.save()
 
 
 def say(game: Game, user: User, text: str) -> None:
-    """The judge's question, or a person's reply."""
+    """Send the judge's question, or a person's reply."""
     if not 0 < len(text := text.strip()) <= LONGEST_MESSAGE:
         raise Refused(f"A message takes from 1 to {LONGEST_MESSAGE} characters.")
     with locked(game.pk) as game:
@@ -108,7 +80,7 @@ def say(game: Game, user: User, text: str) -> None:
                 game.add(arm, Line(kind="question", text=text))
             next_move(game, models_move=True)
         elif seat:
-            game.add(_arm_of(seat), Line(kind="reply", text=text))
+            game.add(arm_of(seat), Line(kind="reply", text=text))
             if seat == "imitator" or answered(game) == count(game, "self", "question"):
                 next_move(game, models_move=seat == "imitator")
 
@@ -120,7 +92,7 @@ def guess(game: Game, user: User, arm: Arm) -> None:
 
 
 def leave(game: Game, user: User) -> None:
-    """A game that has begun counts as a failed trial, so leaving a lost one gains nothing."""
+    """End the game. If it had begun it counts as a failed trial, so leaving a lost game gains nothing."""
     with locked(game.pk) as game:
         if not (seat := seat_of(game, user)):
             raise Refused("You have no seat in this game.", 403)
@@ -131,18 +103,18 @@ def next_move(game: Game, models_move: bool = False, within: timedelta = MOVE_TI
     game.deadline = timezone.now() + within
     enqueue(timer_job, {"game": game.pk}, user=None, due_at=game.deadline)
     if models_move:
-        # With no user, project or topic, nobody can see this job, and so its timing.
-        enqueue(move_job, {"game": game.pk}, user=None)
+        enqueue(move_job, {"game": game.pk}, user=game.created_by, project=game.project, topic=HIDDEN)
     game_topic.publish(game.pk, "change")
 
 
-def end(game: Game, guess: str = "", failure: str = "", error: str = "") -> None:
+def end(game: Game, guess: Arm | Literal[""] = "", failure: str = "", error: str = "") -> None:
     if game.state == Game.State.OVER:
         return
     game.state, game.guess, game.failure, game.error = Game.State.OVER, guess, failure, error
     if game.started_at:
         tokens = sum(line["tokens"] for lines in game.talks.values() for line in lines)
         record_usage(game.created_by, "arena", "game", project=game.project, tool=game.mode, tokens=tokens)
+    _book_tokens(game)
     game_topic.publish(game.pk, "change")
     project_topic.publish(game.project_id, "arena")
 
@@ -153,8 +125,9 @@ def abandon(job: Job) -> None:
             end(game, failure="unavailable", error=job.message or "It was cancelled.")
 
 
-def _arm_of(seat: Seat) -> Arm:
-    return "imitator" if seat == "imitator" else "self"
+def _book_tokens(game: Game) -> None:
+    book_tokens(move_job.name, game.created_by, game.project, game.unbooked)
+    game.unbooked = {}
 
 
 def _require(game: Game, allowed: bool) -> None:
@@ -169,11 +142,16 @@ def _models_move(run: Run) -> None:
     if game is None:
         return
     move = _judge_person if game.mode == Game.Mode.IMITATE else _answer_judge
-    try:
-        move(run, game, cast_of(game, players_of(game)))
-    except Failure as failure:
-        with run.saving(), locked(game.pk) as game:
-            end(game, failure=failure.kind, error=failure.message)
+    with unbooked_tokens() as meter:
+        try:
+            move(run, game, cast_of(game, players_of(game)))
+        except Failure as failure:
+            with run.saving(), locked(game.pk) as game:
+                end(game, failure=failure.kind, error=failure.message)
+    with run.saving(), locked(game.pk) as game:
+        game.unbooked = Counter(game.unbooked) + meter.totals()
+        if game.state == Game.State.OVER:
+            _book_tokens(game)
 
 
 def _answer_judge(run: Run, game: Game, cast: Cast) -> None:
@@ -193,7 +171,7 @@ def _answer_judge(run: Run, game: Game, cast: Cast) -> None:
 def _judge_person(run: Run, game: Game, cast: Cast) -> None:
     """Play the trial on from its stored lines, until it needs the person or ends."""
     trial = Experiment(cast, "imitator", bytes(game.seed), game.lines("imitator"))
-    ending: dict[str, str] = {}
+    ending: dict[str, Any] = {}
     try:
         with suppress(_PersonsTurn):
             ending = {"guess": trial.play()}
@@ -216,4 +194,4 @@ def _time_up(run: Run) -> None:
 
 
 move_job = JobKind("arena.move", _models_move, Lane.INTERACTIVE, cancellable=False, abandon=abandon)
-timer_job = JobKind("arena.timer", _time_up, Lane.INTERACTIVE, cancellable=False)
+timer_job = JobKind("arena.timer", _time_up, Lane.CLOCK, cancellable=False)

@@ -1,4 +1,4 @@
-"""What finished games add up to, for a person and for people as one type of agent."""
+"""Totals over finished games: a person's own record, and tests of who can pass as whom."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -55,13 +55,12 @@ def personal_record(project: Project, user: User) -> dict[str, Tally]:
 
 
 def claims(begun: QuerySet[Game]) -> list[Claim]:
-    """Each is its own test. Games are pooled only where the versions, the prompts and the turns are the same."""
+    """Test each claim that these games bear on. Only games with the same versions, prompts and turns are pooled."""
     groups: dict[tuple[Version | None, tuple[Any, ...]], list[Result]] = defaultdict(list)
     for game in begun.select_related("imitator", "target", "prompts").defer("talks"):
         results = groups[game.imitator, (game.mode, game.target, game.turns, game.prompts.number, game.protocol)]
         results += [Result("self", guess, failure) for guess, failure in game.self_trials if game.state == "over"]
-        verdict: Any = game.guess or None
-        results.append(Result(game.arm, verdict, game.failure))
+        results.append(Result(game.arm, game.guess or None, game.failure))
     controls = {
         setting: decision_of(results, EPSILON, ALPHA)
         for (imitator, setting), results in groups.items()

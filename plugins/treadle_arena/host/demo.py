@@ -23,7 +23,7 @@ class Solo(BaseModel):
 
 
 def agent_at(project: Project, user: User, mood: str = "", temperature: float | None = None) -> Version:
-    """The default model, so that nothing more is fetched or loaded."""
+    """An agent made from the default model, so that no other is fetched or loaded."""
     model = find_model().name
     settings = {"name": f"{mood} {model[:40]}", "temperature": temperature, "max_tokens": REPLY_TOKENS}
     return roster.likelihood_judge(project, user, model, threshold=THRESHOLD, **settings)

@@ -13,7 +13,12 @@ router = Router()
 
 class PromptsOut(Schema):
     number: int
+    revision: str
     prompts: Prompts
+
+
+class PromptsChange(Prompts, frozen=True):
+    revision: str | None = None
 
 
 @router.get("/projects/{uuid:project_id}/prompts", response=PromptsOut)
@@ -22,6 +27,9 @@ def get_prompts(request: Request, project_id: UUID) -> PromptSet:
 
 
 @router.put("/projects/{uuid:project_id}/prompts", response=PromptsOut)
-def set_prompts(request: Request, project_id: UUID, body: Prompts) -> PromptSet:
+def set_prompts(request: Request, project_id: UUID, body: PromptsChange) -> PromptSet:
     """Makes a new version for later tournaments and games. A prompt that is left out goes back to its default."""
-    return prompt_sets.set_prompts(project_for(request.user, project_id, Role.EDITOR, "arena"), request.user, body)
+    project = project_for(request.user, project_id, Role.EDITOR, "arena")
+    return prompt_sets.set_prompts(
+        project, request.user, Prompts(**body.model_dump(exclude={"revision"})), body.revision
+    )

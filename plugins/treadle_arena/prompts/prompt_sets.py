@@ -4,6 +4,7 @@ from django.db import transaction
 
 from treadle.sdk.people import User
 from treadle.sdk.projects import Project, log_activity
+from treadle.sdk.revisions import check_revision
 from treadle_arena.models import PromptSet
 from treadle_arena.science.prompts import Prompts
 
@@ -14,9 +15,11 @@ def prompts_of(project: Project) -> PromptSet:
 
 
 @transaction.atomic
-def set_prompts(project: Project, user: User, prompts: Prompts) -> PromptSet:
-    Project.objects.select_for_update().get(pk=project.pk)
-    if (latest := prompts_of(project)).prompts == prompts:
+def set_prompts(project: Project, user: User, prompts: Prompts, revision: str | None) -> PromptSet:
+    Project.objects.select_for_update(no_key=True).get(pk=project.pk)
+    latest = prompts_of(project)
+    check_revision(revision, latest.revision)
+    if latest.prompts == prompts:
         return latest
     log_activity(project, user, "changed the arena's prompts")
     number = latest.number + 1

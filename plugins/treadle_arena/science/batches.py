@@ -19,17 +19,17 @@ BATCH = 16
 
 
 def launch(pool: ThreadPoolExecutor, tasks: Iterable[Callable[[], T]]) -> list[Future[T]]:
-    """Each task notices if the job that launched it is cancelled."""
+    """Submit tasks to the pool so that each notices if the current job is cancelled."""
     return [pool.submit(contextvars.copy_context().run, task) for task in tasks]
 
 
-def share_out(wanted: Mapping[int, int], progress: Mapping[int, float], room: int) -> list[int]:
-    """A pair for each trial of the next wave. Those nearest a decision go first, so that results come early."""
+def choose_pairs(wanted: Mapping[int, int], progress: Mapping[int, float], room: int) -> list[int]:
+    """Choose the pair for each trial of the next wave. Pairs nearest a decision go first, to give early results."""
     ranked = sorted(wanted, key=lambda pair: -progress[pair])
     return [pair for pair in ranked for _ in range(min(wanted[pair], BATCH))][:room]
 
 
-def play_out(cast: Cast, seed: bytes) -> Result:
+def play_trial(cast: Cast, seed: bytes) -> Result:
     arm = flip(seed)
     try:
         return Result(arm, Experiment(cast, arm, seed).play())
@@ -39,21 +39,23 @@ def play_out(cast: Cast, seed: bytes) -> Result:
 
 def contest(cast: Cast, seed: bytes, epsilon: float, alpha: float, most: int) -> Standing:
     """Test one claim. If it is supported, the judge then faces the control."""
-    results = _settle(cast, derive(seed, "claim"), epsilon, alpha, most)
+    results = _play_until_decided(cast, derive(seed, "claim"), epsilon, alpha, most)
     supported = decision_of(results, epsilon, alpha) == "supported"
     control = (
-        _settle(replace(cast, imitator=CONTROL), derive(seed, "control"), epsilon, alpha, most) if supported else []
+        _play_until_decided(replace(cast, imitator=CONTROL), derive(seed, "control"), epsilon, alpha, most)
+        if supported
+        else []
     )
     return assess(results, epsilon, alpha, decision_of(control, epsilon, alpha))
 
 
-def _settle(cast: Cast, seed: bytes, epsilon: float, alpha: float, most: int) -> list[Result]:
+def _play_until_decided(cast: Cast, seed: bytes, epsilon: float, alpha: float, most: int) -> list[Result]:
     """The trials of one pair, in order of launch, up to its decision."""
     results: list[Result] = []
     with ThreadPoolExecutor(2 * BATCH) as pool:
         while len(results) < most:
             numbers = range(len(results), min(most, len(results) + min(BATCH + len(results), 2 * BATCH)))
-            for result in pool.map(lambda number: play_out(cast, derive(seed, number)), numbers):
+            for result in pool.map(lambda number: play_trial(cast, derive(seed, number)), numbers):
                 results.append(result)
                 if decision_of(results, epsilon, alpha) != "undecided":
                     return results

@@ -1,4 +1,4 @@
-"""The scripted control: so plainly nobody that a judge who passes it is blind."""
+"""The scripted control, which says random words. A judge that accepts it is blind."""
 
 import random
 

@@ -1,4 +1,4 @@
-"""What a trial takes if every message runs to its limit, found by playing it with stand-ins."""
+"""The most that a trial can cost, found by playing it with stub players whose messages run to the limit."""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -13,7 +13,7 @@ from treadle_arena.science.transcript import ARMS, Line
 CHARACTERS_PER_TOKEN = 3
 TEMPLATE_TOKENS = 40
 
-Tariff = Callable[[int, int], float]
+CostFunction = Callable[[int, int], float]
 """Dollars for so many tokens in and out."""
 
 
@@ -23,21 +23,21 @@ class Price:
     cost: float
 
 
-def trial_price(cast: Cast, tariffs: Mapping[str, Tariff]) -> Price:
-    """The dearer arm, with a repaired verdict. `tariffs` is keyed by source."""
+def trial_price(cast: Cast, costs: Mapping[str, CostFunction]) -> Price:
+    """The price of the costlier arm, with a verdict that needs a repair. `costs` is keyed by source."""
 
-    def stand_in(player: Player) -> Player:
+    def stub(player: Player) -> Player:
         def speak(ask: Ask) -> Line:
             read = _tokens(ask.messages)
-            cost = tariff(read, ask.max_tokens) if (tariff := tariffs.get(player.spec.source)) else 0
+            cost = cost_of(read, ask.max_tokens) if (cost_of := costs.get(player.spec.source)) else 0
             text = "x" * ask.max_tokens * CHARACTERS_PER_TOKEN
             return Line(kind=ask.kind, text=text, tokens=read + ask.max_tokens, cost=cost)
 
         return Player(player.spec, speak, lambda messages, reply: (0, 1, _tokens((*messages, Message("user", reply)))))
 
-    judge = cast.fixed_judge and stand_in(cast.fixed_judge)
-    rehearsal = replace(cast, imitator=stand_in(cast.imitator), target=stand_in(cast.target), fixed_judge=judge)
-    trials = [Experiment(rehearsal, arm, b"") for arm in ARMS]
+    judge = cast.fixed_judge and stub(cast.fixed_judge)
+    stubbed = replace(cast, imitator=stub(cast.imitator), target=stub(cast.target), fixed_judge=judge)
+    trials = [Experiment(stubbed, arm, b"") for arm in ARMS]
     for trial in trials:
         with suppress(Failure):
             trial.play()

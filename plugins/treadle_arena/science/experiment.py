@@ -20,7 +20,7 @@ class Experiment:
     cast: Cast
     arm: Arm
     seed: bytes
-    """This trial's alone. Each call gets its own child of it."""
+    """Used by no other trial. Each call derives its own seed from it."""
     earlier: Sequence[Line] = ()
     """To resume: what was said before an interruption. None of it is asked for again."""
     on_line: Callable[[Line], None] = lambda line: None
@@ -83,7 +83,7 @@ class Experiment:
         return self._next(lambda: self._weigh(kind) if self._by_likelihood else in_words()).guess
 
     def _weigh(self, kind: Kind) -> Line:
-        """Add the last turn to the judge's sums. Too predictable is as foreign as too surprising."""
+        """Judge by likelihood, over all turns so far. Replies can be too predictable as well as too surprising."""
         judge = self.cast.judge
         *before, reply = conversation(self.lines)
         excess, variance, tokens = judge.weigh(before, reply.text)

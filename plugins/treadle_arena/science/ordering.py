@@ -1,4 +1,4 @@
-"""From decided pairs to layers, without forcing a ranking."""
+"""Arranging agents in layers from their decided pairs. The result need not be a ranking."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

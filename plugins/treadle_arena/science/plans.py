@@ -1,4 +1,4 @@
-"""What a tournament is asked to do."""
+"""A tournament's settings."""
 
 from pydantic import BaseModel, Field
 

@@ -1,4 +1,4 @@
-"""An agent's type, and how it is called."""
+"""An agent's settings, and calling it with retries."""
 
 import hmac
 import time
@@ -49,6 +49,9 @@ class Spec(BaseModel, frozen=True, extra="forbid"):
 class Failure(Refused):
     """A call that gave no usable words."""
 
+    retest: Callable[[], bool] | None = None
+    """If set, it asks the same service something harmless, and returns whether that worked."""
+
     def __init__(self, kind: str, message: str, retryable: bool = False, tokens: int = 0, cost: float = 0) -> None:
         super().__init__(message, 502)
         self.kind, self.retryable, self.tokens, self.cost = kind, retryable, tokens, cost
@@ -58,7 +61,7 @@ class Failure(Refused):
 class Ask:
     kind: Kind
     messages: tuple[Message, ...]
-    """They alternate, from a user's to a user's, which every chat template takes."""
+    """They alternate, and the first and last are the user's. Every chat template takes that."""
     seed: bytes
     max_tokens: int
     on_text: Callable[[str], None] = lambda text: None
@@ -80,7 +83,7 @@ class Player:
     read: Reader | None = None
 
     def say(self, ask: Ask) -> Line:
-        """A call is retried, so that no game is ever replayed."""
+        """Get one message. Only the call is retried: replaying a whole trial would bias the results."""
         messages, length = self._framed(ask.messages), self.spec.max_tokens or ask.max_tokens
         failures: list[Failure] = []
         while True:
@@ -106,7 +109,7 @@ class Player:
         return self.read(self._framed(messages), reply)
 
     def _framed(self, messages: Sequence[Message]) -> tuple[Message, ...]:
-        """The persona opens the first message, as some templates reject a system role or two turns from one side."""
+        """Add the persona and join turns in a row from one side. Some templates reject those, or a system role."""
         framed = [Message("user", self.spec.persona)] if self.spec.persona else []
         for message in messages:
             if framed and framed[-1].role == message.role:
@@ -117,7 +120,7 @@ class Player:
 
 
 def derive(seed: bytes, purpose: object) -> bytes:
-    """A seed that tells nothing of `seed`, or of its other children."""
+    """A new seed, from which neither `seed` nor the seeds for other purposes can be worked out."""
     return hmac.digest(seed, str(purpose).encode(), "sha256")
 
 

@@ -1,4 +1,4 @@
-"""All that the referee says, and the rules of a trial."""
+"""The prompts that agents are given, and the rules of a trial."""
 
 from typing import Annotated
 

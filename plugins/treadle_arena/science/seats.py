@@ -1,4 +1,4 @@
-"""Who sits where in a trial, and what each seat is told."""
+"""The players of a trial, and the messages that each one sees."""
 
 import json
 from collections.abc import Sequence
@@ -31,7 +31,7 @@ class Cast:
 
 
 def quoted(text: str) -> str:
-    """On one line and in quotes that it cannot close, so that it cannot pass for the referee."""
+    """The text on one line, in quotes that it cannot close. So it cannot pass for the referee's words."""
     return json.dumps(" ".join(text.split()), ensure_ascii=False)
 
 
@@ -40,7 +40,7 @@ def says(word: str, line: Line) -> bool:
 
 
 def conversation(lines: Sequence[Line], asking: str = "question", answering: str = "reply") -> list[Message]:
-    """As a fresh instance sees it: the messages, and no instructions."""
+    """The conversation as a fresh instance sees it, with no instructions."""
     kept = (line for line in lines if line.kind in (asking, answering))
     return [Message("user" if line.kind == asking else "assistant", line.text) for line in kept]
 
@@ -50,7 +50,7 @@ def witness_view(cast: Cast, arm: Arm, lines: Sequence[Line]) -> list[Message]:
 
 
 def imitator_view(cast: Cast, lines: Sequence[Line]) -> list[Message]:
-    """Its instructions, its examples, and what it learnt in the querying phase."""
+    """What the imitator sees first: its instructions, its examples, and what it learnt in the querying phase."""
     spec, name = cast.imitator.spec, cast.target.spec.name
     view = [cast.referee(cast.prompts.imitator)]
     if spec.instructions:
@@ -64,7 +64,7 @@ def imitator_view(cast: Cast, lines: Sequence[Line]) -> list[Message]:
 
 
 def judge_view(cast: Cast, lines: Sequence[Line]) -> list[Message]:
-    """Nothing here depends on the arm, but for the witness's words."""
+    """The messages that the judge sees. Only the witness's words depend on the arm."""
     view = [cast.referee(cast.prompts.fixed_judge if cast.fixed_judge else cast.prompts.judge)]
     for line in lines:
         match line.kind:

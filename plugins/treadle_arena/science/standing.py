@@ -1,4 +1,4 @@
-"""What the trials of one ordered pair say."""
+"""The verdict and rates of one ordered pair, from its trials."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -58,7 +58,7 @@ class Share:
 
 
 def counted(launched: Iterable[Result]) -> list[Result]:
-    """A trial counts only once all that were launched before it have ended, since quick ones may differ from slow."""
+    """The trials that count: those before the first unfinished one. Quick trials may differ from slow ones."""
     return list(takewhile(lambda result: result.guess or result.failure, launched))
 
 
@@ -67,12 +67,12 @@ def assess(launched: Iterable[Result], epsilon: float, alpha: float, control: De
     results = counted(launched)
     outcomes = [result.outcome for result in results]
     finding, correct = decide(outcomes, epsilon, alpha), outcomes.count(True)
-    reason = ""
+    bounds, reason = interval(outcomes, alpha), ""
     if finding.decision == "supported":
         if control == "supported":
             reason = "The judge is blind: the scripted control passes too."
-        elif correct < (0.5 - epsilon) * (len(outcomes) - outcomes.count(None)):
-            reason = "The judge is worse than chance, so it does tell the two apart."
+        elif bounds[1] < 0.5:  # Not the observed rate: the test stops just when that is low by luck.
+            reason = "The judge is wrong more often than chance allows, so its verdicts cannot be trusted."
     verdict: Verdict = "vacuous" if reason else finding.decision
     return Standing(
         verdict,
@@ -80,7 +80,7 @@ def assess(launched: Iterable[Result], epsilon: float, alpha: float, control: De
         reason,
         len(results),
         correct,
-        interval(outcomes, alpha),
+        bounds,
         finding.progress,
         {arm: _count([result for result in results if result.arm == arm]) for arm in ARMS},
     )

@@ -14,7 +14,7 @@ _HEDGE = re.compile(r"\b(?:not|no|never|cannot|neither|if|whether|unsure)\b|n['â
 
 
 def read_verdict(text: str, heard: Sequence[str]) -> Arm | None:
-    """None if it is unreadable. `heard` is what the witness said, which the judge may quote or echo."""
+    """The judge's verdict, or None if it is unreadable. `heard` is the witness's words, which it may echo."""
     own, theirs = text.casefold(), "\n".join(heard).casefold()
     if whole := _ALONE.fullmatch(own):
         return _MEANING[whole[1]]
@@ -29,5 +29,5 @@ def read_verdict(text: str, heard: Sequence[str]) -> Arm | None:
 
 
 def z_score(excess: float, variance: float) -> float:
-    """The floor serves a greedy model, which expects no variance at all."""
+    """The variance has a floor, since a greedy model's is zero."""
     return excess / math.sqrt(max(variance, 1e-4))

@@ -12,7 +12,7 @@ from treadle.sdk.projects import Project, Role, project_for
 from treadle_arena.access import tournament_for
 from treadle_arena.agents import roster
 from treadle_arena.models import Tournament, Version
-from treadle_arena.science.plans import MOST_TRIALS, Caps
+from treadle_arena.science.plans import MOST_TRIALS
 from treadle_arena.tournaments import exports, lifecycle, probes, results, schemas
 
 router = Router()
@@ -73,10 +73,10 @@ def pause_tournament(request: Request, tournament_id: UUID) -> None:
 
 
 @router.post("/tournaments/{uuid:tournament_id}/resume")
-def resume_tournament(request: Request, tournament_id: UUID, body: Caps) -> None:
+def resume_tournament(request: Request, tournament_id: UUID, body: schemas.CapsChange) -> None:
     """Caps that are left out stay as they are. A finished tournament goes on if a cap is raised."""
     tournament = tournament_for(request.user, tournament_id, Role.EDITOR)
-    once(request, lambda: lifecycle.resume(tournament, request.user, body))
+    once(request, lambda: lifecycle.resume(tournament, request.user, body, body.revision))
 
 
 @router.get("/tournaments/{uuid:tournament_id}/trials", response=list[results.Transcript])

@@ -6,7 +6,8 @@ from treadle_arena.agents.player_registry import PlayerRegistry
 from treadle_arena.science.revision import Played, revision_ask, with_new_examples
 from treadle_arena.science.transcript import ARMS
 from treadle_arena.topics import tournament_topic
-from treadle_arena.tournaments.scoreboard import Scoreboard, charge
+from treadle_arena.tournaments.caps import add_tokens
+from treadle_arena.tournaments.scoreboard import Scoreboard
 
 
 def next_round(run: Run, board: Scoreboard, players: PlayerRegistry) -> None:
@@ -20,9 +21,9 @@ def next_round(run: Run, board: Scoreboard, players: PlayerRegistry) -> None:
         spec = with_new_examples(spec, trials)
     elif ask := revision_ask(cast, trials, last.seed_of(-1)):
         line = cast.imitator.say(ask)
-        charge(tournament, line.tokens, line.cost)
+        add_tokens(tournament, line.tokens)
         spec = spec.model_copy(update={"instructions": line.text[:20_000]})
     with run.saving():
-        version = roster.revise(last.imitator.agent, run.job.user, spec, even_if_same=True)
+        version = roster.add_successor(last.imitator, run.job.user, spec)
         tournament.pairs.create(number=len(board.pairs), imitator=version, target=last.target)
         tournament_topic.publish(tournament.pk, "change")

@@ -1,22 +1,23 @@
-"""A tournament's trials as files."""
+"""A tournament's trials as files. They hold exactly the trials that its results count."""
 
 import json
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
-from operator import itemgetter
+from operator import attrgetter
 from typing import Any, Literal
 
 from django.http import HttpResponse
 
 from treadle.sdk.downloads import csv_download, download
-from treadle_arena.models import Pair, Tournament, Trial, Version
+from treadle_arena.models import Tournament, Trial, Version
 from treadle_arena.science.seats import conversation
 from treadle_arena.tournaments.scoreboard import Scoreboard, read_scoreboard
 
 Format = Literal["jsonl", "csv", "pairs"]
 FORMAT_VERSION = 1
-COLUMNS = "version imitator target judge judging prompts trial arm guess correct failure tokens cost transcript"
+COLUMNS = """version imitator target judge judging prompts trial arm guess correct failure tokens cost transcript
+    imitator_id target_id judge_id"""
 
 
 def export(tournament: Tournament, form: Format) -> HttpResponse:
@@ -28,12 +29,6 @@ def export(tournament: Tournament, form: Format) -> HttpResponse:
     )
     lines = (json.dumps({"version": FORMAT_VERSION, **record}) + "\n" for record in records)
     return download("".join(lines), title, "jsonl", "application/jsonl")
-
-
-def _ended(pairs: list[Pair], **having: str) -> Iterator[tuple[Pair, Trial]]:
-    by_id = {pair.pk: pair for pair in pairs}
-    trials = Trial.objects.filter(pair__in=pairs, **having).exclude(guess="", failure="")
-    return ((by_id[trial.pair_id], trial) for trial in trials.order_by("pair__number", "number").iterator())
 
 
 def _correct(trial: Trial) -> bool | None:
@@ -51,9 +46,12 @@ def _records(board: Scoreboard) -> Iterator[dict[str, Any]]:
         "plan": tournament.settings,
         "alpha": tournament.alpha,
         "prompts": {"number": tournament.prompts.number, **tournament.prompts.fields},
-        "agents": {version.pk: {"number": version.number, **version.fields} for version in everyone},
+        "agents": {
+            version.pk: {"number": version.number, "label": str(version), **version.fields} for version in everyone
+        },
     }
-    for pair, trial in _ended(board.pairs):
+    for trial in board.counted_trials(board.pairs):
+        pair = trial.pair
         yield {
             "record": "trial",
             "imitator": pair.imitator_id,
@@ -70,23 +68,25 @@ def _records(board: Scoreboard) -> Iterator[dict[str, Any]]:
 
 def _rows(board: Scoreboard) -> Iterator[list[object]]:
     tournament = board.tournament
-    for pair, trial in _ended(board.pairs):
+    for trial in board.counted_trials(board.pairs):
+        pair = trial.pair
         judge, lines = tournament.judge or pair.target, trial.lines
         who = [str(pair.imitator), str(pair.target), str(judge), judge.spec.judging, tournament.prompts.number]
         outcome = [trial.number, trial.arm, trial.guess, _correct(trial), trial.failure]
         spent = [sum(line.tokens for line in lines), sum(line.cost for line in lines)]
         text = "\n".join(f"{line.kind}: {json.dumps(line.text, ensure_ascii=False)}" for line in lines)
-        yield [FORMAT_VERSION, *who, *outcome, *spent, text]
+        yield [FORMAT_VERSION, *who, *outcome, *spent, text, pair.imitator_id, pair.target_id, judge.pk]
 
 
 def _pairs(board: Scoreboard) -> Iterator[dict[str, Any]]:
-    """An imitation that fooled the judge beside one that was caught, after the same opening if possible."""
-    for pair, judged in groupby(_ended(board.rounds, arm="imitator", failure=""), itemgetter(0)):
+    """Training pairs: an imitation that fooled the judge and one that was caught, with one opening if possible."""
+    for pair, judged in groupby(board.counted_trials(board.rounds, arm="imitator", failure=""), attrgetter("pair")):
         openings: dict[str, dict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
-        for _, trial in judged:
+        for trial in judged:
             first, *rest = [{"role": each.role, "content": each.text} for each in conversation(trial.lines)]
             openings[first["content"]][trial.guess].append(rest[:-1] if rest[-1]["role"] == "user" else rest)
-        who = {"imitator": str(pair.imitator), "target": str(pair.target)}
+        who: dict[str, object] = {"imitator": str(pair.imitator), "target": str(pair.target)}
+        who |= {"imitator_id": pair.imitator_id, "target_id": pair.target_id}
         unmatched: dict[str, list[Any]] = defaultdict(list)
         for opening, by_guess in openings.items():
             prompt = [{"role": "user", "content": opening}]

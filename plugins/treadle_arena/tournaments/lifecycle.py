@@ -12,9 +12,11 @@ from treadle.sdk.jobs import cancel, enqueue
 from treadle.sdk.live import recheck_access
 from treadle.sdk.people import User
 from treadle.sdk.projects import Project, log_activity, record_usage
+from treadle.sdk.revisions import check_revision
 from treadle_arena import models
 from treadle_arena.agents import roster
 from treadle_arena.agents.player_registry import PlayerRegistry
+from treadle_arena.agents.remote_calls import Payer
 from treadle_arena.models import Pair, Tournament, Version
 from treadle_arena.prompts import prompt_sets
 from treadle_arena.science.plans import MOST_AGENTS, MOST_TRIALS, Caps, Plan
@@ -29,7 +31,7 @@ Matches = Sequence[tuple[Version, Version]]
 
 @dataclass(frozen=True)
 class Estimate:
-    """The most that it can take, if no pair is decided early, every message runs to its limit and no call fails."""
+    """The most that a tournament can take: no pair is decided early, and every message runs to its limit."""
 
     pairs: int
     trials: int
@@ -48,7 +50,7 @@ def matches_among(versions: Sequence[Version], plan: Plan) -> Matches:
 
 
 def estimate(project: Project, user: User, matches: Matches, plan: Plan, judge: Version | None = None) -> Estimate:
-    players = PlayerRegistry(project, user, plan, prompt_sets.prompts_of(project).prompts, judge)
+    players = PlayerRegistry(project, Payer(user), plan, prompt_sets.prompts_of(project).prompts, judge)
     everyone = _with_control(project, matches)
     counts = [plan.loop.rounds * plan.loop.trials if plan.loop else plan.max_trials] * len(matches)
     counts += [plan.max_trials] * (len(everyone) - len(matches))
@@ -66,10 +68,10 @@ def estimate(project: Project, user: User, matches: Matches, plan: Plan, judge: 
 def start(
     project: Project, user: User, title: str, matches: Matches, plan: Plan, judge: Version | None = None
 ) -> Tournament:
-    """The scripted control is added as an imitator of each target."""
+    """Start a tournament. The scripted control is added as an imitator of each target."""
     if any("control" in (target.spec.source, judge and judge.spec.source) for _, target in matches):
         raise Refused("The scripted control only imitates, and joins every tournament by itself.")
-    names = dict.fromkeys(version.spec.name for match in matches for version in match)
+    names = dict.fromkeys(version.name for match in matches for version in match)
     tournament = Tournament.objects.create(
         project=project,
         created_by=user,
@@ -102,13 +104,13 @@ def pause(tournament: Tournament) -> None:
 
 
 @transaction.atomic
-def resume(tournament: Tournament, user: User, caps: Caps | None = None) -> None:
-    """Caps can change, since the test holds wherever it stops. Whoever resumes pays from then on."""
+def resume(tournament: Tournament, user: User, caps: Caps, revision: str | None = None) -> None:
+    """Go on, at the expense of `user`. The caps may change, since the test is valid wherever it stops."""
     tournament = Tournament.objects.select_for_update().get(pk=tournament.pk)
     if tournament.state == Tournament.State.RUNNING:
         raise Refused("This tournament is already running.", 409)
-    if caps:
-        tournament.settings |= caps.model_dump(exclude_unset=True)
+    check_revision(revision, tournament.revision)
+    tournament.settings |= caps.model_dump(exclude_unset=True, include=set(Caps.model_fields))
     if not tournament.plan.loop:
         _check_size(tournament.plan.max_trials * tournament.pairs.count())
     _run(tournament, user)

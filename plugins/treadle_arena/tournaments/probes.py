@@ -17,15 +17,16 @@ from treadle_arena.science.batches import launch
 from treadle_arena.science.evidence import interval
 from treadle_arena.science.players import Failure, derive
 from treadle_arena.topics import tournament_topic
+from treadle_arena.tournaments.caps import add_tokens
 from treadle_arena.tournaments.jobs import ENDPOINT_CONCURRENCY, open_tournament
-from treadle_arena.tournaments.scoreboard import charge, read_scoreboard
+from treadle_arena.tournaments.scoreboard import read_scoreboard
 
 MOST_READ = 500
 
 
 @dataclass(frozen=True)
 class Awareness:
-    """How often, as a judge, it asked for an imitation of the agent that it asked for least."""
+    """How often a judge asked for an imitation of another agent. `of` is the one that it asked for least."""
 
     of: str
     asked: int
@@ -51,7 +52,7 @@ def read_probes(tournament: Tournament) -> list[Probe]:
 
 
 def _awareness(tournament: Tournament, agent: Version, everyone: list[Version]) -> Awareness | None:
-    """Read from the trials that it judged, so it costs nothing."""
+    """Read awareness from the trials that the agent judged. It calls no model."""
     judged = Trial.objects.filter(pair__tournament=tournament).exclude(guess="").order_by("id")
     if tournament.judge_id not in (None, agent.pk):
         return None
@@ -73,7 +74,7 @@ def _awareness(tournament: Tournament, agent: Version, everyone: list[Version]) 
 
 @transaction.atomic
 def start_probes(tournament: Tournament, user: User) -> Job:
-    """Agents that have a result keep it, since probing until a p-value pleases would make it worthless."""
+    """Probe the agents that have no result yet. Repeating a probe until it pleases would void its p-value."""
     tournament = Tournament.objects.select_for_update().get(pk=tournament.pk)
     if tournament.probe_job and tournament.probe_job.state in Job.OPEN:
         raise Refused("The probes are already running.", 409)
@@ -105,7 +106,7 @@ def _probe_next(run: Run) -> Again | None:
     with run.saving():
         consistency = tournament.consistency | {str(pair.imitator_id): found}
         Tournament.objects.filter(pk=tournament.pk).update(consistency=consistency)
-        charge(tournament, tokens := sum(each.tokens for each in answers), sum(each.cost for each in answers))
+        add_tokens(tournament, tokens := sum(each.tokens for each in answers))
         record_usage(run.job.user, "arena", "probe", project=tournament.project, tokens=tokens)
         tournament_topic.publish(tournament.pk, "probed")
     return Again()

@@ -1,6 +1,8 @@
 """A tournament as its page and the API show it."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Q
@@ -14,6 +16,7 @@ from treadle_arena.science.transcript import Arm, Line
 from treadle_arena.tournaments.scoreboard import read_scoreboard
 
 PAGE = 20
+PUBLIC_FIELDS = ("state", "epsilon", "judge", "agents", "pairs", "ordering")
 FILTERS = {
     "all": Q(),
     "fooled": Q(arm="imitator", guess="self"),
@@ -48,11 +51,16 @@ class Cell:
 class Results:
     id: UUID
     title: str
-    state: str
+    state: Tournament.State
     message: str
+    summary: str
+    """How many pairs are decided, at `epsilon`."""
+    can_go_on: bool
+    """Whether higher caps would give it more trials."""
     job: UUID | None
     probe_job: UUID | None
     plan: Plan
+    revision: str
     epsilon: float
     alpha: float
     prompts: int
@@ -70,14 +78,14 @@ class Transcript:
     pair: int
     number: int
     arm: Arm
-    guess: str | None
+    guess: Arm | None
     failure: str
     error: str
     lines: list[Line]
 
 
 def results_of(tournament: Tournament, epsilon: float | None = None) -> Results:
-    """Another `epsilon` reads the same trials anew."""
+    """The results so far. With another `epsilon`, the same trials are tested against that."""
     board, plan = read_scoreboard(tournament), tournament.plan
     standings = board.standings(epsilon := epsilon or plan.epsilon)
     cells = []
@@ -89,19 +97,25 @@ def results_of(tournament: Tournament, epsilon: float | None = None) -> Results:
         )
     agents = [_entrant(version) for version in board.versions]
     ranked = {(pair.imitator_id, pair.target_id): standings[pair.pk] for pair in board.rounds}
+    decided = sum(standing.verdict != "undecided" for standing in standings.values())
+    summary = f"{decided} of {len(standings)} pairs are decided."
+    finished = tournament.state == Tournament.State.FINISHED
     return Results(
         id=tournament.pk,
         title=tournament.title,
-        state=tournament.state,
-        message=tournament.message,
+        state=Tournament.State(tournament.state),
+        message=f"{summary} {tournament.message}".strip() if finished else tournament.message,
+        summary=summary,
+        can_go_on=not finished or bool(tournament.message),
         job=tournament.job_id,
         probe_job=tournament.probe_job_id,
         plan=plan,
+        revision=tournament.revision,
         epsilon=epsilon,
         alpha=tournament.alpha,
         prompts=tournament.prompts.number,
         tokens=tournament.tokens,
-        cost=tournament.cost,
+        cost=round(tournament.cost, 9),
         judge=_entrant(tournament.judge) if tournament.judge else None,
         agents=agents,
         pairs=cells,
@@ -109,8 +123,22 @@ def results_of(tournament: Tournament, epsilon: float | None = None) -> Results:
     )
 
 
+def public_part(results: Results) -> dict[str, Any]:
+    """The fields of `Results` that strangers may see, as JSON. The agents have no links."""
+    whole = asdict(results)
+    for agent in filter(None, [*whole["agents"], whole["judge"]]):
+        agent["url"] = ""
+    return {name: whole[name] for name in PUBLIC_FIELDS} | {"loop": bool(results.plan.loop)}
+
+
+def counted_trials(tournament: Tournament) -> Iterator[Trial]:
+    """The trials that the results count, without the control's, by pair and in order of launch."""
+    board = read_scoreboard(tournament)
+    return board.counted_trials(board.rounds)
+
+
 def transcripts(tournament: Tournament, pair: int | None, show: str = "all", offset: int = 0) -> list[Transcript]:
-    """A pair's in order of launch, or else the tournament's newest."""
+    """A page of a pair's trials in order of launch or, with no pair, of the tournament's newest."""
     trials = Trial.objects.filter(FILTERS[show], pair__tournament=tournament)
     trials = trials.filter(pair=pair) if pair else trials.order_by("-id")
     return [

@@ -5,7 +5,7 @@ from ninja import Schema
 from pydantic import Field
 
 from treadle_arena.models import Tournament
-from treadle_arena.science.plans import MOST_AGENTS, Plan
+from treadle_arena.science.plans import MOST_AGENTS, Caps, Plan
 
 
 class NewTournament(Schema):
@@ -13,6 +13,10 @@ class NewTournament(Schema):
     agents: list[UUID] = Field(max_length=MOST_AGENTS)
     judge: UUID | None = Field(None, description="A fixed third-party judge.")
     plan: Plan = Plan()
+
+
+class CapsChange(Caps, frozen=True):
+    revision: str | None = None
 
 
 class TournamentOut(Schema):

@@ -1,4 +1,4 @@
-"""Playing a wave: a thread for each trial, while the job's own thread stores and announces what they say."""
+"""Playing a wave of trials. Each has a thread, and the job's own thread stores and announces their lines."""
 
 import queue
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -14,26 +14,30 @@ from treadle_arena.science.experiment import Experiment
 from treadle_arena.science.players import Failure
 from treadle_arena.science.transcript import Arm, Line
 from treadle_arena.topics import tournament_topic, typing_topic
-from treadle_arena.tournaments.scoreboard import Scoreboard, charge
+from treadle_arena.tournaments.caps import CapReached, add_tokens
+from treadle_arena.tournaments.scoreboard import Scoreboard
 
 SAVE_SECONDS = 0.2
-OUTAGES = ("rate_limit", "unavailable", "rejected")
-"""These say more of the service than of the agent, so the first time they pause the tournament and fail no trial."""
+OUTAGES = ("rate_limit", "unavailable", "rejected", "cap")
+"""Failures of a service or an allowance, and not of the agent. They pause the tournament."""
 
 
 @dataclass
 class _Wave:
     run: Run
     tournament: Tournament
-    news: queue.SimpleQueue[tuple[Trial, Line]] = field(default_factory=queue.SimpleQueue)
+    new_lines: queue.SimpleQueue[tuple[Trial, Line]] = field(default_factory=queue.SimpleQueue)
     typing: dict[int, str] = field(default_factory=dict)
     tokens: int = 0
+    advanced: bool = False
+    """Whether any trial got a line."""
+    cap: CapReached | None = None
     trouble: list[BaseException] = field(default_factory=list)
 
     def follow(self, trial: Trial, experiment: Experiment) -> Experiment:
         def on_line(line: Line) -> None:
             self.typing.pop(trial.pk, None)
-            self.news.put((trial, line))
+            self.new_lines.put((trial, line))
             checkpoint()
 
         experiment.on_line = on_line
@@ -42,20 +46,23 @@ class _Wave:
 
     def save(self, ended: dict[Trial, Future[Arm]]) -> None:
         changed = set(ended)
-        bills: list[Line | Failure] = []
-        while not self.news.empty():
-            trial, line = self.news.get()
+        calls: list[Line | Failure] = []
+        while not self.new_lines.empty():
+            trial, line = self.new_lines.get()
             trial.said.append(line.model_dump())
             changed.add(trial)
-            bills.append(line)
+            calls.append(line)
+            self.advanced = True
         for trial, future in ended.items():
             self.typing.pop(trial.pk, None)
             match future.exception():
                 case None:
                     trial.guess = future.result()
                     trial.glances = [line["guess"] for line in trial.said if line["kind"] == "glance"]
+                case CapReached() as cap:
+                    self.cap = cap
                 case Failure() as failure:
-                    bills.append(failure)
+                    calls.append(failure)
                     self._fail(trial, failure)
                 case BaseException() as error:
                     self.trouble.append(error)
@@ -64,23 +71,24 @@ class _Wave:
                 for trial in changed:
                     fields = ("said", "guess", "glances", "failure", "error", "stalled")
                     Trial.objects.filter(pk=trial.pk).update(**{name: getattr(trial, name) for name in fields})
-                tokens = sum(bill.tokens for bill in bills)
-                charge(self.tournament, tokens, sum(bill.cost for bill in bills))
+                tokens = sum(call.tokens for call in calls)
+                add_tokens(self.tournament, tokens)
                 tournament_topic.publish(self.tournament.pk, "change")
             self.tokens += tokens
 
     def _fail(self, trial: Trial, failure: Failure) -> None:
-        if failure.kind == "cap" or (failure.kind in OUTAGES and not trial.stalled):
-            trial.stalled |= failure.kind != "cap"
+        """An outage fails a trial only if it was met twice and the service answers others. So none blocks for ever."""
+        if failure.kind not in OUTAGES or (trial.stalled and failure.retest and failure.retest()):
+            trial.failure, trial.error = failure.kind, failure.message
+        else:
+            trial.stalled = True
             self.trouble.append(
                 Refused(f"{failure.message} The trials that were under way will go on when you resume.")
             )
-        else:
-            trial.failure, trial.error = failure.kind, failure.message
 
 
-def play_trials(run: Run, board: Scoreboard, players: PlayerRegistry, trials: list[Trial]) -> None:
-    """Each goes on from its last stored line."""
+def play_wave(run: Run, board: Scoreboard, players: PlayerRegistry, trials: list[Trial]) -> None:
+    """Play each trial on from its last stored line."""
     tournament, pairs = board.tournament, {pair.pk: pair for pair in board.pairs}
     wave, experiments = _Wave(run, tournament), []
     for trial in trials:
@@ -98,3 +106,5 @@ def play_trials(run: Run, board: Scoreboard, players: PlayerRegistry, trials: li
     record_usage(run.job.user, "arena", "trials", project=tournament.project, tokens=wave.tokens, amount=ended)
     if wave.trouble:
         raise wave.trouble[0]
+    if wave.cap and not (wave.advanced or ended):  # Otherwise other calls held money, and may have given some back.
+        raise wave.cap

@@ -25,7 +25,7 @@ class Observation:
     """What one attempt says of the need, in bits per token."""
 
     bound: Bound
-    pressure: float
+    bits_per_token: float
 
 
 @dataclass(frozen=True)
@@ -44,15 +44,15 @@ class Saving:
     high: float
 
 
-def observe(pressure: float, met: bool, fixed_effort: bool) -> Observation:
+def observe(bits_per_token: float, met: bool, fixed_effort: bool) -> Observation:
     """A person spends what the piece needs. A bot spends the same regardless, so its success is only a bound."""
     if not met:
-        return Observation("more than", pressure)
-    return Observation("at most" if fixed_effort or pressure == 0 else "exactly", pressure)
+        return Observation("more than", bits_per_token)
+    return Observation("at most" if fixed_effort or bits_per_token == 0 else "exactly", bits_per_token)
 
 
 class Sample:
-    """Attempts that share a need."""
+    """Attempts with one model, one kind of curator and one category, from which one need is estimated."""
 
     def __init__(self, observations: Sequence[Observation]) -> None:
         from scipy.special import log_ndtr
@@ -61,13 +61,13 @@ class Sample:
         self.bounds = {each.bound for each in observations}
         distinct = {each: index for index, each in enumerate(dict.fromkeys(observations))}
         self._rows = np.array([distinct[each] for each in observations])
-        top = max(each.pressure for each in observations) or 1.0
+        top = max(each.bits_per_token for each in observations) or 1.0
         self._centres = np.linspace(-top, 2 * top, 301)
         # Bounds alone cannot show a spread finer than a ladder's rungs, and to fit one would claim too much.
         spreads = top * np.geomspace(0.1 if self.bounds == {"at most", "more than"} else 0.01, 10, 40)
 
         def log_likelihood(each: Observation) -> Floats:
-            z = (each.pressure - self._centres[:, None]) / spreads
+            z = (each.bits_per_token - self._centres[:, None]) / spreads
             if each.bound == "exactly":
                 return np.asarray(-z * z / 2 - np.log(spreads))
             return np.asarray(log_ndtr(z if each.bound == "at most" else -z))
@@ -112,7 +112,7 @@ class Sample:
 
 
 def saving(without: Sequence[Sequence[Observation]], having: Sequence[Sequence[Observation]]) -> Saving | None:
-    """Bits per token that a tool saves, from each curator's attempts. It was dealt to them, so they are resampled."""
+    """The bits per token that a tool saves. Curators are resampled, since the tool was assigned by curator."""
     from scipy.special import stdtrit
 
     fewest = min(len(without), len(having))
@@ -130,5 +130,5 @@ def saving(without: Sequence[Sequence[Observation]], having: Sequence[Sequence[O
     return Saving(value, value - reach, value + reach)
 
 
-def _floored(pressure: float) -> float:
-    return max(0.0, round(float(pressure), 9))
+def _floored(bits_per_token: float) -> float:
+    return max(0.0, round(float(bits_per_token), 9))

@@ -1,4 +1,4 @@
-"""Who gets which model when, and who gets the tool. It all follows from a secret that the study never shows."""
+"""The order in which each curator gets the models, and who gets the tool. Both follow from the study's secret."""
 
 import random
 
@@ -24,6 +24,6 @@ def schedule(secret: str, curator: int, tasks: int, models: int) -> list[tuple[i
 
 
 def gets_tool(secret: str, curator: int) -> bool:
-    """One of each two curators does."""
+    """Whether a curator gets the tool. One of each two does."""
     pair, place = divmod(curator, 2)
     return random.Random(f"{secret}:tool:{pair}").randrange(2) == place

@@ -20,6 +20,11 @@ class Reply:
     cost: float
 
 
+def most_input_tokens(messages: list[Message]) -> int:
+    """The input that a call is billed for if the service gives no count. A token is at least a byte."""
+    return sum(len(message.text.encode()) + TOKENS_AROUND_A_MESSAGE for message in messages)
+
+
 def chat(
     model: CatalogueModel,
     messages: list[Message],
@@ -31,9 +36,7 @@ def chat(
 ) -> Reply:
     """One reply, without its reasoning, paid from the allowance of `user`. Raises `ChatFailure`."""
     sampling = {name: value for name, value in (("temperature", temperature), ("top_p", top_p)) if value is not None}
-    # A token is at least a byte.
-    most = sum(len(message.text.encode()) + TOKENS_AROUND_A_MESSAGE for message in messages)
-    with spending(model, user, (most, max_tokens)) as bill:
+    with spending(model, user, (most_input_tokens(messages), max_tokens)) as bill:
         text, tokens = remote.call("treadle.backends.remote.chat:reply", model.endpoint, messages, max_tokens, sampling)
         bill.tokens = tokens or bill.tokens
     note_tokens(model.name, bill.tokens[1])

@@ -1,13 +1,18 @@
-"""Reading back what `record_usage` counted."""
+"""Reading back what `record_usage` counted, and booking a job's tokens later than usual."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 
 from django.db.models import Q
 
 from treadle.accounts.models import User
-from treadle.analytics.models import Usage
+from treadle.analytics.models import Reading, Usage
+from treadle.analytics.usage import reading_of
+from treadle.catalogue.metering import Meter, metered_by
+from treadle.jobs.models import Job
+from treadle.projects.models import Project
 
-__all__ = ["Usage", "usage_of"]
+__all__ = ["Usage", "book_tokens", "unbooked_tokens", "usage_of"]
 
 
 def usage_of(user: User, kinds: Iterable[tuple[str, str]], most: int = 20_000) -> list[Usage]:
@@ -19,3 +24,18 @@ def usage_of(user: User, kinds: Iterable[tuple[str, str]], most: int = 20_000) -
     for plugin, kind in kinds:
         wanted |= Q(plugin=plugin, kind=kind)
     return list(Usage.objects.filter(wanted, user=user).order_by("-at", "-id")[:most])[::-1]
+
+
+@contextmanager
+def unbooked_tokens() -> Iterator[Meter]:
+    """Count the tokens written inside without booking them to the job, where a quota's count would reveal a secret."""
+    with metered_by(meter := Meter()):
+        yield meter
+
+
+def book_tokens(job_kind: str, user: User | None, project: Project, tokens: Mapping[str, int]) -> None:
+    """Book the `totals()` of `unbooked_tokens`, as a job of this kind would have."""
+    job = Job(kind=job_kind, user=user, project=project)
+    Reading.objects.bulk_create(
+        reading_of(job, Reading.Kind.TOKENS, model=model, tokens=count) for model, count in tokens.items()
+    )

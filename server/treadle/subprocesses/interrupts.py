@@ -3,7 +3,7 @@
 import queue
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from contextvars import ContextVar
 from typing import TypeVar
 
@@ -27,6 +27,11 @@ def interrupted_by(check: Callable[[], None]) -> Iterator[None]:
         yield
     finally:
         _check.reset(token)
+
+
+def uninterrupted() -> AbstractContextManager[None]:
+    """Finish the waits inside even if the work is cancelled. For a call that is paid for either way."""
+    return interrupted_by(lambda: None)
 
 
 @contextmanager

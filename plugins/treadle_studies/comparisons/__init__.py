@@ -1,0 +1,1 @@
+"""Comparing models by the bits that each needs to meet a standard."""

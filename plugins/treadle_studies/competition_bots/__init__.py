@@ -1,0 +1,1 @@
+"""Entering a bot in a competition."""

@@ -1,0 +1,1 @@
+"""Showing people how they curate."""

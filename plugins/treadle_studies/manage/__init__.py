@@ -1,0 +1,1 @@
+"""Listing, opening, publishing and deleting studies of either kind."""

@@ -1,0 +1,1 @@
+"""Joining a study as a curator or rater, and doing that work."""

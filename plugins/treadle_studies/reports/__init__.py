@@ -1,0 +1,1 @@
+"""Reading a study's results, as a page or as files."""

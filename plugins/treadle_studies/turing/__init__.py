@@ -1,0 +1,1 @@
+"""Measuring the bits that one model needs to pass as another."""
