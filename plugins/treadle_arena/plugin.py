@@ -21,6 +21,7 @@ plugin = Plugin(
     ),
     offers=(
         "treadle_arena.host.personal_data:personal",
+        "treadle_arena.host.restores:restored",
         "treadle_arena.host.demo:demo",
         "treadle_arena.host.dashboard:dashboard",
         "treadle_arena.host.public_pages:tournament",

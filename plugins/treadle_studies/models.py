@@ -117,7 +117,7 @@ class Attempt(models.Model):
         RAN_OUT = "ran out"
         GAVE_UP = "gave up"
         UNFINISHED = "unfinished"
-        """The study closed before it had a verdict."""
+        """It was ended before it had a verdict, as when the study closed."""
 
     UNDECIDED = (State.WAITING, State.WRITING, State.RATING)
 

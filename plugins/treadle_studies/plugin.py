@@ -13,6 +13,7 @@ plugin = Plugin(
         "treadle_studies.turing.imitators:offered",
         "treadle_studies.host.public_pages:studies",
         "treadle_studies.host.personal_data:personal",
+        "treadle_studies.host.restores:restored",
         "treadle_studies.host.demo:demo",
         "treadle_studies.host.dashboard:dashboard",
         "treadle_studies.host.samples:sample",

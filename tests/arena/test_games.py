@@ -12,6 +12,7 @@ from treadle.registration.hand_over import hand_over
 from treadle.sdk.errors import Refused
 from treadle.sdk.jobs import Job
 from treadle_arena.games import lobby
+from treadle_arena.host import restores
 from treadle_arena.models import Game
 
 
@@ -219,3 +220,9 @@ def test_a_guest_who_signs_in_keeps_their_seat_unless_the_account_has_the_other(
         ("imitator", "playing"),
         ("judge", "over"),
     ]
+
+
+def test_a_restore_ends_the_games_that_were_open(arena, owner, editor, bot):
+    path = begin(arena, editor, bot)
+    restores.restored.item(timezone.now())
+    assert "restored from a backup" in owner.get(path)["reveal"]["error"]

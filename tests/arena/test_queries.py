@@ -11,10 +11,10 @@ def test_reads_take_a_fixed_number_of_queries(arena, owner, project, django_asse
         run_jobs()
         owner.post(f"{game}/leave")
     api, pages, played = f"/api/v1/{arena.path}", f"/arena/{project.pk}", f"/api/v1/{tournament}"
-    reads = {f"{api}/agents": 5, f"{api}/tournaments": 4, f"{api}/claims": 4, f"/api/v1/{game}": 7}
+    reads = {f"{api}/agents": 5, f"{api}/tournaments": 4, f"{api}/claims": 4, f"/api/v1/{game}": 8}
     reads |= {played: 7, f"{played}/trials": 5, f"{played}/probes": 6 + len(agents)}
     reads |= {f"{played}/export?form={form}": 8 for form in ("jsonl", "csv", "pairs")}
-    reads |= {f"{pages}/": 5, f"{pages}/play/": 16, f"{pages}/agents/": 9}
+    reads |= {f"{pages}/": 5, f"{pages}/play/": 17, f"{pages}/agents/": 9}
     for path, most in reads.items():
         with django_assert_max_num_queries(most, info=path):
             owner.page(path)

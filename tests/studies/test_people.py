@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from django.utils import timezone
 
 from tests.demos.conftest import id_in
 from tests.demos.test_public import judge
@@ -11,6 +12,7 @@ from treadle.sdk.catalogue import CatalogueModel
 from treadle.sdk.errors import Refused
 from treadle.sdk.projects import record_usage
 from treadle.sdk.registries import require_unpinned
+from treadle_studies.host import restores
 from treadle_studies.models import Seat
 
 PUBLIC_PARTS = ("", "data.csv", "data.json")
@@ -225,3 +227,10 @@ def test_a_guests_pieces_stay_when_they_sign_in_to_an_account_with_a_seat(lab_wi
     hand_over(guest.user, account.user)
     assert [row["outcome"] for row in lab.table] == ["met"]
     assert account.get(f"{lab.path}/work")["done"] == 0
+
+
+def test_a_restore_ends_the_pieces_that_were_being_written(lab_with):
+    lab = lab_with(models=MODELS[:1])
+    lab.begin(lab.admit("ann")).draw(drafts=4)
+    restores.restored.item(timezone.now())
+    assert [(row["outcome"], row["bound"], row["bits"]) for row in lab.table] == [("unfinished", "more than", "2.0")]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, Literal
 from uuid import UUID
 
 from django.db.models import Q
@@ -51,7 +51,7 @@ class Cell:
 class Results:
     id: UUID
     title: str
-    state: Tournament.State
+    state: Literal["running", "paused", "finished"]
     message: str
     summary: str
     """How many pairs are decided, at `epsilon`."""
@@ -103,7 +103,7 @@ def results_of(tournament: Tournament, epsilon: float | None = None) -> Results:
     return Results(
         id=tournament.pk,
         title=tournament.title,
-        state=Tournament.State(tournament.state),
+        state=tournament.state,
         message=f"{summary} {tournament.message}".strip() if finished else tournament.message,
         summary=summary,
         can_go_on=not finished or bool(tournament.message),

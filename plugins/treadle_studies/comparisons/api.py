@@ -5,20 +5,12 @@ from ninja import Router
 
 from treadle.sdk.jobs import once
 from treadle.sdk.people import Request
-from treadle.sdk.projects import Role, project_for
-from treadle_studies.access import PLUGIN, comparison_for
+from treadle_studies.access import comparison_for
 from treadle_studies.comparisons import lifecycle
 from treadle_studies.schemas import Listed, listed
-from treadle_studies.science.designs import BotDesign, Comparison
+from treadle_studies.science.designs import BotDesign
 
 router = Router()
-
-
-@router.post("/projects/{uuid:project_id}/studies", response=Listed)
-def create_comparison(request: Request, project_id: UUID, body: Comparison) -> Any:
-    """Its bots start at once. An exported `design` can be sent as it is."""
-    project = project_for(request.user, project_id, Role.EDITOR, PLUGIN)
-    return once(request, lambda: listed(lifecycle.create(project, request.user, body)))
 
 
 @router.post("/{uuid:study_id}/bots", response=Listed)

@@ -4,15 +4,18 @@ from uuid import UUID
 from django.urls import reverse
 from ninja import Router
 
+from treadle.sdk.jobs import once
 from treadle.sdk.links import shareable_url
 from treadle.sdk.people import Request
 from treadle.sdk.projects import Role, project_for
 from treadle_studies.access import PLUGIN, study_for
+from treadle_studies.comparisons import lifecycle as comparisons
 from treadle_studies.manage import lifecycle
 from treadle_studies.manage.schemas import StudyOut
 from treadle_studies.models import Study
 from treadle_studies.reports import exports
 from treadle_studies.schemas import Listed, Url, listed
+from treadle_studies.science.designs import Comparison
 
 router = Router()
 
@@ -21,6 +24,14 @@ router = Router()
 def list_studies(request: Request, project_id: UUID) -> Any:
     project = project_for(request.user, project_id, plugin=PLUGIN)
     return list(map(listed, Study.objects.filter(project=project).order_by("-created_at")))
+
+
+# It is here because all methods of one path must be in one router.
+@router.post("/projects/{uuid:project_id}/studies", response=Listed)
+def create_comparison(request: Request, project_id: UUID, body: Comparison) -> Any:
+    """Its bots start at once. An exported `design` can be sent as it is."""
+    project = project_for(request.user, project_id, Role.EDITOR, PLUGIN)
+    return once(request, lambda: listed(comparisons.create(project, request.user, body)))
 
 
 @router.get("/{uuid:study_id}/overview", response=StudyOut)
