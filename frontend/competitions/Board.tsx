@@ -1,4 +1,4 @@
-/** A round's standings, live. What is in them is the server's decision. */
+/** A round's standings, live. The server decides what each viewer may see. */
 import { useEffect, useState } from "preact/hooks";
 import { api } from "../shared/api";
 import { bits, count, number } from "../shared/format";
@@ -20,9 +20,10 @@ export function Board({ round, topic, name }: { round: string; topic: string; na
   useEffect(() => {
     const take = (news: Standings) =>
       setBoard((known) => (known && Date.parse(known.made_at) > Date.parse(news.made_at) ? known : news));
-    return follow(topic, {
-      snapshot: async () => take(await api<Standings>("GET", `competitions/rounds/${round}/standings`)),
-      event: (_, news) => take(news),
+    return follow("board", topic.replace("board:", ""), {
+      snapshot: async () =>
+        take(await api("GET /competitions/rounds/{round_id}/standings", { path: { round_id: round } })),
+      on: { board: take },
       denied: () => setBoard(null),
     });
   }, [topic]);
@@ -46,7 +47,7 @@ export function Board({ round, topic, name }: { round: string; topic: string; na
           `${count(board.judging.done, "ballot")} cast${over && !board.judging.remaining ? "" : `, ${board.judging.remaining} ${over ? "not cast" : "to go"}`}. `}
         {board.tie_rule} <a href={`/api/v1/competitions/rounds/${round}/standings.csv`}>Download as CSV</a>
       </p>
-      {over ? <Results board={board} /> : <Reading rows={board.rows} />}
+      {over ? <Results board={board} /> : <LiveTexts rows={board.rows} />}
     </section>
   );
 }
@@ -75,7 +76,7 @@ function Table({ board }: { board: Standings }) {
       <tbody>
         {board.rows.map((row) => (
           <tr key={row.entry}>
-            {any("rank") && <td>{row.rank ?? "–"}</td>}
+            {any("rank") && <td data-label="Place">{row.rank ?? "–"}</td>}
             <th scope="row">
               {row.team} {!row.team_id && <span class="tag">reference</span>}
               {row.reached && <span class="tag accent">reached</span>}
@@ -84,14 +85,20 @@ function Table({ board }: { board: Standings }) {
               {row.disqualified && <div class="hint bad">Disqualified: {row.disqualified}</div>}
             </th>
             {writing && (
-              <td>
+              <td data-label="Length">
                 <progress value={row.progress} aria-label={`Length of ${row.team}`} />
               </td>
             )}
-            <td class="number">{number(row.bits, 2)}</td>
-            {any("score") && <Score estimate={row.score} />}
-            {any("audience_score") && <Score estimate={row.audience_score} />}
-            {automatic && <td class="number">{row.automatic_score === null ? "–" : number(row.automatic_score, 2)}</td>}
+            <td class="number" data-label="Bits">
+              {number(row.bits, 2)}
+            </td>
+            {any("score") && <Score label={board.measure} estimate={row.score} />}
+            {any("audience_score") && <Score label="Audience" estimate={row.audience_score} />}
+            {automatic && (
+              <td class="number" data-label="Automatic">
+                {row.automatic_score === null ? "–" : number(row.automatic_score, 2)}
+              </td>
+            )}
           </tr>
         ))}
       </tbody>
@@ -99,9 +106,9 @@ function Table({ board }: { board: Standings }) {
   );
 }
 
-function Score({ estimate }: { estimate: Estimate | null }) {
+function Score({ label, estimate }: { label: string; estimate: Estimate | null }) {
   return (
-    <td class="number">
+    <td class="number" data-label={label}>
       {estimate ? number(estimate.value, 2) : "–"}
       {estimate?.low != null && estimate.high !== null && (
         <div class="hint">
@@ -112,7 +119,7 @@ function Score({ estimate }: { estimate: Estimate | null }) {
   );
 }
 
-function Reading({ rows }: { rows: Row[] }) {
+function LiveTexts({ rows }: { rows: Row[] }) {
   return (
     <div class="pair">
       {rows.map(

@@ -1,34 +1,15 @@
 /** Typing, with its price and the model's likeliest next tokens. */
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useRef } from "preact/hooks";
 import { spelled } from "../curation/spelling";
-import { messageOf } from "../shared/api";
 import { bits, number } from "../shared/format";
-import { affords, type Props } from "./entry";
-import type { Quote } from "./types";
-
-const PAUSE_MS = 150;
+import type { Props } from "./entry";
+import { useQuote } from "./quotes";
 
 export function Composer({ entry, state }: Props) {
   const typed = entry.typed.value;
   const box = useRef<HTMLTextAreaElement>(null);
-  const [answer, setAnswer] = useState<{ typed: string; quote?: Quote; error?: string } | null>(null);
-  useEffect(() => {
-    const stop = new AbortController();
-    const ask = () =>
-      entry.quote(typed, stop.signal).then(
-        (quote) => setAnswer({ typed, quote }),
-        (error) => stop.signal.aborted || setAnswer({ typed, error: messageOf(error) }),
-      );
-    const timer = setTimeout(ask, PAUSE_MS);
-    return () => {
-      clearTimeout(timer);
-      stop.abort();
-    };
-  }, [typed, state.move]);
-
-  // Nothing can be bought at a price that was for other text.
-  const quote = answer?.typed === typed && answer.quote?.move === state.move ? answer.quote : null;
-  const ready = quote?.text && affords(state, quote.price) && !entry.busy.value;
+  const { quote, latest, error } = useQuote(state, typed, (text, signal) => entry.quoteText(text, signal));
+  const ready = quote?.text && !quote.obstacle && !entry.busy.value;
   const before = state.prompt + state.steps.map((step) => step.text).join("") + state.trailing;
   const type = (text: string) => {
     entry.typed.value = text;
@@ -36,7 +17,7 @@ export function Composer({ entry, state }: Props) {
   };
   const submit = async (event: Event) => {
     event.preventDefault();
-    if (ready && (await entry.move("write", { text: typed }))) entry.typed.value = "";
+    if (ready && (await entry.write(typed))) entry.typed.value = "";
   };
   return (
     <form class="card stack" onSubmit={submit} aria-label="Write">
@@ -56,7 +37,7 @@ export function Composer({ entry, state }: Props) {
         onKeyDown={(event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && submit(event)}
       />
       <ul class="suggestions grow" aria-label="Autocomplete" aria-busy={!quote}>
-        {answer?.quote?.suggestions.map((each) => (
+        {latest?.suggestions.map((each) => (
           <li key={each.token}>
             <button type="button" disabled={!quote} onClick={() => type(each.text)}>
               {spelled(each.token).trim()} <b>{number(each.bits)}</b>
@@ -64,12 +45,11 @@ export function Composer({ entry, state }: Props) {
           </li>
         ))}
       </ul>
-      {answer?.error && <p class="hint bad">{answer.error}</p>}
-      {quote && !affords(state, quote.price) && <p class="hint bad">That is more than you have left.</p>}
+      {(error || quote?.obstacle) && <p class="hint bad">{error || quote?.obstacle}</p>}
       {quote?.ends_entry && <p class="hint">The entry would end after “…{quote.text.slice(-30).trim()}”.</p>}
       <div>
         <button type="submit" class="primary" disabled={!ready}>
-          Write{typed.trim() && ` · ${quote ? bits(quote.price) : "…"}`}
+          Write{typed.trim() && !error && ` · ${quote ? bits(quote.price) : "…"}`}
         </button>
       </div>
     </form>

@@ -43,7 +43,7 @@ export function Desk({ entryId, me, guide }: Props) {
   const { draw, rules } = state;
   const finishing = draw?.declared.finishing;
   const finish = () =>
-    confirm("Let the model write the rest? It costs nothing, and there is no going back.") && entry.move("finish");
+    confirm("Let the model write the rest? It costs nothing, and there is no going back.") && entry.finish();
   return (
     <div class="desk">
       <Meter entry={entry} state={state} />

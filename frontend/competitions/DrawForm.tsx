@@ -1,7 +1,8 @@
 /** Declaring a draw, with its price shown first. */
-import { bits, count } from "../shared/format";
+import { bits } from "../shared/format";
 import { Term } from "../shared/Term";
-import { affords, type Props } from "./entry";
+import type { Props } from "./entry";
+import { useQuote } from "./quotes";
 import type { Declaration } from "./types";
 
 interface FormProps extends Props {
@@ -10,15 +11,10 @@ interface FormProps extends Props {
 }
 
 export function DrawForm({ entry, state, wanted, onChange }: FormProps) {
-  const { moves, token_cap } = state.rules;
-  const menu = wanted.drafts * Math.max(1, wanted.cuts) + Number(wanted.may_pass);
-  const hold = state.menu_prices[menu - 1] ?? 0;
-  const tokensLeft = token_cap - state.generated;
-  const obstacle = !affords(state, hold)
-    ? "That menu costs more than you have left. One draft is always free."
-    : wanted.drafts * wanted.length > tokensLeft
-      ? `You have only ${count(tokensLeft, "token")} left to draw.`
-      : "";
+  const { moves } = state.rules;
+  const { quote, latest, error } = useQuote(state, wanted, (draw, signal) => entry.quoteDraw(draw, signal));
+  const [price, obstacle] = [quote?.price ?? null, error || quote?.obstacle];
+  const label = price ? `${wanted.cuts ? "" : "up to "}${bits(price)}` : "free";
   const field = (name: "drafts" | "length" | "cuts", label: string, min: number, max: number) => (
     <label class="field">
       {label}
@@ -34,7 +30,7 @@ export function DrawForm({ entry, state, wanted, onChange }: FormProps) {
   );
   const submit = (event: Event) => {
     event.preventDefault();
-    entry.move("draw", wanted);
+    if (price !== null) entry.draw(wanted);
   };
   return (
     <form class="card stack" onSubmit={submit} aria-label="Draw">
@@ -54,20 +50,23 @@ export function DrawForm({ entry, state, wanted, onChange }: FormProps) {
           Keep the right to pass
         </label>
       )}
-      <p class="hint grow">
-        A{" "}
-        <Term means="Every option that you could take: each draft, at each of its cut points, and the pass. You fix its size before you look.">
-          menu
-        </Term>{" "}
-        of {menu}.{" "}
-        {obstacle ||
-          (wanted.cuts
+      {obstacle ? (
+        <p class="hint bad grow">{obstacle}</p>
+      ) : (
+        <p class="hint grow">
+          A{" "}
+          <Term means="Every option that you could take: each draft, at each of its cut points, and the pass. You fix its size before you look.">
+            menu
+          </Term>{" "}
+          of {latest?.menu ?? "…"}.{" "}
+          {wanted.cuts
             ? `You keep one draft, up to ${wanted.cuts > 1 ? `one of its first ${wanted.cuts} sentence ends` : "its first sentence end"}.`
-            : "Accepting several drafts costs less, and the dice pick among them.")}
-      </p>
+            : "Accepting several drafts costs less, and the dice pick among them."}
+        </p>
+      )}
       <div>
-        <button type="submit" class="primary" disabled={Boolean(obstacle) || entry.busy.value}>
-          Draw {wanted.drafts} · {hold ? `${wanted.cuts ? "" : "up to "}${bits(hold)}` : "free"}
+        <button type="submit" class="primary" disabled={price === null || entry.busy.value}>
+          {obstacle ? "Draw" : `Draw ${wanted.drafts} · ${price === null ? "…" : label}`}
         </button>
       </div>
     </form>

@@ -4,7 +4,7 @@ import { serverNow } from "../shared/api";
 import { bits, count, excerpt, number } from "../shared/format";
 import { Term } from "../shared/Term";
 import type { Props } from "./entry";
-import { DEEDS } from "./Text";
+import { STEP_NAMES } from "./Text";
 
 export function Meter({ entry, state }: Props) {
   const { rules, spent, tokens } = state;
@@ -56,7 +56,7 @@ export function Meter({ entry, state }: Props) {
           <ol class="moves">
             {state.steps.map((step, index) => (
               <li key={index}>
-                {DEEDS[step.kind]} <b>{bits(step.price)}</b> <span class="quiet">{excerpt(step.text, 30)}</span>
+                {STEP_NAMES[step.kind]} <b>{bits(step.price)}</b> <span class="quiet">{excerpt(step.text, 30)}</span>
               </li>
             ))}
           </ol>

@@ -3,14 +3,15 @@ import { useState } from "preact/hooks";
 import { opening } from "../curation/spelling";
 import { bits } from "../shared/format";
 import type { Props } from "./entry";
-import type { OpenDraw } from "./types";
+import type { Choice, OpenDraw } from "./types";
 
 export function Offers({ entry, state, draw }: Props & { draw: OpenDraw }) {
   const [ticked, setTicked] = useState(draw.likes[entry.me] ?? []);
   const waiting = draw.drawing || entry.busy.value || Boolean(state.barred);
-  const accepted = (drafts: number[]) => new Set(drafts.flatMap((index) => draw.drafts[index]?.copies ?? [])).size;
-  const priceOf = (drafts: number[]) => bits(draw.prices[accepted(drafts) - 1] ?? draw.hold);
-  const decide = (action: string, drafts: number[] = [], cut = 0) => entry.move("decide", { action, drafts, cut });
+  // The server prices the votes that it has heard, so that price holds only once it has heard all of them.
+  const heard = String(draw.likes[entry.me]) === String([...ticked].sort((a, b) => a - b));
+  const together = heard ? draw.liked_prices[entry.me] : undefined;
+  const decide = (action: Choice["action"], drafts: number[] = [], cut = 0) => entry.decide({ action, drafts, cut });
   const tick = (index: number) => {
     const now = ticked.includes(index) ? ticked.filter((each) => each !== index) : [...ticked, index];
     setTicked(now);
@@ -27,7 +28,7 @@ export function Offers({ entry, state, draw }: Props & { draw: OpenDraw }) {
                   {cut ? part : opening(part)}
                   {draw.declared.cuts > 0 && !draw.drawing && (
                     <button type="button" class="cut" disabled={waiting} onClick={() => decide("trim", [index], cut)}>
-                      Keep to here · {bits(draw.hold)}
+                      Keep to here · {bits(draft.price)}
                     </button>
                   )}
                 </span>
@@ -53,7 +54,7 @@ export function Offers({ entry, state, draw }: Props & { draw: OpenDraw }) {
               </label>
               {!draw.declared.cuts && (
                 <button type="button" disabled={waiting} onClick={() => decide("accept", [index])}>
-                  Take · {priceOf([index])}
+                  Take · {bits(draft.price)}
                 </button>
               )}
             </div>
@@ -62,8 +63,13 @@ export function Offers({ entry, state, draw }: Props & { draw: OpenDraw }) {
       </ol>
       <div class="row">
         {!draw.declared.cuts && ticked.length > 1 && (
-          <button type="button" class="primary" disabled={waiting} onClick={() => decide("accept", ticked)}>
-            Accept any of these {ticked.length} · {priceOf(ticked)}
+          <button
+            type="button"
+            class="primary"
+            disabled={waiting || together === undefined}
+            onClick={() => decide("accept", ticked)}
+          >
+            Accept any of these {ticked.length} · {together === undefined ? "…" : bits(together)}
           </button>
         )}
         {draw.declared.may_pass && (

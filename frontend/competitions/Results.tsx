@@ -2,7 +2,7 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { api, messageOf } from "../shared/api";
 import { Chart, type Figure } from "../shared/Chart";
-import { Replaying } from "./Replaying";
+import { ReplayViewer } from "./ReplayViewer";
 import type { Replay, Row, Standings } from "./types";
 
 export function Results({ board }: { board: Standings }) {
@@ -10,7 +10,9 @@ export function Results({ board }: { board: Standings }) {
   const [error, setError] = useState("");
   const [chosen, setChosen] = useState(location.hash.slice(1));
   useEffect(() => {
-    api<Replay[]>("GET", `competitions/rounds/${board.round}/replays`).then(setReplays, (e) => setError(messageOf(e)));
+    api("GET /competitions/rounds/{round_id}/replays", { path: { round_id: board.round } }).then(setReplays, (e) =>
+      setError(messageOf(e)),
+    );
   }, [board.round]);
   const figures = useMemo(() => ({ quality: quality(board), spending: spending(board, replays) }), [board, replays]);
   const row = board.rows.find((each) => each.pseudonym === chosen) ?? board.rows[0];
@@ -31,7 +33,7 @@ export function Results({ board }: { board: Standings }) {
           </button>
         ))}
       </div>
-      <Replaying key={row.entry} replay={replay} row={row} />
+      <ReplayViewer key={row.entry} replay={replay} row={row} />
       <div class="pair">
         {figures.quality && (
           <div>

@@ -15,7 +15,7 @@ export function Text({ prompt, steps, coming = "" }: { prompt: string; steps: St
   );
 }
 
-export const DEEDS: Record<Step["kind"], string> = {
+export const STEP_NAMES: Record<Step["kind"], string> = {
   accept: "Accepted",
   trim: "Trimmed a draft",
   pass: "Passed",

@@ -2,9 +2,7 @@
 import { signal } from "@preact/signals";
 import { api, messageOf } from "../shared/api";
 import { follow } from "../shared/live";
-import type { DeskState, Quote } from "./types";
-
-const ROUNDING = 1e-9;
+import type { Choice, Declaration, DeskState } from "./types";
 
 export class Entry {
   readonly state = signal<DeskState | null>(null);
@@ -14,30 +12,35 @@ export class Entry {
   readonly error = signal("");
   /** Kept here, so that a teammate's draw does not lose it. */
   readonly typed = signal("");
-  private readonly path: string;
+  private readonly path: { entry_id: string };
 
   constructor(
-    private readonly id: string,
+    id: string,
     readonly me: string,
   ) {
-    this.path = `competitions/entries/${id}`;
+    this.path = { entry_id: id };
   }
 
   /** Follow the entry until the returned function is called. */
   follow(): () => void {
-    return follow(`entry:${this.id}`, {
+    const { path } = this;
+    return follow("entry", path.entry_id, {
       snapshot: async () => {
         const [state, present] = await Promise.all([
-          api<DeskState>("GET", this.path),
-          api<string[]>("GET", `${this.path}/present`),
+          api("GET /competitions/entries/{entry_id}", { path }),
+          api("GET /competitions/entries/{entry_id}/present", { path }),
         ]);
         this.take(state);
         this.present.value = present;
       },
-      event: (kind, data) => {
-        if (kind === "presence") this.present.value = data;
-        else if (kind === "desk") this.take(data);
-        else if (this.state.value && data.move === this.state.value.move) this.take({ ...this.state.value, ...data });
+      on: {
+        presence: (names) => {
+          this.present.value = names;
+        },
+        desk: (state) => this.take(state),
+        growth: (growth) => {
+          if (this.state.value?.move === growth.move) this.take({ ...this.state.value, ...growth });
+        },
       },
       denied: () => {
         this.denied.value = true;
@@ -45,27 +48,51 @@ export class Entry {
     });
   }
 
-  /** Whether it went through. */
-  async move(action: "draw" | "decide" | "write" | "finish", body: object = {}): Promise<boolean> {
+  draw(wanted: Declaration): Promise<boolean> {
+    return this.move(() => api("POST /competitions/entries/{entry_id}/draw", this.request(wanted)));
+  }
+
+  decide(choice: Choice): Promise<boolean> {
+    return this.move(() => api("POST /competitions/entries/{entry_id}/decide", this.request(choice)));
+  }
+
+  write(text: string): Promise<boolean> {
+    return this.move(() => api("POST /competitions/entries/{entry_id}/write", this.request({ text })));
+  }
+
+  finish(): Promise<boolean> {
+    return this.move(() => api("POST /competitions/entries/{entry_id}/finish", this.request({})));
+  }
+
+  like(drafts: number[]): Promise<boolean> {
+    return this.send(() => api("POST /competitions/entries/{entry_id}/likes", this.request({ drafts })));
+  }
+
+  quoteText(text: string, signal: AbortSignal) {
+    return api("POST /competitions/entries/{entry_id}/quote", { path: this.path, body: { text }, signal });
+  }
+
+  quoteDraw(wanted: Declaration, signal: AbortSignal) {
+    return api("POST /competitions/entries/{entry_id}/draw-quote", { ...this.request(wanted), signal });
+  }
+
+  private request<Fields>(fields: Fields) {
+    return { path: this.path, body: { ...fields, move: this.state.value?.move ?? 0 } };
+  }
+
+  /** Makes one move at a time, and says whether it went through. */
+  private async move(call: () => Promise<DeskState>): Promise<boolean> {
     if (this.busy.value) return false;
     this.busy.value = true;
-    const made = await this.send(action, body);
+    const made = await this.send(call);
     this.busy.value = false;
     return made;
   }
 
-  like(drafts: number[]): Promise<boolean> {
-    return this.send("likes", { drafts });
-  }
-
-  quote(text: string, abort: AbortSignal): Promise<Quote> {
-    return api<Quote>("POST", `${this.path}/quote`, { text }, abort);
-  }
-
-  private async send(action: string, body: object): Promise<boolean> {
+  private async send(call: () => Promise<DeskState>): Promise<boolean> {
     this.error.value = "";
     try {
-      this.take(await api<DeskState>("POST", `${this.path}/${action}`, { move: this.state.value?.move, ...body }));
+      this.take(await call());
       return true;
     } catch (error) {
       this.error.value = messageOf(error);
@@ -82,6 +109,3 @@ export interface Props {
   entry: Entry;
   state: DeskState;
 }
-
-export const affords = (state: DeskState, price: number): boolean =>
-  state.spent + price <= state.rules.budget + ROUNDING;

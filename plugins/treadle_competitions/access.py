@@ -10,7 +10,6 @@ from django.shortcuts import get_object_or_404
 
 from treadle.sdk import projects
 from treadle.sdk.errors import Refused
-from treadle.sdk.live import Topic
 from treadle.sdk.people import Visitor
 from treadle_competitions.models import Competition, Entry, Role, Round
 
@@ -21,7 +20,10 @@ AUDIENCES: tuple[Audience, ...] = get_args(Audience)
 
 
 def competition_for(user: Visitor, competition_id: UUID, need: Need = "watch") -> Competition:
-    """The editors of its project organise it. Its participants, the project's viewers or anyone may watch."""
+    """Its project's editors organise it or, if none is left, the admins do.
+
+    Its participants and the project's viewers may watch, and so may anyone if it is public.
+    """
     competition = get_object_or_404(Competition.objects.select_related("project"), pk=competition_id)
     competition.seat, competition.organising, competition.in_project = None, False, False
     if user.pk is not None:
@@ -29,7 +31,10 @@ def competition_for(user: Visitor, competition_id: UUID, need: Need = "watch") -
         with suppress(Http404):
             competition.project = projects.project_for(user, competition.project_id)
             competition.in_project, competition.organising = True, competition.project.editable
-    if not (competition.project.uses(PLUGIN) and (competition.public or competition.seat or competition.in_project)):
+        if getattr(user, "is_admin", False) and not competition.organising:
+            competition.organising = without_organiser().filter(pk=competition.pk).exists()
+    may_watch = competition.public or competition.seat or competition.in_project or competition.organising
+    if not (competition.project.uses(PLUGIN) and may_watch):
         raise Http404
     if need != "watch":
         require_live(competition.project)
@@ -45,7 +50,7 @@ def round_for(user: Visitor, round_id: UUID, need: Need = "watch") -> Round:
 
 
 def entry_for(user: Visitor, entry_id: UUID, moving: bool = False) -> Entry:
-    """An entry's desk is its own players' alone. Not even organisers see it, since they may judge or play."""
+    """Only an entry's own players can open it. Organisers cannot, since they may also judge or play."""
     entry = get_object_or_404(Entry.objects.select_related("project", "model", "team", "round"), pk=entry_id)
     if user.pk is None or not entry.project.uses(PLUGIN):
         raise Http404
@@ -58,6 +63,13 @@ def entry_for(user: Visitor, entry_id: UUID, moving: bool = False) -> Entry:
     return entry
 
 
+def may_delete(user: Visitor, competition: Competition) -> bool:
+    """For a competition from `competition_for`: its creator may delete it, and so may its project's owners."""
+    if not (competition.in_project and competition.project.editable):
+        return False
+    return competition.created_by_id == user.pk or competition.project.role == projects.Role.OWNER
+
+
 def require_live(project: projects.Project) -> None:
     if project.archived:
         raise Refused("This competition's project is archived, so it can only be read.", 409)
@@ -68,6 +80,17 @@ def audience_of(competition: Competition) -> Audience:
     if competition.seat:
         return "spectator" if competition.seat.role == Role.SPECTATOR else "public"
     return "organiser" if competition.organising else "public"
+
+
+def without_organiser() -> QuerySet[Competition]:
+    """Those whose project has no editor or owner who can sign in."""
+    editing = [projects.Role.EDITOR, projects.Role.OWNER]
+    staffed = projects.Project.objects.filter(memberships__role__in=editing, memberships__user__is_active=True)
+    return Competition.objects.exclude(project__in=staffed)
+
+
+def left_to_admins() -> list[Competition]:
+    return _switched_on(without_organiser())
 
 
 def public_competitions() -> list[Competition]:
@@ -83,13 +106,3 @@ def competitions_of(user: Visitor) -> list[Competition]:
 def _switched_on(competitions: QuerySet[Competition]) -> list[Competition]:
     newest = competitions.select_related("project").prefetch_related("rounds").order_by("-created_at")
     return [each for each in newest if each.project.uses(PLUGIN)]
-
-
-def _may_hear_board(user: Visitor, key: str) -> bool:
-    round_id, _, audience = key.partition(".")
-    return audience in ("public", audience_of(round_for(user, UUID(round_id)).competition))
-
-
-competition_topic = Topic("competition", lambda user, key: competition_for(user, UUID(key)))
-board_topic = Topic("board", _may_hear_board)
-entry_topic = Topic("entry", lambda user, key: entry_for(user, UUID(key)), presence=True)

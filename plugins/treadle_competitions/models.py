@@ -1,4 +1,5 @@
 import uuid
+from datetime import datetime
 from functools import cached_property
 
 from django.db import models
@@ -10,12 +11,16 @@ from treadle.sdk.catalogue import CatalogueModel
 from treadle.sdk.language import Piece
 from treadle.sdk.people import Secret, User
 from treadle.sdk.projects import Project, ProjectItem
+from treadle.sdk.revisions import revision_of
 from treadle_competitions.science.dice import Dice, commitment
+from treadle_competitions.science.ledger import PublishedTerms
 from treadle_competitions.science.rules import Line, Rules
 from treadle_competitions.science.terms import Terms
 
 LINE = TypeAdapter(Line)
 RULES = TypeAdapter(Rules)
+PHASE_ENDS = {"registration": "starts_at", "writing": "closes_at", "judging": "results_at"}
+"""The field of a round that says when each phase ends."""
 
 
 class Role(models.TextChoices):
@@ -31,13 +36,17 @@ class Competition(ProjectItem):
     approval = models.BooleanField(default=False)
     """Whether those who come by a link wait for an organiser too."""
 
-    # Of whoever asked for it, set by `competition_for`.
+    # `competition_for` sets these for the person who asked.
     seat: "Participant | None"
     organising: bool
     in_project: bool
 
     def get_absolute_url(self) -> str:
         return reverse("competitions:competition", args=[self.pk])
+
+    @property
+    def revision(self) -> str:
+        return revision_of(self.title, self.team_size, self.public, self.approval)
 
     @property
     def started(self) -> bool:
@@ -57,10 +66,14 @@ class Team(models.Model):
     competition = models.ForeignKey(Competition, models.CASCADE, related_name="teams")
     name = models.CharField(max_length=60)
     disqualified = models.TextField(blank=True)
-    """The reason."""
+    """The reason, if the team is disqualified from the rounds to come."""
 
     class Meta:
         ordering = ["name"]
+
+    @property
+    def revision(self) -> str:
+        return revision_of(self.disqualified)
 
 
 class Participant(models.Model):
@@ -104,10 +117,15 @@ class Round(models.Model):
     number = models.IntegerField()
     model = models.ForeignKey(CatalogueModel, models.PROTECT, related_name="+")
     stored_terms = models.JSONField()
+    stored_published_terms = models.JSONField(null=True)
+    """Set when writing opens. Rounds that Treadle 0.1.0 opened have none."""
+    scorer_title = models.TextField(blank=True)
     phase = models.CharField(max_length=12, choices=Phase, default=Phase.REGISTRATION)
     starts_at = models.DateTimeField(null=True)
     closes_at = models.DateTimeField(null=True)
     results_at = models.DateTimeField(null=True)
+    paused_at = models.DateTimeField(null=True)
+    pause_reason = models.TextField(blank=True)
     frozen_at = models.DateTimeField(null=True)
     scored_at = models.DateTimeField(null=True)
     seed = models.CharField(max_length=64, blank=True)
@@ -126,12 +144,34 @@ class Round(models.Model):
         return Terms.model_validate(self.stored_terms)
 
     @property
+    def published_terms(self) -> PublishedTerms | None:
+        return PublishedTerms.model_validate(self.stored_published_terms) if self.stored_published_terms else None
+
+    @property
+    def terms_hash(self) -> str:
+        return terms.hash if (terms := self.published_terms) else ""
+
+    @property
+    def revision(self) -> str:
+        return revision_of(self.stored_terms, self.model_id, self.starts_at, self.closes_at, self.results_at)
+
+    @property
+    def due_at(self) -> datetime | None:
+        """When the present phase is scheduled to end."""
+        return getattr(self, PHASE_ENDS[self.phase]) if self.phase in PHASE_ENDS else None
+
+    @property
     def seed_hash(self) -> str:
         return commitment(self.seed) if self.seed else ""
 
     @property
     def revealed_seed(self) -> str:
-        return self.seed if self.phase in (self.Phase.JUDGING, self.Phase.RESULTS) else ""
+        """Secret until the results, because with it a judge could work out which texts nobody steered."""
+        return self.seed if self.phase == self.Phase.RESULTS else ""
+
+    @property
+    def is_written(self) -> bool:
+        return self.phase in (self.Phase.JUDGING, self.Phase.RESULTS)
 
     @property
     def is_writing(self) -> bool:
@@ -183,6 +223,12 @@ class Entry(models.Model):
     """Why the open draw is held up."""
     closed = models.BooleanField(default=False)
     """Its players can no longer move."""
+    disqualified = models.TextField(blank=True)
+    """The reason, if its team is disqualified from this round."""
+    as_guest = models.BooleanField(default=False)
+    """Whether a guest began it. It stays set if they sign in."""
+    restored = models.BooleanField(default=False)
+    """Whether a backup was restored while it was open, so that its players may know drafts that are to come."""
     head = models.CharField(max_length=64, blank=True)
     revision = models.IntegerField(default=0)
     automatic_score = models.FloatField(null=True)
@@ -219,7 +265,7 @@ class Entry(models.Model):
 
 
 class LedgerRecord(models.Model):
-    """Only ever added. The columns after `hash` are the entry as it then stood, for boards of any moment."""
+    """One link in an entry's chain. It is never changed. The last columns let the board be shown as of any time."""
 
     entry = models.ForeignKey(Entry, models.CASCADE, related_name="records")
     body = models.JSONField()
@@ -232,7 +278,7 @@ class LedgerRecord(models.Model):
 
 
 class Ballot(models.Model):
-    """What someone was shown to judge, and their raw vote. A rubric's has no right side."""
+    """What someone was shown to judge, and their vote. Under a rubric there is one entry, the left."""
 
     class Verdict(models.TextChoices):
         LEFT = "left"
@@ -248,5 +294,7 @@ class Ballot(models.Model):
     verdict = models.CharField(max_length=5, choices=Verdict, blank=True)
     marks = models.JSONField(default=list)
     cast_at = models.DateTimeField(null=True)
+    taken_back = models.BooleanField(default=False)
+    """Whether its judge has withdrawn a vote on it."""
     voided_at = models.DateTimeField(null=True)
     void_reason = models.TextField(blank=True)

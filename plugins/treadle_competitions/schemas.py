@@ -1,4 +1,4 @@
-"""What the API takes and gives, where no dataclass of the plugin says it already."""
+"""The API's schemas that several features share."""
 
 from datetime import datetime
 from typing import Annotated
@@ -29,10 +29,14 @@ class RoundOut(BaseModel):
     starts_at: datetime | None
     closes_at: datetime | None
     results_at: datetime | None
+    paused: str = Field(description="Why the round waits for an organiser, if it does")
+    scorer_title: str
+    revision: str = Field(description="For organisers, who send it back with a change")
+    terms_hash: str
     seed_hash: str
     head: str
     heads: dict[str, str] = Field(description="Of each entry's chain, by pseudonym")
-    seed: str = Field(description="Blank until writing has closed for good")
+    seed: str = Field(description="Blank until the results")
     entry: UUID | None = Field(description="Your team's")
     board_topic: str
 
@@ -51,6 +55,7 @@ class TeamOut(BaseModel):
 
 
 class CompetitionOut(Listed, Options):
+    revision: str
     role: str | None
     teams: list[TeamOut]
     rounds: list[RoundOut]

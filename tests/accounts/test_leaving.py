@@ -98,6 +98,7 @@ def test_a_finished_competition_still_verifies_without_its_player_judge_and_orga
     contest.end("registration")
     desk = contest.desk(annabel)
     desk.draw(), desk.accept(0), desk.write(" her own words")
+    contest.desk(bob).write("x")
     contest.end("writing")
     assert contest.judge(judith, lambda *texts: {"verdict": "left"})
     contest.end("judging")

@@ -1,6 +1,13 @@
+import io
+import json
+from datetime import timedelta
+
 import pytest
+from django.core.management import call_command
+from django.utils import timezone
 
 from tests.competitions.contest import Contest
+from tests.support.people import run_jobs
 
 
 @pytest.fixture
@@ -19,3 +26,24 @@ def desk(contest):
     ann = contest.admit("ann")
     contest.end("registration")
     return contest.desk(ann)
+
+
+@pytest.fixture
+def wait(monkeypatch):
+    def jump(minutes):
+        now = timezone.now
+        monkeypatch.setattr(timezone, "now", lambda: now() + timedelta(minutes=minutes))
+        run_jobs()
+
+    return jump
+
+
+@pytest.fixture
+def verify(tmp_path, tiny_weights):
+    def run(ledger, *options):
+        path, said = tmp_path / "ledger.json", io.StringIO()
+        path.write_bytes(ledger if isinstance(ledger, bytes) else json.dumps(ledger).encode())
+        call_command("verify", path, "--model", tiny_weights.source, *options, stdout=said)
+        return said.getvalue()
+
+    return run

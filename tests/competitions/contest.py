@@ -1,10 +1,18 @@
 """A competition driven through its API."""
 
+from datetime import timedelta
+
+from django.utils import timezone
+
 from tests.support.people import Person, run_jobs
 
 SHORT = {"prompt": "It was a dark night", "length": 30, "hard_cap": 40, "budget": 200}
 DISTINCT = 20
 """Tokens enough that no two drafts read alike. Half of the tiny model's are stray bytes, which all look the same."""
+
+
+def later(minutes):
+    return (timezone.now() + timedelta(minutes=minutes)).isoformat()
 
 
 class Contest:

@@ -73,6 +73,7 @@ def test_a_competition_from_its_template_to_its_verified_ledger(browse, owner, p
     spectator = browse(Person(), ann.url)
 
     press(olive, "Open writing")
+    expect(ann.get_by_role("button", name=re.compile("Invite a teammate|Leave"))).to_have_count(0)
     for page in ann, abe, bob, cy:
         page.get_by_role("link", name="Go to your desk").click()
         expect(left(page)).to_have_text("30")
@@ -145,6 +146,8 @@ def test_a_competition_from_its_template_to_its_verified_ledger(browse, owner, p
     expect(replay.locator(".offer")).to_have_count(4)
     expect(spectator.locator(".chart .cartesianlayer")).to_have_count(2)
     inspect(spectator, "results")
+    spectator.set_viewport_size({"width": 320, "height": 640})
+    assert spectator.locator(".standings").evaluate("(table) => table.getBoundingClientRect().right") <= 320
     press(spectator, "Pikefolk")
     press(spectator, "Replay")
     expect(replay).to_contain_text("Settled by the deadline, for 0.32 bits")
@@ -157,14 +160,20 @@ def test_a_competition_from_its_template_to_its_verified_ledger(browse, owner, p
 
 
 def test_practice_and_a_schedule_in_the_viewers_own_zone(browse, contest_with):
-    contest = contest_with(starts_at="2100-01-01T00:00:00Z")
-    page = browse(contest.admit("ann"), "/competitions/", timezone_id="Asia/Tokyo", locale="en-GB")
+    contest = contest_with(starts_at="2100-01-01T00:00:00Z", approval=True)
+    page = browse(ann := contest.admit("ann"), "/competitions/", timezone_id="Asia/Tokyo", locale="en-GB")
     inspect(page, "mine")
+    contest.organiser.post(f"{contest.path}/seats/{ann.seat['id']}/approval")
     page.get_by_role("link", name="Cup").click()
     expect(page.get_by_role("list", name="Phases")).to_contain_text(re.compile("1 Jan 2100, 0?9:00"))
     press(page, "Practise for a minute")
     expect(page.get_by_text("1 of 4.")).to_be_visible()
-    press(page, "Draw 4")
+    for illegal in "0", "17":
+        page.get_by_label("Drafts").fill(illegal)
+        expect(page.get_by_role("button", name="Draw", exact=True)).to_be_disabled()
+    inspect(page, "illegal-draw")
+    page.get_by_label("Drafts").fill("4")
+    press(page, "Draw 4 · up to 2 bits")
     press(page, "Take · 2 bits")
     expect(page.get_by_text("2 of 4.")).to_be_visible()
     page.get_by_role("list", name="Autocomplete").get_by_role("button").first.click()
@@ -174,6 +183,10 @@ def test_practice_and_a_schedule_in_the_viewers_own_zone(browse, contest_with):
     olive = browse(contest.organiser, f"/{contest.round}/rules/", timezone_id="America/New_York")
     expect(olive.get_by_label("Writing opens")).to_have_value("2099-12-31T19:00")
     olive.get_by_label("Writing closes").fill("2099-12-31T20:00")
+    contest.organiser.post(f"{contest.round}/extensions", {"minutes": 5})
+    press(olive, "Save")
+    expect(olive.get_by_role("alert")).to_contain_text("Someone changed this")
+    expect(olive.get_by_label("Writing opens")).to_have_value("2099-12-31T19:05")
     press(olive, "Save")
     expect(olive.get_by_role("heading", name="Organise")).to_be_visible()
     assert (contest.state()["closes_at"], contest.state()["terms"]["length"]) == ("2100-01-01T01:00:00Z", 30)
@@ -205,6 +218,7 @@ def test_an_open_round_is_written_in_a_loom_handed_in_and_marked(browse, contest
     inspect(judge, "rubric")
     press(judge, "Give these marks")
     expect(olive.get_by_text("Ballots cast: 1 of 1.")).to_be_visible()
+    expect(judge.get_by_role("button", name="Take back my last vote")).to_be_visible()
     olive.goto(contest.url)
     expect(olive.get_by_role("row", name="Ann").locator("td").last).to_have_text("3.5")
     expect(olive.get_by_role("row", name="Bob")).to_contain_text("handed nothing in")

@@ -48,6 +48,7 @@ def test_pairs_decide_and_voided_votes_stop_counting(contest):
     for vote in {vote["judge"]: vote for vote in contest.organiser.get(f"{contest.round}/votes")[3:]}.values():
         contest.organiser.post(f"{contest.round}/ballots/{vote['ballot']}/void", {"reason": "Bribed", "scope": "judge"})
     contest.end("judging")
+    assert contest.board()["judging"] == {"done": 3, "remaining": 0}
     assert places(contest) == [("Ann", 1), ("Bob", 2), ("Cy", 3)]
     assert contest.rows(query=f"?at={quote(before)}")["Cy"]["rank"] == 1
     assert [vote["void_reason"] for vote in contest.organiser.get(f"{contest.round}/votes")] == [""] * 3 + [
@@ -66,6 +67,47 @@ def test_a_ballot_is_its_judges_and_is_cast_once(contest):
     jo.post(path, {}, status=400)
     jo.post(path, {"verdict": "tie"})
     jo.post(path, {"verdict": "left"}, status=409)
+
+
+def test_a_judge_takes_back_a_vote_and_gets_that_ballot_again(contest):
+    written(contest)
+    jo, ballots = contest.admit("jo", "judge"), f"{contest.round}/ballots"
+    first = jo.post(ballots)
+    jo.post(f"{ballots}/{first['id']}", {"verdict": "left"})
+    second = jo.post(ballots)
+    contest.admit("kim", "judge").delete(f"{ballots}/{first['id']}", status=404)
+    jo.delete(f"{ballots}/{second['previous']}")
+    assert (jo.post(ballots), contest.organiser.get(f"{contest.round}/votes")) == (first, [])
+    jo.post(f"{ballots}/{first['id']}", {"verdict": "right"})
+    assert jo.post(ballots) == second
+    contest.end("judging")
+    jo.delete(f"{ballots}/{first['id']}", status=409)
+
+
+def test_a_team_that_never_moved_is_not_judged_and_the_last_one_standing_wins(contest):
+    ann, bob, _ = (contest.admit(name) for name in NAMES)
+    contest.end("registration")
+    contest.desk(ann).write("A")
+    contest.desk(bob).write("B")
+    contest.end("writing")
+    assert len(contest.judge(contest.admit("jo", "judge"), alphabetical)) == 1
+    contest.organiser.put(f"{contest.team('Ann')}/disqualification", {"reason": "Peeked"})
+    contest.end("judging")
+    assert places(contest) == [("Bob", 1), ("Cy", None), ("Ann", None)]
+
+
+def test_a_disqualification_changes_published_results_only_if_asked_to(contest_with):
+    contest = contest_with(template="golf", phrase="oxen")
+    *_, cy = written(contest, [" oxen", " my oxen", " very big oxen"])
+    contest.end("judging")
+    published, path = places(contest), f"{contest.team('Ann')}/disqualification"
+    contest.organiser.put(path, {"reason": "Peeked"})
+    assert places(contest) == published
+    contest.organiser.put(path, {"reason": "Peeked", "published": True})
+    assert places(contest) == [("Bob", 1), ("Cy", 2), ("Ann", None)]
+    assert "The published results have changed" in cy.page(contest.url)
+    contest.organiser.delete(f"{path}?published=true")
+    assert places(contest) == published
 
 
 def test_players_never_judge_their_own_and_nobody_judges_the_disqualified(contest_with):
@@ -147,7 +189,8 @@ def test_rounds_add_up_and_the_csv_is_the_board(contest_with):
     contest.end("judging")
     totals = players[0].get(f"{contest.path}/championship")
     assert [(each["team"], each["total"]) for each in totals] == [("Bob", 5), ("Ann", 3), ("-Cy", 3)]
-    assert "<b>Bob</b> wins the" in players[0].page(contest.url)
+    assert "<b>Bob</b> wins the" in (page := players[0].page(contest.url))
+    assert all(f">{each['bits']:.2f}</td>" in page for each in totals)
     contest.organiser.post(f"{contest.path}/rounds", {})
     assert "wins the" not in players[0].page(contest.url)
 

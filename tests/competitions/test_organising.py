@@ -1,27 +1,12 @@
 import hashlib
-from datetime import timedelta
 
 import pytest
-from django.utils import timezone
 
+from tests.competitions.contest import later
 from tests.support.people import PASSWORD, Person, run_jobs
 from treadle.sdk.catalogue import CatalogueModel
 from treadle.sdk.people import User
 from treadle_competitions.models import Entry, Round
-
-
-def later(minutes):
-    return (timezone.now() + timedelta(minutes=minutes)).isoformat()
-
-
-@pytest.fixture
-def wait(monkeypatch):
-    def jump(minutes):
-        now = timezone.now
-        monkeypatch.setattr(timezone, "now", lambda: now() + timedelta(minutes=minutes))
-        run_jobs()
-
-    return jump
 
 
 def test_the_clock_runs_a_round_from_stored_jobs_alone(contest_with, wait):
@@ -29,7 +14,7 @@ def test_the_clock_runs_a_round_from_stored_jobs_alone(contest_with, wait):
     ann = contest.admit("ann")
     wait(90)
     assert (contest.state()["phase"], contest.state(ann)["terms"]["prompt"]) == ("registration", "")
-    wait(20)
+    wait(10)
     assert (contest.state()["phase"], contest.state(ann)["terms"]["prompt"]) == ("writing", "It was a dark night")
     contest.organiser.post(f"{contest.round}/extensions", {"minutes": 50})
     wait(130)
@@ -49,7 +34,8 @@ def test_the_hash_comes_first_then_the_heads_then_the_seed(contest, desk):
     assert contest.end("writing", jobs=False)["seed"] == ""
     contest.end("writing", status=409)
     run_jobs()
-    closed = contest.state()
+    assert (len(contest.state()["head"]), contest.state()["seed"]) == (64, "")
+    closed = contest.end("judging")
     assert hashlib.sha256(closed["seed"].encode()).hexdigest() == opened["seed_hash"]
     log = " ".join(line["text"] for line in contest.organiser.get(f"{contest.path}/log"))
     assert log.index(opened["seed_hash"]) < log.index(closed["head"]) < log.index(closed["seed"])
@@ -58,6 +44,7 @@ def test_the_hash_comes_first_then_the_heads_then_the_seed(contest, desk):
 def test_rules_lock_and_teams_freeze_at_the_start(contest):
     assert "No team" in contest.end("registration", status=409)["detail"]
     ann = contest.admit("ann")
+    team_link = ann.post(f"{contest.path}/team-links")["url"]
     assert contest.organiser.patch(contest.round, {"budget": 9})["terms"]["length"] == 30
     contest.end("registration")
     assert contest.desk(ann).state["rules"]["budget"] == 9
@@ -66,7 +53,8 @@ def test_rules_lock_and_teams_freeze_at_the_start(contest):
     contest.organiser.patch(contest.round, {"starts_at": later(50)}, status=409)
     assert contest.organiser.patch(contest.round, {"closes_at": later(50)})["closes_at"]
     contest.admit("late", status=409)
-    contest.teammate(ann, "later", status=409)
+    ann.post(f"{contest.path}/team-links", status=409)
+    contest.admit("later", link=team_link, status=409)
     ann.delete(f"{contest.path}/seats/{ann.seat['id']}", status=409)
     contest.admit("jo", "judge")
 
@@ -116,6 +104,7 @@ def test_one_place_each_and_teams_no_larger_than_allowed(contest):
     ann = contest.admit("ann")
     bob = contest.teammate(ann, "bob")
     assert "full" in contest.teammate(ann, "cy", status=409).seat["detail"]
+    assert "Ann is full" in Person().page(ann.post(f"{contest.path}/team-links")["url"])
     for role in ("player", "judge", "spectator"):
         bob.post(f"competitions/links/{contest.link(role).split('/')[-2]}", {}, status=409)
     bob.delete(f"{contest.path}/seats/{ann.seat['id']}", status=404)

@@ -14,6 +14,8 @@ def test_reading_competitions_boards_and_desks(contest_with, project):
         desk, api = contest.desk(players[0]), f"/api/v1/{contest.round}"
         shared = [contest.url, f"/api/v1/{contest.path}/overview", f"{api}/standings", "/competitions/"]
         found = queries(players[0], [*shared, f"/api/v1/{desk.path}", f"/{desk.path}/"])
+        for player in players:
+            contest.desk(player).write("x")
         contest.end("writing")
         contest.judge(contest.admit(f"judge{teams}", "judge"), alphabetical)
         own = [f"/competitions/organise/{contest.id}/", f"/{contest.round}/votes/", f"/competitions/{project.pk}/"]

@@ -68,8 +68,9 @@ def test_nor_does_a_socket(contest_with, socket_of):
 
 def test_judging_links_no_text_to_a_team(contest_with):
     contest = contest_with()
-    ann, _, judge = contest.admit("annabel"), contest.admit("roberta"), contest.admit("jo", "judge")
+    ann, rival, judge = contest.admit("annabel"), contest.admit("roberta"), contest.admit("jo", "judge")
     contest.end("registration")
+    contest.desk(rival).write("x")
     contest.desk(ann).write(WORDS)
     contest.end("writing")
     page = judge.page(f"/{contest.round}/judge/")
@@ -83,11 +84,22 @@ def test_judging_links_no_text_to_a_team(contest_with):
     assert contest.rows()["Annabel"]["score"]
 
 
+def test_the_seed_that_would_rebuild_the_reference_is_secret_during_judging(contest_with, project):
+    contest = contest_with(reference=True, public=True)
+    ann, judge = contest.admit("ann"), contest.admit("jo", "judge")
+    contest.end("registration")
+    contest.end("writing")
+    for person in judge, contest.organiser:
+        assert Round.objects.get().seed not in all_that_is_served(person, contest, contest.desk(ann), project)
+
+
 def test_whoever_can_vote_sees_no_scores_move_even_as_an_organiser(contest_with):
     contest = contest_with(audience_vote=True)
     contest.organiser.post(f"{contest.path}/seats", {"role": "judge"})
-    _, _, spectator = contest.admit("ann"), contest.admit("bob"), contest.admit("sam", "spectator")
+    *players, spectator = contest.admit("ann"), contest.admit("bob"), contest.admit("sam", "spectator")
     contest.end("registration")
+    for player in players:
+        contest.desk(player).write("x")
     contest.end("writing")
     assert contest.judge(contest.organiser, lambda left, right: {"verdict": "left"})
     for person in contest.organiser, spectator:

@@ -2,11 +2,9 @@
 
 import copy
 import hashlib
-import io
 import json
 
 import pytest
-from django.core.management import call_command
 
 from tests.support.people import run_jobs
 from treadle.sdk.errors import Refused
@@ -44,20 +42,10 @@ def ledger(contest):
     return found
 
 
-@pytest.fixture
-def verify(tmp_path, tiny_weights):
-    def run(ledger, *options):
-        path, said = tmp_path / "ledger.json", io.StringIO()
-        path.write_bytes(ledger if isinstance(ledger, bytes) else json.dumps(ledger).encode())
-        call_command("verify", path, "--model", tiny_weights.source, *options, stdout=said)
-        return said.getvalue()
-
-    return run
-
-
 def test_a_true_ledger_verifies_however_it_was_saved_and_names_nobody(contest, ledger, verify, tiny_weights):
     published = contest.state()
-    assert "Entries: 2. Moves: 6." in verify(ledger, "--head", published["head"], "--seed-hash", published["seed_hash"])
+    hashes = [f"--{name.replace('_', '-')}={published[name]}" for name in ("head", "seed_hash", "terms_hash")]
+    assert "Entries: 2. Moves: 5." in verify(ledger, *hashes)
     assert rehashed(copy.deepcopy(ledger)) == ledger
     assert not any(word in json.dumps(ledger).lower() for word in ("annabel", "olive", tiny_weights.source))
     text = json.dumps(ledger, indent=2, ensure_ascii=False).replace(".0,", ",")
@@ -95,8 +83,6 @@ def test_each_alteration_is_named_by_its_move(ledger, verify, tiny):
         (drop_the_pass, "move 3: Token . of draft 0 is not the seed's choice"),
         (lambda r: r.__delitem__(slice(4, 6)), "move 3: It is numbered 4"),
         (lambda r: r.__delitem__(slice(8, None)), "move 5: The entry stops before"),
-        (lambda r: r[0]["rules"].update(budget=3.0), "move 2: That text costs"),
-        (lambda r: r[0].update(prompt="Another prompt"), "move 1: Token"),
     ]
     for alter, fault in cases:
         altered = copy.deepcopy(ledger)
@@ -105,6 +91,51 @@ def test_each_alteration_is_named_by_its_move(ledger, verify, tiny):
         altered["entries"][0] = [{"record": record} for record in records]
         with pytest.raises(Refused, match=f"Entry {records[0]['entry']}, {fault}"):
             verify(rehashed(altered))
+
+
+def test_every_entry_must_agree_with_the_published_terms(contest, ledger, verify):
+    def altered(ledger, entries=slice(1, 2), more=(), **terms):
+        changed = copy.deepcopy(ledger)
+        for links in changed["entries"][entries]:
+            links[0]["record"].update(terms)
+            links += [{"record": record} for record in more]
+        return rehashed(changed)
+
+    released = {name: ledger[name] for name in ("format", "seed", "head", "entries")} | {"version": 1}
+    assert "states no terms" in verify(released)
+    path, poor = {"kind": "path", "steps": [], "price": -50.0}, ledger["terms"]["rules"] | {"budget": 3.0}
+    richer = altered(ledger, slice(2), rules=poor | {"budget": 300.0})
+    richer["terms"]["rules"]["budget"] = 300.0
+    cases = [
+        (altered(ledger, prompt="Another prompt"), "another prompt than the round"),
+        (altered(ledger, rules=poor), "other rules than the round"),
+        (altered(ledger, sealed=False, more=[path]), "marked open, unlike the round"),
+        (altered(released, sealed=False, more=[path]), "marked sealed, unlike the round"),
+        (altered(released | {"entries": released["entries"][1:]}, slice(1), [path], sealed=False), "below zero"),
+        (altered(released, slice(2), rules=poor), "move 2: That text costs"),
+        (altered(released, slice(2), prompt="Another prompt"), "move 1: Token"),
+    ]
+    for forged, fault in cases:
+        with pytest.raises(Refused, match=fault):
+            verify(forged)
+    for other_terms in richer, released:
+        with pytest.raises(Refused, match="terms do not match the published hash"):
+            verify(other_terms, "--terms-hash", contest.state()["terms_hash"])
+
+
+def test_a_debate_and_an_open_round_with_a_reference_verify(contest_with, verify):
+    contest = contest_with(prompt="I say {side}.", sides="yes\nno", sealed=False, reference=True)
+    ann, *_ = [contest.admit(name) for name in ("ann", "bob", "cy")]
+    for phase in "registration", "writing", "judging":
+        contest.end(phase)
+    ledger = ann.get(f"{contest.round}/ledger")
+    for same in ledger, ledger | {"version": 1, "terms": None}:
+        assert "holds. Entries: 4." in verify(same)
+    next(links for links in ledger["entries"] if links[0]["record"]["prompt"] == "I say no.")[0]["record"].update(
+        prompt="I say yes."
+    )
+    with pytest.raises(Refused, match="dealt evenly"):
+        verify(rehashed(ledger))
 
 
 def test_the_chain_the_seed_and_the_published_head_are_checked(ledger, verify):
@@ -121,7 +152,7 @@ def test_the_chain_the_seed_and_the_published_head_are_checked(ledger, verify):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [(b"", "not JSON"), (b"\xff\x00\x01", "not JSON"), (b"[" * 10**5, "not JSON"), (b"[]", "not a version 1 ledger")],
+    [(b"", "not JSON"), (b"\xff\x00\x01", "not JSON"), (b"[" * 10**5, "not JSON"), (b"[]", "not a ledger of version")],
     ids=["empty", "binary", "nested", "list"],
 )
 def test_other_files_get_a_clear_message(verify, content, message):

@@ -16,7 +16,7 @@ def populate(project, owner):
             "seat_id": seat,
             "ballot_id": entry,
         },
-        topics=[f"competition:{competition}", f"board:{round_}.public", f"entry:{entry}"],
+        topics=[f"competition:{competition}", f"board:{round_}.public", f"entry:{entry}", f"seats:{owner.user.pk}"],
         public={"competitions/", "competitions/daily/", "api/v1/competitions/public"},
         members={"api/v1/competitions/mine"},
     )

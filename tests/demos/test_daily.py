@@ -2,11 +2,13 @@ from datetime import date, timedelta
 
 import pytest
 from django.db.models import F
+from django.utils import timezone
 
 from tests.competitions.contest import Desk
 from tests.demos.conftest import id_in, start
-from tests.support.people import Person
+from tests.support.people import PASSWORD, Person
 from treadle_competitions.daily import attempts
+from treadle_competitions.host.backups import restored
 from treadle_competitions.models import Entry, LedgerRecord
 from treadle_competitions.science import puzzles
 
@@ -29,7 +31,7 @@ def test_no_puzzle_returns_for_667_days():
 
 
 def test_the_board_ranks_by_bits_with_ties_and_shows_no_text(play, owner, stranger):
-    wordy, terse, twin, unfinished = play(owner), play(Person()), play(Person()), play(Person())
+    wordy, terse, twin, unfinished = play(owner), play(Person("bob")), play(Person("cy")), play(Person())
     wordy.write(" zq")
     spent = [desk.write(" ox")["spent"] for desk in (wordy, terse, twin)]
     unfinished.draw(drafts=2)
@@ -60,3 +62,28 @@ def test_a_finish_after_midnight_is_not_on_the_board(play, owner):
     assert attempts.finishes(DAY).count() == 1
     LedgerRecord.objects.update(at=F("at") + timedelta(days=365 * 200))
     assert attempts.finishes(DAY).count() == 0
+
+
+def test_a_guest_sees_where_they_would_place_and_keeps_the_entry_on_signing_in(play, owner, editor, stranger):
+    play(owner).write(" big ox")
+    desk = play(guest := Person())
+    desk.write(" ox")
+    assert "That would be place 1 of 2" in guest.page(f"/competitions/daily/entries/{desk.id}/")
+    guest.client.post("/account/sign-in/", {"login": editor.user.username, "password": PASSWORD})
+    assert play(editor).id == desk.id
+    assert [row["entry"].player for row in stranger.client.get("/competitions/daily/").context["rows"]] == [owner.user]
+
+
+def test_an_account_that_has_played_keeps_its_own_entry_and_the_guests(play, owner):
+    own, second = play(owner), play(guest := Person())
+    guest.client.post("/account/sign-in/", {"login": owner.user.username, "password": PASSWORD})
+    assert play(owner).id == own.id
+    owner.get(second.path)
+
+
+def test_an_entry_that_a_restore_rewound_is_not_ranked(play, owner, editor):
+    play(editor).write(" big ox")
+    desk = play(owner)
+    restored.item(timezone.now())
+    desk.write(" ox")
+    assert [record.entry.player for record in attempts.ranked_finishes(DAY)] == [editor.user]

@@ -111,7 +111,7 @@ class Contest:
 
         insist(self.admin, "POST", f"{self.round}/advance", phase="writing")
         deadline = time.monotonic() + PATIENCE
-        while not (closed := insist(self.admin, "GET", f"{self.round}/overview"))["seed"]:
+        while (closed := insist(self.admin, "GET", f"{self.round}/overview"))["phase"] != "judging":
             assert time.monotonic() < deadline, "The round never closed."
             time.sleep(0.2)
         insist(self.admin, "POST", f"{self.round}/advance", phase="judging")

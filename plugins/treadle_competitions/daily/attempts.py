@@ -23,15 +23,29 @@ def entries(day: date | None = None) -> QuerySet[Entry]:
     return played.filter(day=day) if day else played
 
 
+def entry_of(user: User, day: date) -> Entry | None:
+    """Someone who played both with their account and as a guest has two. The account's own counts."""
+    return entries(day).filter(player=user).order_by("as_guest").first()
+
+
 @transaction.atomic
 def enter(house: Project, user: User) -> Entry:
-    """Everyone plays the model that the day began with."""
+    """The person's entry for today, which is opened if need be. Everyone plays the model that the day began with."""
     Project.objects.select_for_update(no_key=True).get(pk=house.pk)
     puzzle = puzzle_of(today())
-    if own := entries(puzzle.day).filter(player=user).first():
+    if own := entry_of(user, puzzle.day):
         return own
     model = other.model if (other := entries(puzzle.day).first()) else find_model()
-    return open_entry(Entry.Kind.DAILY, house, model, puzzle.opening, puzzle.rules, player=user, day=puzzle.day)
+    return open_entry(
+        Entry.Kind.DAILY,
+        house,
+        model,
+        puzzle.opening,
+        puzzle.rules,
+        player=user,
+        day=puzzle.day,
+        as_guest=user.is_guest,
+    )
 
 
 def finishes(day: date) -> QuerySet[LedgerRecord]:
@@ -39,6 +53,11 @@ def finishes(day: date) -> QuerySet[LedgerRecord]:
     midnight = datetime.combine(day + timedelta(days=1), time(), UTC)
     records = LedgerRecord.objects.filter(entry__in=entries(day), ended="phrase", at__lt=midnight)
     return records.filter(entry__player__is_active=True).order_by("bits", "at")
+
+
+def ranked_finishes(day: date) -> QuerySet[LedgerRecord]:
+    """Leaves out entries that may have been a second try: a guest can drop their cookie, and a restore undoes moves."""
+    return finishes(day).filter(entry__as_guest=False, entry__restored=False)
 
 
 def forget(user: User) -> None:

@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 
 from treadle.sdk.demos import demos_are_on, person_of
+from treadle.sdk.links import shareable_url
 from treadle.sdk.people import Request, public
 from treadle_competitions.access import entry_for
 from treadle_competitions.daily import attempts
@@ -29,7 +30,7 @@ def board(request: HttpRequest) -> HttpResponse:
     if not demos_are_on() or (day != today and not attempts.entries(day).exists()):
         raise Http404
     rows: list[dict[str, Any]] = []
-    for record in attempts.finishes(day).select_related("entry__player")[:BOARD_ROWS]:
+    for record in attempts.ranked_finishes(day).select_related("entry__player")[:BOARD_ROWS]:
         place = rows[-1]["place"] if rows and record.bits - rows[-1]["bits"] < TIE else len(rows) + 1
         rows.append(
             {"place": place, "bits": record.bits, "entry": record.entry, "trail": trail(record.entry.line.steps)}
@@ -37,10 +38,11 @@ def board(request: HttpRequest) -> HttpResponse:
     person, before = person_of(request), day - timedelta(days=1)
     context = {
         "puzzle": puzzle_of(day),
+        "has_account": person and not person.is_guest,
         "is_today": day == today,
         "rows": rows,
         "players": attempts.entries(day).count(),
-        "own": person and attempts.entries(day).filter(player=person).first(),
+        "own": person and attempts.entry_of(person, day),
         "before": attempts.entries(before).exists() and before,
     }
     return render(request, "competitions/daily_board.html", context)
@@ -62,15 +64,22 @@ def result(request: HttpRequest, entry_id: UUID) -> HttpResponse:
 def _outcome(request: HttpRequest, entry: Entry) -> dict[str, Any]:
     day = entry.day
     assert day
-    context: dict[str, Any] = {"entry": entry, "day": day, "phrase": entry.rules.phrase, "ended": entry.line.ended}
-    if context["ended"] and (own := (finishes := attempts.finishes(day)).filter(entry=entry).first()):
+    context: dict[str, Any] = {
+        "entry": entry,
+        "day": day,
+        "ranked": not (entry.as_guest or entry.restored),
+        "phrase": entry.rules.phrase,
+        "ended": entry.line.ended,
+    }
+    if context["ended"] and (own := attempts.finishes(day).filter(entry=entry).first()):
+        rivals = attempts.ranked_finishes(day).exclude(entry=entry)
         moves = trail(entry.line.steps)
-        link = request.build_absolute_uri(reverse("competitions:daily-result", args=[entry.pk]))
+        link = shareable_url(request, reverse("competitions:daily-result", args=[entry.pk]))
         context |= {
             "bits": own.bits,
             "trail": moves,
-            "place": finishes.filter(bits__lt=own.bits - TIE).count() + 1,
-            "finishers": finishes.count(),
-            "boast": f"Bit golf {day}: {own.bits:.2f} bits {moves} {link}",
+            "place": rivals.filter(bits__lt=own.bits - TIE).count() + 1,
+            "finishers": rivals.count() + 1,
+            "share_line": f"Bit golf {day}: {own.bits:.2f} bits {moves} {link}",
         }
     return context

@@ -37,6 +37,7 @@ demo = demos.offer(
         forget=attempts.forget,
         allows=(
             Allow("POST entries/*/draw", 2, Drawing),
+            Allow("POST entries/*/draw-quote", within=Drawing),
             Allow("POST entries/*/decide"),
             Allow("POST entries/*/likes"),
             Allow("POST entries/*/finish", 5),

@@ -72,8 +72,9 @@ def offered(project: Project) -> list[Scorer]:
 def _load(key: str, version: str) -> Scorer | None:
     """A retired model is found too."""
     kind, _, model_id = key.partition(":")
-    model = CatalogueModel.objects.filter(pk=model_id).first()
-    return model and (Likelihood(model) if kind == "competitions.likelihood" else Similarity(model))
+    if not (model := CatalogueModel.objects.filter(pk=model_id).first()):
+        return None
+    return Likelihood(model) if kind == "competitions.likelihood" else Similarity(model)
 
 
 loader = scorer_loaders.offer(ScorerLoader("competitions.", _load))

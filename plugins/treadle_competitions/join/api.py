@@ -4,6 +4,7 @@ from django.shortcuts import get_object_or_404
 from ninja import Router
 
 from treadle.sdk.errors import Refused
+from treadle.sdk.links import shareable_url
 from treadle.sdk.people import Request, limit_rate
 from treadle_competitions.access import competition_for, competitions_of
 from treadle_competitions.join import links, schemas, seats
@@ -22,7 +23,7 @@ def list_mine(request: Request) -> list[Listed]:
 @router.post("/{uuid:competition_id}/links", response=Url)
 def make_link(request: Request, competition_id: UUID, body: schemas.NewLink) -> Url:
     path = links.make_link(competition_for(request.user, competition_id, "organise"), request.user, body.role)
-    return Url(url=request.build_absolute_uri(path))
+    return Url(url=shareable_url(request, path))
 
 
 @router.delete("/{uuid:competition_id}/links")
@@ -36,9 +37,11 @@ def make_team_link(request: Request, competition_id: UUID) -> Url:
     competition = competition_for(request.user, competition_id, "take part")
     if not (competition.seat and competition.seat.team):
         raise Refused("You are in no team here.", 403)
+    if competition.started:
+        raise Refused(seats.FROZEN, 409)
     limit_rate(request, "team links", 20)
     path = links.make_link(competition, request.user, Role.PLAYER, competition.seat.team)
-    return Url(url=request.build_absolute_uri(path))
+    return Url(url=shareable_url(request, path))
 
 
 @router.post("/links/{secret}", response=schemas.SeatOut)

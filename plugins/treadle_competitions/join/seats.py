@@ -7,6 +7,7 @@ from treadle.sdk.live import recheck_access
 from treadle.sdk.people import User
 from treadle_competitions.models import Competition, Participant, Role, Team
 from treadle_competitions.organise.audit_log import note
+from treadle_competitions.topics import seats_topic
 
 MOST_TEAMS = 200
 FROZEN = "Teams were frozen when writing opened."
@@ -14,9 +15,9 @@ FROZEN = "Teams were frozen when writing opened."
 
 @transaction.atomic
 def join(competition: Competition, user: User, role: str, team: Team | str = "", approved: bool = True) -> Participant:
-    """A player joins `team`, or starts one of that name. Nobody has two roles, so no rival or judge can spectate.
+    """A player joins `team`, or starts one of that name. Any earlier request of theirs that still waits is withdrawn.
 
-    A request of theirs that still waits for approval is withdrawn.
+    Each person has one role, so that a rival or judge cannot also read along as a spectator.
     """
     fresh = Competition.objects.select_for_update(no_key=True).get(pk=competition.pk)
     if seat := fresh.participants.filter(user=user).first():
@@ -39,6 +40,7 @@ def approve(seat: Participant, user: User) -> None:
         raise Refused(FROZEN, 409)
     Participant.objects.filter(pk=seat.pk).update(approved=True)
     note(seat.competition, user, f"Approved {seat.user} as a {seat.role}.")
+    seats_topic.publish(seat.user_id, "changed")
     recheck_access(seat.user)
 
 
@@ -51,7 +53,17 @@ def remove(seat: Participant, user: User) -> None:
         raise Refused("Roles were fixed when writing opened.", 409)
     _vacate(seat)
     note(seat.competition, user, "Left." if seat.user == user else f"Removed {seat.user}.")
+    seats_topic.publish(seat.user_id, "changed")
     recheck_access(seat.user)
+
+
+def obstacle_to_playing(competition: Competition, team: Team | None) -> str:
+    """Why nobody can join `team` now or, without one, start a new team."""
+    if competition.started:
+        return FROZEN
+    if team:
+        return f"{team.name} is full." if team.members.count() >= competition.team_size else ""
+    return f"A competition can have at most {MOST_TEAMS} teams." if competition.teams.count() >= MOST_TEAMS else ""
 
 
 def _vacate(seat: Participant, keep: Team | str = "") -> None:
@@ -61,15 +73,11 @@ def _vacate(seat: Participant, keep: Team | str = "") -> None:
 
 
 def _team_for(competition: Competition, user: User, team: Team | str) -> Team:
-    if competition.started:
-        raise Refused(FROZEN, 409)
+    if reason := obstacle_to_playing(competition, team if isinstance(team, Team) else None):
+        raise Refused(reason, 409)
     if isinstance(team, Team):
-        if team.members.count() >= competition.team_size:
-            raise Refused(f"{team.name} is full.", 409)
         return team
     name, taken = " ".join(team.split()) or user.username, list(competition.teams.values_list("name", flat=True))
     if name.casefold() in map(str.casefold, taken):
         raise Refused(f"There is already a team called {name}. To join it, ask a member for its link.", 409)
-    if len(taken) >= MOST_TEAMS:
-        raise Refused(f"A competition can have at most {MOST_TEAMS} teams.", 409)
     return competition.teams.create(name=name)

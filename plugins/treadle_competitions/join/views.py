@@ -26,6 +26,6 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
             problem = refusal.message
         else:
             return redirect("competitions:mine" if competition.approval else competition)
-    too_late = link.role == Role.PLAYER and competition.started
-    context = {"link": link, "form": admission.form, "team": team, "problem": problem, "too_late": too_late}
+    obstacle = seats.obstacle_to_playing(competition, link.team) if link.role == Role.PLAYER else ""
+    context = {"link": link, "form": admission.form, "team": team, "problem": problem, "obstacle": obstacle}
     return render(request, "competitions/join.html", context)

@@ -25,6 +25,12 @@ def vote(request: Request, round_id: UUID, ballot_id: UUID, body: schemas.Vote) 
     once(request, lambda: votes.cast(round_, request.user, ballot_id, body.verdict or "", body.marks))
 
 
+@router.delete("/rounds/{uuid:round_id}/ballots/{uuid:ballot_id}")
+def take_back(request: Request, round_id: UUID, ballot_id: UUID) -> None:
+    """Take back your vote, to cast it again."""
+    votes.take_back(round_for(request.user, round_id, "take part"), request.user, ballot_id)
+
+
 @router.post("/rounds/{uuid:round_id}/ballots/{uuid:ballot_id}/void")
 def void(request: Request, round_id: UUID, ballot_id: UUID, body: schemas.Voiding) -> None:
     """Stop counting this vote, or all that its judge has cast in the round."""
@@ -32,7 +38,7 @@ def void(request: Request, round_id: UUID, ballot_id: UUID, body: schemas.Voidin
     once(request, lambda: votes.void(round_, request.user, ballot_id, body.reason, body.scope == "judge"))
 
 
-@router.get("/rounds/{uuid:round_id}/votes")
+@router.get("/rounds/{uuid:round_id}/votes", response=list[schemas.RawVote])
 def list_votes(request: Request, round_id: UUID) -> list[dict[str, object]]:
     return votes.raw_votes(round_for(request.user, round_id, "organise"))
 

@@ -2,28 +2,23 @@
 
 import math
 import random
-from dataclasses import dataclass
+from collections import Counter
 from typing import Literal
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from treadle.sdk.errors import Refused
 from treadle.sdk.people import User
 from treadle_competitions.judge import schemas
-from treadle_competitions.models import Ballot, Participant, Role, Round
+from treadle_competitions.judge.schemas import Progress
+from treadle_competitions.models import Ballot, Entry, LedgerRecord, Participant, Role, Round
 from treadle_competitions.science.pairs import next_showing
 from treadle_competitions.science.rules import split_spaces
 from treadle_competitions.science.terms import Terms
 
 Voice = Literal["judge", "audience"]
-
-
-@dataclass(frozen=True)
-class Progress:
-    done: int
-    remaining: int
 
 
 def voice_of(terms: Terms, seat: Participant | None) -> Voice | None:
@@ -37,7 +32,7 @@ def voice_of(terms: Terms, seat: Participant | None) -> Voice | None:
 
 
 def require_voice(round_: Round) -> Voice:
-    """For a round from `round_for`."""
+    """The caller's voice in a round from `round_for`. Refuses if they have none, or judging is not open."""
     if not (voice := voice_of(round_.terms, round_.competition.seat)):
         raise Refused("You are not a judge of this round, and it has no audience vote.", 403)
     if round_.phase != Round.Phase.JUDGING:
@@ -47,14 +42,14 @@ def require_voice(round_: Round) -> Voice:
 
 @transaction.atomic
 def next_ballot(round_: Round, user: User) -> tuple[Ballot | None, Progress]:
-    """The same ballot until it is cast, so that nobody can shop for a pair."""
+    """The judge's next ballot. It stays the same until it is cast, so nobody can reload to get another pair."""
     audience = require_voice(round_) == "audience"
     Round.objects.select_for_update(no_key=True).get(pk=round_.pk)
     seat, terms = round_.competition.seat, round_.terms
     entries = [entry for entry, team in _judged(round_) if not (seat and team and team == seat.team_id)]
     size = 1 if terms.decided_by == "rubric" and not audience else 2
     panel = _standing(round_).filter(audience=audience)
-    own = list(panel.filter(judge=user))
+    own = list(panel.filter(judge=user).order_by("-taken_back", "id"))
     done = sum(ballot.cast_at is not None for ballot in own)
     progress = Progress(done, max(0, _quota(terms, len(entries), size) - done))
     if waiting := next((ballot for ballot in own if not ballot.cast_at), None):
@@ -69,16 +64,24 @@ def next_ballot(round_: Round, user: User) -> tuple[Ballot | None, Progress]:
 
 
 def judging_progress(round_: Round) -> Progress:
-    """Of the judges, not the audience."""
+    """How far the judges are. The audience is not counted."""
     terms, teams = round_.terms, [team for _, team in _judged(round_)]
     size = 1 if terms.decided_by == "rubric" else 2
-    voters = list(_standing(round_).filter(audience=False).exclude(cast_at=None).values_list("judge", flat=True))
+    cast = list(_standing(round_).filter(audience=False).exclude(cast_at=None).values_list("judge", "voided_at"))
+    voters = Counter(judge for judge, _ in cast)
     remaining = 0
     for seat in Participant.objects.filter(competition=round_.competition_id, approved=True).select_related("team"):
         if voice_of(terms, seat) == "judge":
             others = len(teams) - (seat.team_id is not None and seat.team_id in teams)
-            remaining += max(0, _quota(terms, others, size) - voters.count(seat.user_id))
-    return Progress(len(voters), remaining)
+            remaining += max(0, _quota(terms, others, size) - voters[seat.user_id])
+    return Progress(sum(not voided_at for _, voided_at in cast), remaining)
+
+
+def lacks_votes(round_: Round) -> bool:
+    """Whether a round that is being judged has teams to rank, and no judge's vote to rank them by."""
+    if round_.phase != Round.Phase.JUDGING or not round_.terms.has_judges:
+        return False
+    return sum(team is not None for _, team in _judged(round_)) > 1 and not judging_progress(round_).done
 
 
 def _quota(terms: Terms, entries: int, size: int) -> int:
@@ -87,19 +90,26 @@ def _quota(terms: Terms, entries: int, size: int) -> int:
 
 def _judged(round_: Round) -> list[tuple[UUID, UUID | None]]:
     """Entries with their teams, less the disqualified and those that handed nothing in."""
-    entries = round_.entries.filter(Q(team=None) | Q(team__disqualified=""), records__tokens__gt=0)
-    return list(entries.values_list("id", "team").distinct())
+    return list(_judged_entries(round_).values_list("id", "team"))
+
+
+def _judged_entries(round_: Round) -> QuerySet[Entry]:
+    return round_.entries.filter(
+        Exists(LedgerRecord.objects.filter(entry=OuterRef("pk"), tokens__gt=0)), disqualified=""
+    )
 
 
 def _standing(round_: Round) -> QuerySet[Ballot]:
-    entries = [entry for entry, _ in _judged(round_)]
+    """The ballots all of whose entries are still being judged."""
+    entries = _judged_entries(round_)
     return round_.ballots.filter(Q(right=None) | Q(right__in=entries), left__in=entries)
 
 
 def describe_next_ballot(round_: Round, user: User) -> schemas.BallotOut:
-    """Texts alone: no name, no bits, and no sign of what was typed."""
+    """A ballot shows only texts: no name, no bits, and no sign of what was typed."""
     ballot, progress = next_ballot(round_, user)
     entries = [entry for entry in (ballot.left, ballot.right) if entry] if ballot else []
+    cast = _standing(round_).filter(judge=user, voided_at=None).exclude(cast_at=None)
     return schemas.BallotOut(
         id=ballot.pk if ballot else None,
         entries=[
@@ -108,4 +118,5 @@ def describe_next_ballot(round_: Round, user: User) -> schemas.BallotOut:
         rubric=round_.terms.rubric if len(entries) == 1 else [],
         done=progress.done,
         remaining=progress.remaining,
+        previous=cast.order_by("cast_at").values_list("id", flat=True).last(),
     )

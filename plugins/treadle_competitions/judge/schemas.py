@@ -1,5 +1,7 @@
 """What the endpoints for judging take and return."""
 
+from dataclasses import dataclass
+from datetime import datetime
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
@@ -8,6 +10,13 @@ from pydantic import BaseModel, Field, model_validator
 from treadle_competitions.models import Ballot
 from treadle_competitions.schemas import Grounds
 from treadle_competitions.science.terms import HIGHEST_MARK, LOWEST_MARK
+
+
+@dataclass(frozen=True)
+class Progress:
+    done: int
+    """Ballots that were cast and still count."""
+    remaining: int
 
 
 class Voiding(Grounds):
@@ -39,3 +48,16 @@ class BallotOut(BaseModel):
     rubric: list[str]
     done: int
     remaining: int
+    previous: UUID | None = Field(description="The last ballot that you cast, which you can take back")
+
+
+class RawVote(BaseModel):
+    ballot: UUID
+    judge: str | None
+    audience: bool
+    left: str
+    right: str | None
+    verdict: str
+    marks: list[int]
+    cast_at: datetime
+    void_reason: str

@@ -1,4 +1,4 @@
-"""Casting votes, and voiding them."""
+"""Casting votes, taking them back and voiding them."""
 
 from collections.abc import Sequence
 from uuid import UUID
@@ -14,7 +14,7 @@ from treadle_competitions.access import PLUGIN
 from treadle_competitions.judge.ballots import require_voice
 from treadle_competitions.models import Round
 from treadle_competitions.organise.audit_log import note
-from treadle_competitions.watch.standings import publish_board
+from treadle_competitions.watch.standings import publish_board, publish_board_soon
 
 VOTE_COLUMNS = ["ballot", "judge", "audience", "left", "right", "verdict", "marks", "cast_at", "void_reason"]
 
@@ -37,7 +37,20 @@ def cast(round_: Round, user: User, ballot_id: UUID, verdict: str = "", marks: S
     ballot.cast_at = timezone.now()
     ballot.save()
     record_usage(user, PLUGIN, "vote", project=round_.competition.project, tool=voice)
-    publish_board(round_.pk)
+    publish_board_soon(round_.pk)
+
+
+@transaction.atomic
+def take_back(round_: Round, user: User, ballot_id: UUID) -> None:
+    """Withdraw one's own vote while judging is open. Its ballot is the next to be shown."""
+    round_.phase = Round.objects.select_for_update(no_key=True).get(pk=round_.pk).phase
+    require_voice(round_)
+    ballot = get_object_or_404(round_.ballots, pk=ballot_id, judge=user)
+    if ballot.voided_at:
+        raise Refused("An organiser has voided that vote, so it cannot be cast again.", 409)
+    ballot.verdict, ballot.marks, ballot.cast_at, ballot.taken_back = "", [], None, True
+    ballot.save()
+    publish_board_soon(round_.pk)
 
 
 @transaction.atomic
@@ -45,10 +58,13 @@ def void(round_: Round, user: User, ballot_id: UUID, reason: str, whole_judge: b
     """The votes are kept, and no longer counted."""
     counted = round_.ballots.filter(voided_at=None).exclude(cast_at=None)
     ballot = get_object_or_404(counted, pk=ballot_id)
-    doomed = counted.filter(judge=ballot.judge) if whole_judge and ballot.judge else counted.filter(pk=ballot.pk)
-    count = doomed.update(voided_at=timezone.now(), void_reason=reason)
+    chosen = counted.filter(judge=ballot.judge) if whole_judge and ballot.judge else counted.filter(pk=ballot.pk)
+    count = chosen.update(voided_at=timezone.now(), void_reason=reason)
     judge = ballot.judge or "a former judge"
     note(round_.competition, user, f"Voided {count} of the votes by {judge} in round {round_.number}: {reason}")
+    if round_.phase == Round.Phase.RESULTS:
+        news = f"Round {round_.number}: Votes were voided, so the published results may have changed."
+        note(round_.competition, user, news, announced=True)
     publish_board(round_.pk)
 
 

@@ -5,15 +5,16 @@ from django.shortcuts import get_object_or_404
 from ninja import Router
 
 from treadle.sdk.catalogue import find_model
+from treadle.sdk.errors import Refused
 from treadle.sdk.jobs import once
 from treadle.sdk.people import Request
 from treadle.sdk.projects import Role, project_for
-from treadle_competitions.access import PLUGIN, competition_for, round_for
+from treadle_competitions.access import PLUGIN, competition_for, may_delete, round_for
 from treadle_competitions.models import Competition, Round, Team
-from treadle_competitions.organise import competitions, phases, rounds, schemas
+from treadle_competitions.organise import competitions, disqualifications, phases, rounds, schemas, scoring
 from treadle_competitions.organise.audit_log import note
 from treadle_competitions.organise.round_templates import TEMPLATES
-from treadle_competitions.schemas import CompetitionOut, Grounds, Listed, Options, RoundOut
+from treadle_competitions.schemas import CompetitionOut, Listed, Options, RoundOut
 from treadle_competitions.watch.overviews import describe, describe_round, listed
 
 router = Router()
@@ -49,7 +50,7 @@ def create_competition(request: Request, project_id: UUID, body: schemas.NewComp
 
 
 @router.patch("/{uuid:competition_id}", response=CompetitionOut)
-def change_competition(request: Request, competition_id: UUID, body: Options) -> CompetitionOut:
+def change_competition(request: Request, competition_id: UUID, body: schemas.OptionsEdit) -> CompetitionOut:
     competition = competition_for(request.user, competition_id, "organise")
     competitions.change(competition, request.user, **body.model_dump(exclude_unset=True))
     return describe(competition_for(request.user, competition_id))
@@ -59,8 +60,8 @@ def change_competition(request: Request, competition_id: UUID, body: Options) ->
 def delete_competition(request: Request, competition_id: UUID) -> None:
     """Whoever created it can delete it, and so can the project's owners."""
     competition = competition_for(request.user, competition_id, "organise")
-    if competition.created_by != request.user:
-        project_for(request.user, competition.project_id, Role.OWNER)
+    if not may_delete(request.user, competition):
+        raise Refused("Only its creator or an owner of the project can delete a competition.", 403)
     competitions.delete(competition, request.user)
 
 
@@ -76,7 +77,7 @@ def announce(request: Request, competition_id: UUID, body: schemas.Announcement)
     once(request, lambda: note(competition, request.user, body.text, announced=True))
 
 
-@router.get("/{uuid:competition_id}/log")
+@router.get("/{uuid:competition_id}/log", response=list[schemas.LogLine])
 def get_log(request: Request, competition_id: UUID) -> list[dict[str, Any]]:
     """The audit log, oldest first."""
     notices = competition_for(request.user, competition_id, "organise").notices.order_by("id")
@@ -84,21 +85,26 @@ def get_log(request: Request, competition_id: UUID) -> list[dict[str, Any]]:
 
 
 @router.put("/{uuid:competition_id}/teams/{uuid:team_id}/disqualification")
-def disqualify(request: Request, competition_id: UUID, team_id: UUID, body: Grounds) -> None:
-    competitions.disqualify(_team(request, competition_id, team_id), request.user, body.reason)
+def disqualify(request: Request, competition_id: UUID, team_id: UUID, body: schemas.Disqualification) -> None:
+    disqualifications.disqualify(
+        _team(request, competition_id, team_id), request.user, body.reason, body.published, body.revision
+    )
 
 
 @router.delete("/{uuid:competition_id}/teams/{uuid:team_id}/disqualification")
-def reinstate(request: Request, competition_id: UUID, team_id: UUID) -> None:
-    competitions.disqualify(_team(request, competition_id, team_id), request.user, "")
+def reinstate(request: Request, competition_id: UUID, team_id: UUID, published: bool = False) -> None:
+    """With `published`, the team also returns to rounds whose results are out."""
+    disqualifications.disqualify(_team(request, competition_id, team_id), request.user, "", published)
 
 
 @router.patch("/rounds/{uuid:round_id}", response=RoundOut)
-def change_round(request: Request, round_id: UUID, body: schemas.RoundChange) -> RoundOut:
+def change_round(request: Request, round_id: UUID, body: schemas.RoundEdit) -> RoundOut:
     """The rules lock when writing opens. Times that are still ahead can always be changed."""
     round_ = round_for(request.user, round_id, "organise")
-    model = find_model(body.model) if body.model else round_.model
-    changed = rounds.change_round(round_, request.user, model, body.terms_over(round_.terms), body.schedule())
+    model = round_.model if body.model in (None, "", round_.model.name) else find_model(body.model)
+    changed = rounds.change_round(
+        round_, request.user, model, body.terms_over(round_.terms), body.schedule(), body.revision
+    )
     return describe_round(changed, round_.competition)
 
 
@@ -120,6 +126,26 @@ def extend(request: Request, round_id: UUID, body: schemas.Extension) -> Any:
     return once(request, lambda: describe_round(phases.extend(round_, request.user, body.minutes), round_.competition))
 
 
+@router.post("/rounds/{uuid:round_id}/resume", response=RoundOut)
+def resume(request: Request, round_id: UUID) -> Any:
+    """Let teams write again after a pause, with the time that they had left."""
+    round_ = round_for(request.user, round_id, "organise")
+    return once(request, lambda: describe_round(phases.resume(round_, request.user), round_.competition))
+
+
+@router.post("/rounds/{uuid:round_id}/reopen", response=RoundOut)
+def reopen_judging(request: Request, round_id: UUID) -> Any:
+    """Take back the results, and open judging again."""
+    round_ = round_for(request.user, round_id, "organise")
+    return once(request, lambda: describe_round(phases.reopen_judging(round_, request.user), round_.competition))
+
+
+@router.put("/rounds/{uuid:round_id}/scorer")
+def replace_scorer(request: Request, round_id: UUID, body: schemas.NewScorer) -> None:
+    """Replace an automatic judge that no longer exists."""
+    scoring.replace(round_for(request.user, round_id, "organise"), request.user, body.scorer)
+
+
 @router.put("/rounds/{uuid:round_id}/freeze")
 def freeze(request: Request, round_id: UUID) -> None:
     """Until the results, all but organisers see the board as it is now."""
@@ -134,4 +160,4 @@ def unfreeze(request: Request, round_id: UUID) -> None:
 @router.post("/rounds/{uuid:round_id}/scoring")
 def score_again(request: Request, round_id: UUID) -> None:
     """Run the automatic judge again, after it failed."""
-    phases.start_scoring(round_for(request.user, round_id, "organise"))
+    scoring.start(round_for(request.user, round_id, "organise"))

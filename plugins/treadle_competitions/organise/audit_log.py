@@ -3,8 +3,9 @@ from django.dispatch import receiver
 from treadle.sdk.jobs import prune_log, tidy
 from treadle.sdk.people import User
 from treadle.sdk.projects import record_usage
-from treadle_competitions.access import PLUGIN, competition_topic
+from treadle_competitions.access import PLUGIN
 from treadle_competitions.models import Competition, Notice
+from treadle_competitions.topics import competition_topic
 
 
 @receiver(tidy)

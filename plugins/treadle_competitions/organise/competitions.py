@@ -1,4 +1,4 @@
-"""Making and changing competitions and their rounds."""
+"""Creating, changing and deleting competitions."""
 
 from typing import Any
 
@@ -8,11 +8,10 @@ from treadle.sdk.errors import Refused
 from treadle.sdk.live import recheck_access
 from treadle.sdk.people import User
 from treadle.sdk.projects import Project, log_activity
-from treadle_competitions.models import Competition, Team
+from treadle.sdk.revisions import check_revision
+from treadle_competitions.models import Competition
+from treadle_competitions.organise import scoring
 from treadle_competitions.organise.audit_log import note
-from treadle_competitions.play import desks
-from treadle_competitions.play.ledgers import locked
-from treadle_competitions.watch.standings import publish_board
 
 
 @transaction.atomic
@@ -24,8 +23,9 @@ def create(project: Project, user: User, title: str, **options: Any) -> Competit
 
 
 @transaction.atomic
-def change(competition: Competition, user: User, **options: Any) -> None:
+def change(competition: Competition, user: User, revision: str | None = None, **options: Any) -> None:
     fresh = Competition.objects.select_for_update(no_key=True).get(pk=competition.pk)
+    check_revision(revision, fresh.revision)
     changed = {name: value for name, value in options.items() if value != getattr(fresh, name)}
     if "team_size" in changed:
         if fresh.started:
@@ -41,21 +41,10 @@ def change(competition: Competition, user: User, **options: Any) -> None:
 @transaction.atomic
 def delete(competition: Competition, user: User) -> None:
     for round_ in competition.rounds.all():
+        scoring.unpin(round_)
         for entry in round_.entries.exclude(tree=None):
             assert entry.tree
             entry.tree.delete()
     log_activity(competition.project, user, f"deleted the competition “{competition.title}”")
     competition.delete()
     recheck_access()
-
-
-@transaction.atomic
-def disqualify(team: Team, user: User, reason: str) -> None:
-    """With no reason, the team is reinstated."""
-    team.disqualified = reason
-    team.save(update_fields=["disqualified"])
-    news = f"is disqualified: {reason}" if reason else "is reinstated."
-    note(team.competition, user, f"{team.name} {news}", announced=True)
-    for entry_id, round_id in team.entries.values_list("id", "round"):
-        desks.show(locked(entry_id))
-        publish_board(round_id)

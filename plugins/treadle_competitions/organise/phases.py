@@ -1,44 +1,28 @@
-"""A round's way from registration to results, by hand or by the clock. The clock is jobs, so it outlasts restarts."""
+"""Moving a round from registration to results, by hand or by the clock. The clock is jobs, so it outlasts restarts."""
 
 import random
-from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import timedelta
 from itertools import cycle
 
-from django.db import transaction
 from django.utils import timezone
 
 from treadle.sdk.errors import Refused
 from treadle.sdk.jobs import Again, Job, JobKind, Lane, Run, enqueue
 from treadle.sdk.people import User
-from treadle.sdk.registries import find_scorer
-from treadle_competitions.models import Competition, Entry, Round
+from treadle_competitions.judge.ballots import lacks_votes
+from treadle_competitions.models import PHASE_ENDS, Entry, Round
+from treadle_competitions.organise import scoring
 from treadle_competitions.organise.audit_log import note
-from treadle_competitions.play import desks, moves
-from treadle_competitions.play.ledgers import locked, open_entry
+from treadle_competitions.organise.schedule import announce, changing, pause, postpone, unpause
+from treadle_competitions.play import moves
+from treadle_competitions.play.ledgers import model_source, open_entry
 from treadle_competitions.play.open_rules import lend
 from treadle_competitions.science.dice import new_seed
 from treadle_competitions.science.ledger import round_head
-from treadle_competitions.science.terms import SIDE
-from treadle_competitions.watch.standings import publish_board
 
 Phase = Round.Phase
-DUE = {"registration": "starts_at", "writing": "closes_at", "judging": "results_at"}
-"""The field that says when each phase ends."""
-
-
-@contextmanager
-def changing(round_: Round) -> Iterator[Round]:
-    """The round, afresh and locked. Its competition is locked too, so that no team changes as a round starts."""
-    with transaction.atomic():
-        competition = Competition.objects.select_for_update(no_key=True).get(pk=round_.competition_id)
-        fresh = Round.objects.select_for_update(no_key=True).get(pk=round_.pk)
-        fresh.competition = competition
-        yield fresh
-        fresh.save()
-        publish_board(fresh.pk)
+LATE = timedelta(minutes=1)
+"""A phase that ends later than this, as after an outage, puts off the times that follow it."""
 
 
 def advance(round_: Round, user: User, phase: str) -> Round:
@@ -46,27 +30,40 @@ def advance(round_: Round, user: User, phase: str) -> Round:
     with changing(round_) as fresh:
         if fresh.phase != phase:
             raise Refused(f"The round is already in its {fresh.phase} phase.", 409)
-        if reason := _held_up(fresh):
+        if reason := _cannot_open(fresh) or _cannot_end(fresh):
             raise Refused(reason, 409)
-        _step(fresh, user)
+        wind_clocks(*unpause(fresh))
+        _end_phase(fresh, user)
     return fresh
 
 
 def extend(round_: Round, user: User, minutes: int) -> Round:
-    """Put off the end of the present phase, and all that follows it."""
+    """Put off the end of the present phase and all that follows it, in later rounds too. This also ends a pause."""
     with changing(round_) as fresh:
-        fields = list(DUE.values())
-        field = DUE.get(fresh.phase)
-        if not field or not getattr(fresh, field):
+        if not fresh.due_at:
             raise Refused("This phase has no deadline to extend.", 409)
-        for later in fields[fields.index(field) :]:
-            if due := getattr(fresh, later):
-                setattr(fresh, later, due + timedelta(minutes=minutes))
-        fresh.save()
-        note(fresh.competition, user, f"Round {fresh.number}: {fresh.phase} is extended by {minutes} min.", True)
-        wind_clock(fresh)
-        for entry_id in fresh.entries.values_list("id", flat=True):
-            desks.show(locked(entry_id))
+        unpause(fresh)
+        wind_clocks(fresh, *postpone(fresh, timedelta(minutes=minutes)))
+        announce(fresh, user, f"{fresh.phase} is extended by {minutes} min.")
+    return fresh
+
+
+def resume(round_: Round, user: User) -> Round:
+    with changing(round_) as fresh:
+        if not (fresh.paused_at and fresh.phase == Phase.WRITING):
+            raise Refused("Writing is not paused in this round.", 409)
+        wind_clocks(fresh, *unpause(fresh))
+        announce(fresh, user, "Writing has resumed.")
+    return fresh
+
+
+def reopen_judging(round_: Round, user: User) -> Round:
+    """Take back the results. They are next published by hand, unless the organiser sets a new time."""
+    with changing(round_) as fresh:
+        if fresh.phase != Phase.RESULTS or not fresh.terms.has_judges:
+            raise Refused("Judging can reopen only after the results, in a round that people judge.", 409)
+        fresh.phase, fresh.results_at = Phase.JUDGING, None
+        announce(fresh, user, "Judging has reopened. The results had been public, so judges may know who wrote what.")
     return fresh
 
 
@@ -77,21 +74,24 @@ def freeze(round_: Round, user: User, frozen: bool) -> Round:
     return fresh
 
 
-def wind_clock(round_: Round) -> None:
-    """Have a job look at the round when its phase is due to end. One that comes too early does nothing."""
-    if due_at := getattr(round_, DUE.get(round_.phase, ""), None):
-        enqueue(clock_job, {"round": round_.pk}, user=None, due_at=due_at)
+def wind_clocks(*rounds: Round) -> None:
+    """Have a job look at each round when its phase is due to end. A job that comes too early does nothing."""
+    for round_ in rounds:
+        if round_.due_at:
+            enqueue(clock_job, {"round": round_.pk}, user=None, due_at=round_.due_at)
 
 
-def start_scoring(round_: Round) -> None:
-    if round_.terms.scorer and round_.revealed_seed and not round_.scored_at:
-        enqueue(scoring_job, {"round": round_.pk}, user=None, project=round_.competition.project)
+def _cannot_open(round_: Round) -> str:
+    """Why writing cannot open until a person acts."""
+    if round_.phase != Phase.REGISTRATION:
+        return ""
+    if not round_.competition.teams.filter(members__approved=True).exists():
+        return "No team has joined yet."
+    return "Its automatic judge is gone. Choose another in the rules." if scoring.is_missing(round_) else ""
 
 
-def _held_up(round_: Round) -> str:
+def _cannot_end(round_: Round) -> str:
     match round_.phase:
-        case Phase.REGISTRATION if not round_.competition.teams.filter(members__approved=True).exists():
-            return "No team has joined yet."
         case Phase.CLOSING:
             return "The model is still finishing the entries."
         case Phase.JUDGING if round_.terms.needs_scores and not round_.scored_at:
@@ -101,103 +101,107 @@ def _held_up(round_: Round) -> str:
     return ""
 
 
-def _step(round_: Round, user: User | None) -> None:
-    setattr(round_, DUE[round_.phase], timezone.now())
+def _end_phase(round_: Round, user: User | None) -> None:
+    now = timezone.now()
+    # Whoever writes or judges next keeps the time that the schedule gave them.
+    if round_.phase != Phase.JUDGING and round_.due_at and (delay := now - round_.due_at) > LATE:
+        wind_clocks(*postpone(round_, delay))
+        announce(round_, None, f"{round_.phase} ended late, so the times after it were put off by as much.")
+    setattr(round_, PHASE_ENDS[round_.phase], now)
     match round_.phase:
         case Phase.REGISTRATION:
             _open_writing(round_)
-            news = f"Writing opened. The seed's hash is {round_.seed_hash}."
+            news = f"Writing opened. The seed's hash is {round_.seed_hash}, and the terms' is {round_.terms_hash}."
         case Phase.WRITING:
             round_.phase, news = Phase.CLOSING, "Writing closed."
             for entry_id in round_.entries.values_list("id", flat=True):
                 moves.close(entry_id)
             enqueue(closing_job, {"round": round_.pk}, user=None)
         case _:
-            round_.phase, news = Phase.RESULTS, "The results were published."
+            round_.phase, news = Phase.RESULTS, f"The results were published. The seed was {round_.seed}."
+    if round_.due_at and round_.due_at <= now:  # The next phase would end as it began, so it is left to the organiser.
+        setattr(round_, PHASE_ENDS[round_.phase], None)
     note(round_.competition, user, f"Round {round_.number}: {news}")
-    wind_clock(round_)
+    wind_clocks(round_)
 
 
 def _open_writing(round_: Round) -> None:
     competition, terms = round_.competition, round_.terms
-    round_.phase, round_.seed = Phase.WRITING, new_seed()
+    published = terms.published(model_source(round_.model), round_.model.revision)
+    round_.phase, round_.seed, round_.stored_published_terms = (
+        Phase.WRITING,
+        new_seed(),
+        published.model_dump(mode="json"),
+    )
+    scoring.pin(round_)
     teams = list(competition.teams.filter(members__approved=True).distinct())
     random.SystemRandom().shuffle(teams)
     # A disqualified team gets an entry too, in case it is reinstated, but its side must not unbalance the others'.
     teams.sort(key=lambda team: bool(team.disqualified))
     for team, side in zip([*teams, *[None] * terms.reference], cycle(terms.sides or [""])):
-        prompt, sealed = terms.prompt.replace(SIDE, side), terms.sealed or team is None
-        fields = {"round": round_, "team": team, "side": side, "sealed": sealed}
-        kind = Entry.Kind.TEAM if team else Entry.Kind.REFERENCE
-        entry = open_entry(kind, competition.project, round_.model, prompt, terms.rules, round_.seed, **fields)
+        entry = open_entry(
+            Entry.Kind.TEAM if team else Entry.Kind.REFERENCE,
+            competition.project,
+            round_.model,
+            published.prompt_for(side),
+            terms.rules,
+            round_.seed,
+            round=round_,
+            team=team,
+            side=side,
+            sealed=terms.sealed or team is None,
+            disqualified=team.disqualified if team else "",
+        )
         if team is None:
             moves.close(entry.pk)
-        elif not sealed:
+        elif not terms.sealed:
             lend(entry)
 
 
-def _round_of(job: Job) -> Round | None:
-    return Round.objects.filter(pk=job.arguments["round"]).first()
-
-
 def _tick(run: Run) -> Again | None:
-    if not (round_ := _round_of(run.job)):
+    """End a phase that is due. Where people have not done their part, pause, or the first to do it would end it."""
+    if not (round_ := Round.objects.filter(pk=run.arguments["round"]).first()):
         return None
     with run.saving(), changing(round_) as fresh:
-        due_at = getattr(fresh, DUE.get(fresh.phase, ""), None)
-        if due_at and due_at <= timezone.now():
-            if _held_up(fresh):
-                return Again(30)
-            _step(fresh, None)
+        if fresh.paused_at or not fresh.due_at or fresh.due_at > timezone.now():
+            return None
+        if _cannot_end(fresh) or _waits_for_earlier_round(fresh):
+            return Again(30)
+        if reason := _cannot_open(fresh) or ("No judge has voted yet." if lacks_votes(fresh) else ""):
+            pause(fresh, fresh.due_at, reason)
+        else:
+            _end_phase(fresh, None)
     return None
+
+
+def _waits_for_earlier_round(round_: Round) -> bool:
+    """An earlier round that is paused or overdue will put this one off when it goes on."""
+    earlier, now = round_.competition.rounds.filter(number__lt=round_.number), timezone.now()
+    return round_.phase == Phase.REGISTRATION and any(
+        each.paused_at or (each.phase != Phase.JUDGING and each.due_at and each.due_at <= now) for each in earlier
+    )
 
 
 def _close(run: Run) -> Again | None:
-    """Once every entry has ended, publish the heads, and only then the seed."""
-    round_ = _round_of(run.job)
-    if not round_ or round_.phase != Phase.CLOSING:
+    """Once every entry has ended, publish the ledger's head and open judging."""
+    if not (round_ := Round.objects.filter(pk=run.arguments["round"], phase=Phase.CLOSING).first()):
         return None
     if round_.entries.filter(drawing=True).exists():
-        return Again(0.5)
-    if not round_.head:
-        with run.saving(), changing(round_) as fresh:
-            fresh.head = round_head(fresh.entries.values_list("head", flat=True))
-            note(fresh.competition, None, f"Round {fresh.number}: The ledger's head is {fresh.head}.")
+        return Again(0.2)
     with run.saving(), changing(round_) as fresh:
-        fresh.phase = Phase.JUDGING
-        note(fresh.competition, None, f"Round {fresh.number}: Judging opened. The seed was {fresh.seed}.")
-        start_scoring(fresh)
-        wind_clock(fresh)
+        if fresh.phase == Phase.CLOSING:
+            fresh.phase, fresh.head = Phase.JUDGING, round_head(fresh.entries.values_list("head", flat=True))
+            note(fresh.competition, None, f"Round {fresh.number}: Judging opened. The ledger's head is {fresh.head}.")
+            scoring.start(fresh)
+            wind_clocks(fresh)
     return None
 
 
-def _score(run: Run) -> None:
-    if not (round_ := _round_of(run.job)) or round_.scored_at:
-        return
-    scorer, by_prompt = find_scorer(round_.competition.project, round_.terms.scorer), defaultdict(list)
-    for entry in round_.entries.all():
-        if entry.text:
-            by_prompt[entry.prompt].append(entry)
-    for prompt, entries in by_prompt.items():
-        scores = scorer.score([entry.text for entry in entries], prompt, round_.terms.target)
-        for entry, score in zip(entries, scores, strict=True):
-            Entry.objects.filter(pk=entry.pk).update(automatic_score=score)
-    with run.saving(), changing(round_) as fresh:
-        fresh.scored_at = timezone.now()
-        note(fresh.competition, None, f"Round {fresh.number}: Scored by “{scorer.title}”.")
-
-
-def _scoring_failed(job: Job) -> None:
-    if round_ := _round_of(job):
-        note(round_.competition, None, f"Round {round_.number}: The automatic judge failed. {job.message}")
-
-
 def _try_again(job: Job) -> None:
-    """No round may be left stranded by a fault."""
+    """Follow a failed job with another, so that a fault cannot strand a round."""
     kind = clock_job if job.kind == clock_job.name else closing_job
     enqueue(kind, job.arguments, user=None, due_at=timezone.now() + timedelta(minutes=1))
 
 
 clock_job = JobKind("competitions.clock", _tick, Lane.CLOCK, cancellable=False, abandon=_try_again)
 closing_job = JobKind("competitions.close", _close, Lane.CLOCK, cancellable=False, abandon=_try_again)
-scoring_job = JobKind("competitions.score", _score, seconds=3600, cancellable=False, abandon=_scoring_failed)

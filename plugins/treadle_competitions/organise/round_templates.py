@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from treadle_competitions.science.terms import SIDE, Terms
+from treadle_competitions.science.ledger import SIDE
+from treadle_competitions.science.terms import Terms
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,15 @@
 """What the organiser's endpoints take."""
 
+from datetime import datetime
 from typing import Any, Literal
 
 from pydantic import AwareDatetime, BaseModel, Field
 
-from treadle_competitions.schemas import Options, Reason
+from treadle_competitions.schemas import Grounds, Options, Reason
 from treadle_competitions.science.terms import Terms
 
 SCHEDULE = {"starts_at", "closes_at", "results_at"}
+REVISION = Field(None, description="The `revision` that you last saw. If it has changed since, the answer is 409.")
 
 
 class RoundChange(Terms):
@@ -43,3 +45,26 @@ class Advance(BaseModel):
 
 class Extension(BaseModel):
     minutes: int = Field(ge=1, le=60 * 24 * 30)
+
+
+class RoundEdit(RoundChange):
+    revision: str | None = REVISION
+
+
+class OptionsEdit(Options):
+    revision: str | None = REVISION
+
+
+class Disqualification(Grounds):
+    published: bool = Field(False, description="Whether to change rounds whose results are out, too")
+    revision: str | None = REVISION
+
+
+class NewScorer(BaseModel):
+    scorer: str = Field(min_length=1, max_length=200, description="The key of an automatic judge")
+
+
+class LogLine(BaseModel):
+    at: datetime
+    by: str | None
+    text: str

@@ -11,11 +11,12 @@ from treadle.sdk.catalogue import offered_models
 from treadle.sdk.people import Request
 from treadle.sdk.projects import Project, project_for
 from treadle.sdk.projects import Role as ProjectRole
-from treadle.sdk.registries import scorers
-from treadle_competitions.access import PLUGIN, audience_of, competition_for, round_for
+from treadle.sdk.registries import Scorer, scorers
+from treadle_competitions.access import PLUGIN, audience_of, competition_for, may_delete, round_for
 from treadle_competitions.judge.ballots import judging_progress
 from treadle_competitions.judge.votes import raw_votes
-from treadle_competitions.models import Competition, Role, Round
+from treadle_competitions.models import Competition, Entry, Role, Round
+from treadle_competitions.organise import scoring
 from treadle_competitions.organise.round_templates import TEMPLATES
 from treadle_competitions.play.ledgers import NEEDS_LOCAL_MODEL
 from treadle_competitions.science.terms import DECIDERS, MOVES
@@ -26,11 +27,15 @@ from treadle_competitions.watch.standings import standings
 def organise(request: Request, competition_id: UUID) -> HttpResponse:
     competition = competition_for(request.user, competition_id, "organise")
     rounds = list(competition.rounds.all())
+    ruled_out = Entry.objects.filter(round__in=rounds, round__phase=Round.Phase.RESULTS).exclude(disqualified="")
     context = {
         "current": next((each for each in rounds if each.phase != Round.Phase.RESULTS), None),
-        "rounds": [(each, _progress(each, competition)) for each in rounds],
+        "rounds": [(each, _progress(each, competition), _replacements(each, competition)) for each in rounds],
         "seats": competition.participants.select_related("user", "team").order_by("approved", "role", "team__name"),
         "roles": Role.choices,
+        "published": any(each.phase == Round.Phase.RESULTS for each in rounds),
+        "rewritten": set(ruled_out.values_list("team", flat=True)),
+        "may_delete": may_delete(request.user, competition),
         "started": competition.started,
         "log": competition.notices.select_related("user").order_by("-id")[:100],
     }
@@ -81,6 +86,12 @@ def _progress(round_: Round, competition: Competition) -> str:
     return ""
 
 
+def _replacements(round_: Round, competition: Competition) -> list[Scorer]:
+    """The scorers to choose from, if a running round's own is gone."""
+    is_running = round_.phase not in (Round.Phase.REGISTRATION, Round.Phase.RESULTS)
+    return scorers.available(competition.project) if is_running and scoring.is_missing(round_) else []
+
+
 def _rules_form(request: Request, project: Project, like: Round | None = None) -> dict[str, Any]:
     chosen = request.GET.get("template", "")
     chosen = chosen if chosen in TEMPLATES else "story"
@@ -89,7 +100,7 @@ def _rules_form(request: Request, project: Project, like: Round | None = None) -
         "chosen": "" if like else chosen,
         "terms": like.terms if like else TEMPLATES[chosen].terms,
         "chosen_model": like and like.model,
-        "models": offered_models(),
+        "models": dict.fromkeys([*offered_models(), *([like.model] if like else [])]),
         "scorers": scorers.available(project),
         "moves": MOVES,
         "deciders": DECIDERS,

@@ -6,12 +6,14 @@ from ninja import Query, Router
 from treadle.sdk.jobs import once
 from treadle.sdk.live import present
 from treadle.sdk.people import Request, limit_rate
-from treadle_competitions.access import competition_for, entry_for, entry_topic
+from treadle_competitions.access import competition_for, entry_for
 from treadle_competitions.play import moves, open_rules, practice, quotes, schemas
-from treadle_competitions.play.desks import Desk, desk_json
+from treadle_competitions.play.desks import desk_json
+from treadle_competitions.play.schemas import Desk
 from treadle_competitions.schemas import Url
 from treadle_competitions.science import rules
-from treadle_competitions.science.rules import Decision, Declaration
+from treadle_competitions.science.rules import Decision
+from treadle_competitions.topics import entry_topic
 
 router = Router()
 
@@ -29,7 +31,7 @@ def get_desk(request: Request, entry_id: UUID) -> Any:
     return desk_json(entry_for(request.user, entry_id))
 
 
-@router.get("/entries/{uuid:entry_id}/present")
+@router.get("/entries/{uuid:entry_id}/present", response=list[str])
 def get_present(request: Request, entry_id: UUID) -> list[str]:
     return present(entry_topic.name(entry_for(request.user, entry_id).pk))
 
@@ -37,11 +39,14 @@ def get_present(request: Request, entry_id: UUID) -> list[str]:
 @router.post("/entries/{uuid:entry_id}/draw", response=Desk)
 def draw(request: Request, entry_id: UUID, body: schemas.NewDraw) -> Any:
     """Declare a draw. It cannot be cancelled."""
-    entry, declaration = (
-        entry_for(request.user, entry_id, moving=True),
-        Declaration(**body.model_dump(exclude={"move"})),
-    )
-    return once(request, lambda: desk_json(moves.draw(entry, request.user, body.move, declaration)))
+    entry = entry_for(request.user, entry_id, moving=True)
+    return once(request, lambda: desk_json(moves.draw(entry, request.user, body.move, body.declaration())))
+
+
+@router.post("/entries/{uuid:entry_id}/draw-quote", response=schemas.DrawQuote)
+def quote_draw(request: Request, entry_id: UUID, body: schemas.NewDraw) -> schemas.DrawQuote:
+    """What this draw would hold, or why it would be refused. It is free, and nothing is stored."""
+    return quotes.quote_draw(entry_for(request.user, entry_id, moving=True), body.declaration())
 
 
 @router.post("/entries/{uuid:entry_id}/decide", response=Desk)
@@ -74,6 +79,7 @@ def quote(request: Request, entry_id: UUID, body: schemas.Typing) -> schemas.Quo
         price=priced.price if priced else 0,
         text=rules.text_of(priced.pieces) if priced else "",
         ends_entry=bool(priced and priced.ends_entry),
+        obstacle=quotes.obstacle_to_writing(entry, priced) if priced else "",
         suggestions=quotes.suggest(entry, body.text) if entry.autocomplete else [],
     )
 
@@ -81,7 +87,7 @@ def quote(request: Request, entry_id: UUID, body: schemas.Typing) -> schemas.Quo
 @router.post("/entries/{uuid:entry_id}/write", response=Desk)
 def write(request: Request, entry_id: UUID, body: schemas.Writing) -> Any:
     entry = entry_for(request.user, entry_id, moving=True)
-    # A repeat of a request that went through is answered from its receipt, so its refusal must wait for `once`.
+    # `once` answers a repeated request as it did the first time, so a stale move is refused only inside it.
     priced = quotes.quote(entry, body.text) if entry.line.move == body.move else None
 
     def act() -> dict[str, object]:

@@ -1,73 +1,28 @@
 """An entry as its own players see it."""
 
-from dataclasses import dataclass
-from datetime import datetime
-from uuid import UUID
-
 from pydantic import TypeAdapter
 
-from treadle_competitions.access import entry_topic
-from treadle_competitions.models import Entry
+from treadle_competitions.models import Entry, Round
+from treadle_competitions.play.schemas import Desk, Growth, Offered, OpenDraw
 from treadle_competitions.science import rules
-from treadle_competitions.science.rules import Declaration, Ending, Rules, Step
+from treadle_competitions.topics import entry_topic
 from treadle_curation.sdk.science import choosing
 
 MENU_PRICES = [choosing(menu, 1) for menu in range(1, rules.MOST_DRAFTS * rules.MOST_CUTS + 2)]
 
 
-@dataclass(frozen=True)
-class Offered:
-    parts: list[str]
-    """The draft's text, divided at its cuts."""
-    copies: list[int]
-    """The drafts that come along with it, itself included."""
-    ends_entry: bool
-
-
-@dataclass(frozen=True)
-class OpenDraw:
-    declared: Declaration
-    hold: float
-    prices: list[float]
-    """Of accepting one draft, two, and so on."""
-    drafts: list[Offered]
-    drawing: bool
-    likes: dict[str, list[int]]
-    problem: str
-    """Why it has stalled. It resumes by itself."""
-
-
-@dataclass(frozen=True)
-class Desk:
-    id: UUID
-    revision: int
-    move: int
-    """Send it with your next move, so that it cannot be made twice or on a text that has since changed."""
-    prompt: str
-    side: str
-    rules: Rules
-    steps: tuple[Step, ...]
-    trailing: str
-    tokens: int
-    spent: float
-    generated: int
-    ended: Ending
-    barred: str
-    """Why no move can be made, if none can."""
-    closes_at: datetime | None
-    draw: OpenDraw | None
-    menu_prices: list[float]
-    """The hold for a menu of one, two, and so on."""
-
-
 _DESK = TypeAdapter(Desk)
-_DRAW: TypeAdapter[OpenDraw | None] = TypeAdapter(OpenDraw | None)
+_GROWTH = TypeAdapter(Growth)
 
 
 def barred(entry: Entry) -> str:
-    if entry.team and entry.team.disqualified:
-        return f"Your team is disqualified: {entry.team.disqualified}"
-    return "Writing has closed." if entry.closed or (entry.round and not entry.round.is_writing) else ""
+    """Why the entry's players cannot move, or nothing if they can."""
+    round_ = entry.round
+    if entry.disqualified:
+        return f"Your team is disqualified: {entry.disqualified}"
+    if round_ and round_.paused_at and round_.phase == Round.Phase.WRITING:
+        return f"The round is paused. {round_.pause_reason}"
+    return "Writing has closed." if entry.closed or (round_ and not round_.is_writing) else ""
 
 
 def desk_of(entry: Entry) -> Desk:
@@ -103,12 +58,19 @@ def show(entry: Entry) -> None:
     entry_topic.publish(entry.pk, "desk", desk_json(entry))
 
 
+def show_all(round_: Round) -> None:
+    """Push every desk of a round that has just been saved."""
+    for entry in round_.entries.select_for_update():
+        entry.round = round_
+        show(entry)
+
+
 def show_growth(entry: Entry) -> None:
-    """The same, where only the open draw's drafts have grown."""
+    """Store and push only the drafts of a locked entry's open draw."""
     entry.revision += 1
     entry.save(update_fields=["revision", "stored_drafts", "problem"])
-    draw = _DRAW.dump_python(_open_draw(entry), mode="json")
-    entry_topic.publish(entry.pk, "growth", {"revision": entry.revision, "move": entry.line.move, "draw": draw})
+    growth = Growth(entry.revision, entry.line.move, _open_draw(entry))
+    entry_topic.publish(entry.pk, "growth", _GROWTH.dump_python(growth, mode="json"))
 
 
 def _open_draw(entry: Entry) -> OpenDraw | None:
@@ -121,9 +83,14 @@ def _open_draw(entry: Entry) -> OpenDraw | None:
         cuts = rules.cuts_of(draw, draft) if draw.cuts else [len(draft)]
         parts = [rules.text_of(draft[start:end]) for start, end in zip([0, *cuts], cuts, strict=False)]
         if entry.drawing:
-            return Offered(parts, [index], ends_entry=False)
-        return Offered(parts, rules.with_copies(drafts, [index]), bool(rules.ending(entry.rules, line, draft)[1]))
+            return Offered(parts, [index], ends_entry=False, price=draw.hold)
+        price = draw.hold if draw.cuts else rules.price_of_accepting(draw, drafts, [index])
+        return Offered(
+            parts, rules.with_copies(drafts, [index]), bool(rules.ending(entry.rules, line, draft)[1]), price
+        )
 
     prices = [choosing(draw.menu, accepted) for accepted in range(1, draw.drafts + 1)]
     shown = [offered(index) for index in range(draw.drafts)]
-    return OpenDraw(draw, draw.hold, prices, shown, entry.drawing, entry.likes, entry.problem)
+    votes = {} if entry.drawing or draw.cuts else entry.likes
+    liked_prices = {name: rules.price_of_accepting(draw, drafts, liked) for name, liked in votes.items() if liked}
+    return OpenDraw(draw, draw.hold, prices, shown, entry.drawing, entry.likes, liked_prices, entry.problem)

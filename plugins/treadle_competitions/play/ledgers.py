@@ -1,4 +1,4 @@
-"""Opening entries, adding to their ledgers, and reading those back."""
+"""Opening entries, and adding to their ledgers."""
 
 import secrets
 from typing import Any
@@ -36,8 +36,7 @@ def open_entry(
         entry=entry.pseudonym,
         sealed=entry.sealed,
         commitment=commitment(entry.seed),
-        # A model without a revision is a folder, whose path is the admin's business.
-        model=model.source if model.revision else model.name,
+        model=model_source(model),
         revision=model.revision,
         prompt=prompt,
         rules=rules,
@@ -48,8 +47,13 @@ def open_entry(
     return entry
 
 
+def model_source(model: CatalogueModel) -> str:
+    """How a ledger names a model. One with no revision is a folder, whose path must stay private."""
+    return model.source if model.revision else model.name
+
+
 def locked(entry_id: UUID) -> Entry:
-    """An entry that nobody else can change until this transaction ends."""
+    """Load an entry, and lock it until this transaction ends."""
     entries = Entry.objects.select_for_update(of=["self"]).select_related("project", "model", "team", "round")
     return entries.get(pk=entry_id)
 

@@ -1,8 +1,9 @@
 """Moves on a sealed entry, and the job that draws its drafts. Callers check access; the rules are checked here.
 
-A move names its number. Of two at once, or of a repeat, the second finds the entry moved on and is refused.
+Each move gives its number. If two moves give the same one, the first counts and the second is refused.
 """
 
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
@@ -25,9 +26,10 @@ from treadle_competitions.science import rules
 from treadle_competitions.science.drafts import grow_drafts
 from treadle_competitions.science.ledger import Declared, Settled, Written
 from treadle_competitions.science.rules import Decision, Declaration
-from treadle_competitions.watch.standings import publish_board
+from treadle_competitions.watch.standings import publish_board, publish_board_soon
 
 LONGEST_RETRY_SECONDS = 300
+FINISHING_STORE_SECONDS = 1.0
 
 
 def draw(entry: Entry, user: User | None, move: int, declaration: Declaration) -> Entry:
@@ -72,11 +74,14 @@ def like(entry: Entry, user: User, move: int, drafts: Sequence[int]) -> Entry:
 
 @transaction.atomic
 def close(entry_id: UUID) -> None:
-    """The deadline: an open draw is settled by default, and the model finishes the entry."""
+    """Apply the deadline: an open draw is settled by default, and the model finishes the entry.
+
+    A team that never moved has no entry, so the model writes none for it.
+    """
     entry = locked(entry_id)
     entry.closed = True
-    if entry.sealed:
-        _carry_on(entry)
+    if entry.sealed and (entry.line.begun or entry.kind != Entry.Kind.TEAM):
+        _make_server_moves(entry)
     desks.show(entry)
 
 
@@ -115,8 +120,8 @@ def _settle(entry: Entry, user: User | None, decision: Decision) -> None:
     _count(entry, user, step.kind, sum(map(len, drafts)), step.price)
 
 
-def _carry_on(entry: Entry) -> None:
-    """The moves that are the server's to make."""
+def _make_server_moves(entry: Entry) -> None:
+    """Settle a draw that leaves no choice, and have the model finish an entry that is closed."""
     if (declared := entry.line.draw) and not entry.drawing and (entry.closed or declared.finishing):
         _settle(entry, None, Decision("default"))
     if entry.closed and not entry.line.draw and not entry.line.ended:
@@ -137,9 +142,12 @@ def _grow(run: Run) -> None:
     if not (entry := _still_drawing(run.job)):
         return
     fetch_model(entry.model, run.report)
-    # At a deadline the model finishes many entries at once, and people who are still writing must not wait for that.
-    model, context = entry.model.open(background=entry.closed), context_of(entry)
+    # After the deadline nobody waits to choose, so the work yields to other people's and is stored less often.
+    model, context, stored_at = entry.model.open(background=entry.closed), context_of(entry), time.monotonic()
     for drafts, whole in grow_drafts(model, context, entry.rules, entry.line, entry.dice, entry.drafts):
+        if entry.closed and not whole and time.monotonic() - stored_at < FINISHING_STORE_SECONDS:
+            continue
+        stored_at = time.monotonic()
         with run.saving():  # Text is stored before it is shown, so a crash cannot give a second look.
             if not _still_drawing(run.job):
                 return
@@ -147,10 +155,10 @@ def _grow(run: Run) -> None:
             fresh.stored_drafts, fresh.problem = [[[piece.id, piece.text] for piece in each] for each in drafts], ""
             if whole:
                 fresh.drawing = False
-                _carry_on(fresh)
+                _make_server_moves(fresh)
                 desks.show(fresh)
                 if fresh.line.move != entry.line.move:
-                    publish_board(fresh.round_id)
+                    (publish_board_soon if fresh.closed else publish_board)(fresh.round_id)
             else:
                 desks.show_growth(fresh)
 

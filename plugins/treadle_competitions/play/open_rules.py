@@ -9,12 +9,13 @@ from django.shortcuts import get_object_or_404
 from treadle.sdk.errors import Refused
 from treadle.sdk.people import User, Visitor
 from treadle.sdk.projects import Project, record_usage
-from treadle_competitions.access import PLUGIN, competition_topic, entry_for
+from treadle_competitions.access import PLUGIN, entry_for
 from treadle_competitions.models import Entry
 from treadle_competitions.play import desks
 from treadle_competitions.play.ledgers import append, locked
 from treadle_competitions.science.ledger import HandedIn
 from treadle_competitions.science.rules import Ending, Line, Step
+from treadle_competitions.topics import competition_topic
 from treadle_competitions.watch.standings import publish_board
 from treadle_curation.sdk.trees import AccessPolicy, BorrowedTree, access_policies, create_tree, label_of, path_to
 
@@ -27,7 +28,7 @@ class Fitness:
     """What the team has handed in so far."""
 
 
-class Lender:
+class TeamPolicy:
     key = "competitions.team"
 
     def admit(self, user: Visitor, tree: Any) -> BorrowedTree:
@@ -59,8 +60,8 @@ class Lender:
 
 
 @access_policies.offer
-def lender(project: Project) -> list[AccessPolicy]:
-    return [Lender()]
+def policies(project: Project) -> list[AccessPolicy]:
+    return [TeamPolicy()]
 
 
 def terms_of(entry: Entry) -> str:
@@ -71,7 +72,7 @@ def terms_of(entry: Entry) -> str:
 
 def lend(entry: Entry) -> None:
     title = entry.team.name if entry.team else ""
-    entry.tree = create_tree(entry.project, None, entry.model, entry.prompt, title, policy=Lender.key)
+    entry.tree = create_tree(entry.project, None, entry.model, entry.prompt, title, policy=TeamPolicy.key)
     entry.save(update_fields=["tree"])
 
 

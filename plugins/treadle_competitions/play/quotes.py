@@ -1,14 +1,17 @@
-"""Prices of typed text, and autocomplete. They are free, since they show the model and never the dice."""
+"""The price of a move before it is made, and autocomplete. Asking is free, since it reveals nothing of the dice."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 from treadle.sdk.errors import Refused
 from treadle.sdk.language import LanguageModel, Piece, Score
 from treadle_competitions.models import Entry
+from treadle_competitions.play.desks import barred
+from treadle_competitions.play.schemas import DrawQuote, Suggestion
 from treadle_competitions.science import rules
+from treadle_competitions.science.rules import Declaration
 from treadle_curation.sdk import science as loom
 
 SUGGESTIONS = 6
@@ -26,17 +29,9 @@ class Quote:
     ends_entry: bool
 
 
-@dataclass(frozen=True)
-class Suggestion:
-    token: str
-    bits: float
-    text: str
-    """What was typed, completed with the token."""
-
-
 @contextmanager
 def asking(entry: Entry) -> Iterator[LanguageModel]:
-    """The entry's model. A failure may name it, so a blind entry's player is told no more than that there was one."""
+    """Open the entry's model. An error may name the model, so a blind entry's player gets a general one instead."""
     try:
         yield entry.model.open()
     except Refused as refusal:
@@ -50,23 +45,52 @@ def context_of(entry: Entry) -> list[int]:
 
 
 def quote(entry: Entry, text: str) -> Quote:
-    """It calls the model, so keep it outside transactions."""
-    line = entry.line
-    body, trailing = rules.split_spaces(line.trailing + text)
-    with asking(entry) as model:
-        typed = model.encode(body)
-    pieces = list(rules.writable(entry.rules, line, typed))
-    with asking(entry) as model:
-        [scores] = model.score(Score(context_of(entry), [piece.id for piece in pieces], entry.rules.sampler))
-    ends = bool(rules.ending(entry.rules, line, pieces)[1])
-    return Quote(line.move, text, pieces, trailing, math.fsum(scores.bits), ends)
+    """Price typed text. Writing charges this very quote. It calls the model, so keep it outside transactions."""
+    return _quote_each(entry, [text])[0]
+
+
+def obstacle_to_writing(entry: Entry, priced: Quote) -> str:
+    return _obstacle(entry, lambda: rules.write(entry.rules, entry.line, priced.pieces, priced.price))
+
+
+def quote_draw(entry: Entry, declaration: Declaration) -> DrawQuote:
+    obstacle = _obstacle(entry, lambda: rules.declare(entry.rules, entry.line, declaration))
+    price = None if obstacle else declaration.hold
+    return DrawQuote(move=entry.line.move, menu=declaration.menu, price=price, obstacle=obstacle)
 
 
 def suggest(entry: Entry, text: str) -> list[Suggestion]:
-    """The likeliest ways to go on with the word that is being typed, or to begin the next."""
+    """The likeliest ways to go on with the word that is being typed, or to begin the next, each with its full price."""
     waiting = entry.line.trailing
     typed = waiting + text
+    if entry.line.ended or entry.line.draw or "write" not in entry.rules.moves:
+        return []
     with asking(entry) as model:
         found = loom.suggest(model, context_of(entry), typed, SUGGESTIONS, sampler=entry.rules.sampler)
-    completed = [(each, typed.removesuffix(each.replaces) + each.text) for each in found]
-    return [Suggestion(each.text, each.bits, whole.removeprefix(waiting)) for each, whole in completed]
+    completed = {(typed.removesuffix(each.replaces) + each.text).removeprefix(waiting): each.text for each in found}
+    priced = _quote_each(entry, [whole for whole in completed if whole.strip(" ")])
+    return [Suggestion(completed[each.text], each.price, each.text) for each in priced]
+
+
+def _quote_each(entry: Entry, texts: Sequence[str]) -> list[Quote]:
+    line = entry.line
+    split = [rules.split_spaces(line.trailing + text) for text in texts]
+    with asking(entry) as model:
+        context, typed = context_of(entry), [model.encode(body) for body, _ in split]
+    kept = [list(rules.writable(entry.rules, line, pieces)) for pieces in typed]
+    requests = [Score(context, [piece.id for piece in pieces], entry.rules.sampler) for pieces in kept]
+    with asking(entry) as model:
+        scores = model.score(*requests) if requests else []
+    return [
+        Quote(line.move, text, pieces, trailing, math.fsum(own.bits), bool(rules.ending(entry.rules, line, pieces)[1]))
+        for text, (_, trailing), pieces, own in zip(texts, split, kept, scores, strict=True)
+    ]
+
+
+def _obstacle(entry: Entry, move: Callable[[], object]) -> str:
+    """Why a move would be refused, found by making it on a copy of the entry's line."""
+    try:
+        move()
+    except Refused as refusal:
+        return barred(entry) or refusal.message
+    return barred(entry)

@@ -30,6 +30,8 @@ class EntryView:
     """The drafts of the open draw. They are whole once `drawing` is false."""
     drawing: bool
     closed: bool
+    restored: bool
+    """Whether a backup was restored while it was open, so that its player may know drafts that are to come."""
     barred: str
     """Why no move can be made, if none can."""
 
@@ -47,5 +49,6 @@ def view_of(entry: Entry) -> EntryView:
         drafts=entry.drafts,
         drawing=entry.drawing,
         closed=entry.closed,
+        restored=entry.restored,
         barred=barred(entry),
     )

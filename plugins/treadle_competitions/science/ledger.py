@@ -10,9 +10,30 @@ from pydantic import BaseModel, ConfigDict, Field
 from treadle.sdk.language import Piece
 from treadle_competitions.science.rules import Decision, Declaration, Rules, Step
 
+SIDE = "{side}"
+
 
 class _Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class PublishedTerms(_Strict):
+    """What all of a round's entries are played under. Its hash is published when writing opens."""
+
+    model: str
+    revision: str
+    prompt: str
+    sides: list[str]
+    sealed: bool
+    reference: bool
+    rules: Rules
+
+    @property
+    def hash(self) -> str:
+        return hashlib.sha256(_canonical(self).encode()).hexdigest()
+
+    def prompt_for(self, side: str) -> str:
+        return self.prompt.replace(SIDE, side)
 
 
 class Opened(_Strict):
@@ -58,7 +79,14 @@ class HandedIn(_Strict):
     price: float
 
 
-Record = Annotated[Opened | Declared | Settled | Written | HandedIn, Field(discriminator="kind")]
+class Restored(_Strict):
+    """The server was restored from a backup, which undid any moves that were made after it."""
+
+    kind: Literal["restore"] = "restore"
+    backup: str = Field(max_length=40)
+
+
+Record = Annotated[Opened | Declared | Settled | Written | HandedIn | Restored, Field(discriminator="kind")]
 
 
 class Link(_Strict):
@@ -68,7 +96,9 @@ class Link(_Strict):
 
 class Ledger(_Strict):
     format: Literal["treadle-ledger"]
-    version: Literal[1]
+    version: Literal[1, 2]
+    terms: PublishedTerms | None = None
+    """Version 1 has none."""
     seed: str
     head: str
     entries: list[Annotated[list[Link], Field(min_length=1)]]
@@ -76,10 +106,13 @@ class Ledger(_Strict):
 
 def chained(previous: str, record: Record) -> str:
     """SHA-256 of the previous hash, or nothing at first, and the record as compact ASCII JSON with sorted keys."""
-    text = json.dumps(record.model_dump(mode="json"), sort_keys=True, separators=(",", ":"))
-    return hashlib.sha256((previous + text).encode()).hexdigest()
+    return hashlib.sha256((previous + _canonical(record)).encode()).hexdigest()
 
 
 def round_head(heads: Iterable[str]) -> str:
     """One hash for all of a round's entries."""
     return hashlib.sha256("".join(sorted(heads)).encode()).hexdigest()
+
+
+def _canonical(value: BaseModel) -> str:
+    return json.dumps(value.model_dump(mode="json"), sort_keys=True, separators=(",", ":"))

@@ -27,7 +27,7 @@ OVERRUN = 3
 ROUNDING = 1e-9
 
 Allowed = Literal["draw", "pass", "trim", "write"]
-Deed = Literal["accept", "trim", "pass", "default", "finish", "write"]
+StepKind = Literal["accept", "trim", "pass", "default", "finish", "write"]
 Ending = Literal["", "sentence", "cap", "phrase"]
 Draft = Sequence[Piece]
 Pick = Callable[[int], int]
@@ -94,7 +94,7 @@ class Decision:
 class Step:
     """A finished move."""
 
-    kind: Deed
+    kind: StepKind
     text: str
     tokens: int
     price: float
@@ -119,6 +119,10 @@ class Line:
         return len(self.steps) + 1
 
     @property
+    def begun(self) -> bool:
+        return bool(self.steps or self.draw)
+
+    @property
     def committed(self) -> float:
         return self.spent + (self.draw.hold if self.draw else 0)
 
@@ -136,7 +140,7 @@ def text_of(pieces: Draft) -> str:
 
 
 split_spaces = without_trailing_spaces
-"""The sealed rules treat spaces as the loom does."""
+"""Splits a text from the spaces that end it, as the loom does."""
 
 
 def ending(rules: Rules, line: Line, more: Draft) -> tuple[int, Ending]:
@@ -223,8 +227,13 @@ def settle(
             accepted = with_copies(drafts, decision.drafts)
         case "default":
             accepted = list(range(draw.drafts))
-    kept, price = accepted[pick(len(accepted))], choosing(draw.menu, len(accepted))
+    kept, price = accepted[pick(len(accepted))], price_of_accepting(draw, drafts, accepted)
     return _extend(rules, line, "finish" if draw.finishing else decision.action, drafts[kept], price), kept
+
+
+def price_of_accepting(draw: Declaration, drafts: Sequence[Draft], chosen: Sequence[int]) -> float:
+    """What it costs to accept these drafts whole. Their identical copies come along, which makes it cheaper."""
+    return choosing(draw.menu, len(with_copies(drafts, chosen)))
 
 
 def with_copies(drafts: Sequence[Draft], chosen: Sequence[int]) -> list[int]:
@@ -249,7 +258,7 @@ def write(rules: Rules, line: Line, pieces: Draft, price: float, trailing: str =
     return _extend(rules, line, "write", pieces, price, trailing)
 
 
-def _extend(rules: Rules, line: Line, kind: Deed, pieces: Draft, price: float, trailing: str = "") -> Line:
+def _extend(rules: Rules, line: Line, kind: StepKind, pieces: Draft, price: float, trailing: str = "") -> Line:
     step = Step(kind, text_of(pieces), len(pieces), price)
     return Line(
         pieces=(*line.pieces, *pieces),

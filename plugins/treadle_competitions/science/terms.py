@@ -1,13 +1,13 @@
-"""What an organiser decides about a round, and the templates that start them off."""
+"""What an organiser decides about a round."""
 
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from treadle.sdk.errors import Refused
+from treadle_competitions.science.ledger import SIDE, PublishedTerms
 from treadle_competitions.science.rules import MOST_ENTRY_TOKENS, Allowed, Rules
 
-SIDE = "{side}"
 LOWEST_MARK, HIGHEST_MARK = 1, 5
 MOVES = {"draw": "Draw drafts", "pass": "Declare a pass", "trim": "Trim a draft", "write": "Write text"}
 DECIDERS = {
@@ -72,6 +72,10 @@ class Terms(BaseModel):
             moves=tuple(self.moves),
             phrase=self.phrase.strip() if self.decided_by == "phrase" else "",
         )
+
+    def published(self, model: str, revision: str) -> PublishedTerms:
+        shared = self.model_dump(include={"prompt", "sides", "sealed", "reference"})
+        return PublishedTerms(model=model, revision=revision, rules=self.rules, **shared)
 
     @property
     def decider(self) -> str:

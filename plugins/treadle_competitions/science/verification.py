@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from treadle.sdk.errors import Refused
 from treadle.sdk.language import LanguageModel, Piece, Score
 from treadle_competitions.science import rules
+from treadle_competitions.science.agreement import check_agreement, openings
 from treadle_competitions.science.dice import Dice, commitment
 from treadle_competitions.science.ledger import (
     Declared,
@@ -15,6 +16,7 @@ from treadle_competitions.science.ledger import (
     Link,
     Opened,
     Record,
+    Restored,
     Settled,
     Written,
     chained,
@@ -36,35 +38,34 @@ class Findings:
     worst_margin: float = 0
     unsealed: int = 0
     """Entries under open rules, of which only the chain and the budget can be checked."""
+    restores: set[str] = field(default_factory=set)
+    """When each backup was made from which the round was restored."""
 
 
-def terms_of(ledger: Ledger) -> Opened | None:
-    first = ledger.entries[0][0].record if ledger.entries else None
-    return first if isinstance(first, Opened) else None
+@dataclass(frozen=True)
+class Published:
+    """The hashes that a round published. Any that are blank are not checked."""
+
+    head: str = ""
+    seed_hash: str = ""
+    terms_hash: str = ""
 
 
-def verify(
-    ledger: Ledger, model: LanguageModel, head: str = "", seed_hash: str = "", margin: float = MARGIN
-) -> Findings:
-    """Raise `Refused`, naming the first fault. `head` and `seed_hash` are the published ones, if known."""
+def verify(ledger: Ledger, model: LanguageModel, published: Published, margin: float = MARGIN) -> Findings:
+    """Raise `Refused`, naming the first fault."""
     promised = commitment(ledger.seed)
-    if seed_hash and promised != seed_hash:
+    if published.seed_hash and promised != published.seed_hash:
         raise Refused("The seed does not match the published hash.")
-    findings, names, terms = Findings(), set(), terms_of(ledger)
-    for links in ledger.entries:
-        opened = links[0].record
-        if not isinstance(opened, Opened) or terms is None:
-            raise Refused("An entry does not begin with its terms.")
+    if published.terms_hash and not (ledger.terms and ledger.terms.hash == published.terms_hash):
+        raise Refused("The ledger's terms do not match the published hash.")
+    check_agreement(ledger)
+    findings = Findings()
+    for opened, links in zip(openings(ledger), ledger.entries, strict=True):
         if opened.commitment != promised:
             raise Refused(f"Entry {opened.entry}: the seed does not match the hash that it was opened under.")
-        if opened.entry in names:
-            raise Refused(f"Entry {opened.entry} appears twice.")
-        if (opened.rules, opened.model, opened.revision) != (terms.rules, terms.model, terms.revision):
-            raise Refused(f"Entry {opened.entry} has other rules than entry {terms.entry}.")
-        names.add(opened.entry)
         _Replay(opened, Dice(ledger.seed, opened.entry), model, margin, findings).run(links)
     found = round_head(links[-1].hash for links in ledger.entries)
-    if found != ledger.head or (head and found != head):
+    if found != ledger.head or (published.head and found != published.head):
         raise Refused(f"The chains lead to the head {found}, which is not the published one.")
     return findings
 
@@ -94,14 +95,19 @@ class _Replay:
                 where = f"move {move}" if previous else "its terms"
                 raise Refused(f"Entry {self.terms.entry}, {where}: {fault}") from None
             previous = link.hash
-        if self.terms.sealed and not self.line.ended:
+        # A team that never moved has no entry for the model to finish.
+        if self.terms.sealed and self.line.begun and not self.line.ended:
             raise Refused(f"Entry {self.terms.entry}, move {self.line.move}: The entry stops before the rules end it.")
         self.findings.entries += 1
         self.findings.moves += len(self.line.steps)
         self.findings.unsealed += not self.terms.sealed
 
     def _play(self, record: Record) -> None:
+        if isinstance(record, Restored):
+            self.findings.restores.add(record.backup)
+            return
         if isinstance(record, HandedIn) and not self.terms.sealed:
+            _require(record.price >= 0, "The path's price is below zero.")
             _require(self.terms.rules.affords(record.price), "The path is over the budget.")
             return
         if isinstance(record, Opened | HandedIn) or not self.terms.sealed:
@@ -122,7 +128,7 @@ class _Replay:
         _require(kept == record.kept, f"It keeps draft {record.kept}, but the seed's pick is {kept}.")
         _require_price(record.price, after.steps[-1].price, rules.ROUNDING)
         for index, draft in enumerate(record.drafts):
-            _require(all(self._spelt_right(draft)), f"The text of draft {index} is not what its tokens spell.")
+            _require(all(self._spelled_right(draft)), f"The text of draft {index} is not what its tokens spell.")
         requests = [self._score(draft, self.dice.draft(record.move, i)) for i, draft in enumerate(record.drafts)]
         for index, scores in enumerate(self.model.score(*requests)):
             for position, gap in enumerate(scores.margin):
@@ -146,7 +152,7 @@ class _Replay:
         ids = [piece.id for piece in pieces]
         return Score(self.prompt + self.line.ids, ids, self.terms.rules.sampler, seed=seed)
 
-    def _spelt_right(self, draft: Sequence[Piece]) -> Iterator[bool]:
+    def _spelled_right(self, draft: Sequence[Piece]) -> Iterator[bool]:
         """A token has the characters that it completes, and none only while a character is unfinished."""
         waiting: list[int] = []
         for piece in draft:

@@ -18,9 +18,8 @@ from treadle.sdk.people import User
 from treadle.sdk.projects import Project
 from treadle_competitions.models import Entry
 from treadle_competitions.play import desks, ledgers, moves, quotes
-from treadle_competitions.play.desks import Desk
 from treadle_competitions.play.ledgers import NEEDS_LOCAL_MODEL
-from treadle_competitions.play.schemas import Move
+from treadle_competitions.play.schemas import Desk, Move
 from treadle_competitions.play.snapshots import EntryView, entry_opened, view_of
 from treadle_competitions.science.rules import Decision, Declaration, Rules
 
@@ -121,8 +120,7 @@ def stop(entry_id: UUID) -> EntryView:
 @transaction.atomic
 def delete_if_unplayed(entry_id: UUID) -> bool:
     """Delete an entry from `open_entry` unless a move has been begun. Returns whether it was deleted."""
-    line = ledgers.locked(entry_id).line
-    return not (line.steps or line.draw) and delete([entry_id]) > 0
+    return not ledgers.locked(entry_id).line.begun and delete([entry_id]) > 0
 
 
 def delete(entry_ids: Iterable[UUID]) -> int:

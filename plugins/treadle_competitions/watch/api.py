@@ -11,7 +11,8 @@ from treadle_competitions.schemas import CompetitionOut, Listed, RoundOut
 from treadle_competitions.watch.championship import Total, championship
 from treadle_competitions.watch.overviews import describe, describe_round, listed
 from treadle_competitions.watch.replays import Replay, ledger_of, replays_of
-from treadle_competitions.watch.standings import Row, Standings, standings
+from treadle_competitions.watch.schemas import Row, Standings
+from treadle_competitions.watch.standings import standings
 
 router = Router(auth=ANYONE)
 

@@ -22,7 +22,7 @@ def championship(competition: Competition) -> list[Total]:
     teams = competition.teams.filter(members__approved=True, disqualified="")
     totals = {team.pk: Total(team.name, {}) for team in teams}
     for round_ in competition.rounds.filter(phase=Round.Phase.RESULTS):
-        rows = {row.team_id: row for row in standings(round_, "public").rows if row.team_id in totals}
+        rows = {row.team_id: row for row in standings(round_, "public").rows if row.team_id and not row.disqualified}
         for team, own in totals.items():
             rank = rows[team].rank if team in rows else None
             points = 1 + sum(row.rank is None or row.rank > rank for row in rows.values()) if rank else 0

@@ -1,10 +1,11 @@
-"""Competitions, rounds and ballots as whoever asked for them may see them."""
+"""Competitions and rounds, with only what the person who asked may see."""
 
 from django.db.models import Prefetch, prefetch_related_objects
 
-from treadle_competitions.access import audience_of, board_topic
+from treadle_competitions.access import audience_of
 from treadle_competitions.models import Competition, Entry, Round
 from treadle_competitions.schemas import CompetitionOut, Listed, RoundOut, TeamOut
+from treadle_competitions.topics import board_topic
 
 _ENTRIES = Prefetch("entries", Entry.objects.only("round", "team", "pseudonym", "head").order_by("pseudonym"))
 
@@ -24,6 +25,7 @@ def describe(competition: Competition) -> CompetitionOut:
         team_size=competition.team_size,
         public=competition.public,
         approval=competition.approval,
+        revision=competition.revision,
         role=competition.seat.role if competition.seat else None,
         teams=[
             TeamOut(id=team.pk, name=team.name, members=members[team.pk], disqualified=team.disqualified)
@@ -51,6 +53,11 @@ def describe_round(round_: Round, competition: Competition) -> RoundOut:
         starts_at=round_.starts_at,
         closes_at=round_.closes_at,
         results_at=round_.results_at,
+        paused=round_.pause_reason,
+        scorer_title=round_.scorer_title,
+        # It is a hash of the terms, against which a player could test guesses at the hidden phrase.
+        revision=round_.revision if competition.organising else "",
+        terms_hash=round_.terms_hash,
         seed_hash=round_.seed_hash,
         head=round_.head,
         heads={entry.pseudonym: entry.head for entry in entries} if round_.head else {},

@@ -14,7 +14,14 @@ from treadle_competitions.science.rules import Step, split_spaces
 def ledger_of(round_: Round) -> Ledger:
     entries = [[{"record": record.body, "hash": record.hash} for record in own] for own in _records(round_).values()]
     return Ledger.model_validate(
-        {"format": "treadle-ledger", "version": 1, "seed": round_.seed, "head": round_.head, "entries": entries}
+        {
+            "format": "treadle-ledger",
+            "version": 2,
+            "terms": round_.published_terms,
+            "seed": round_.seed,
+            "head": round_.head,
+            "entries": entries,
+        }
     )
 
 
@@ -39,7 +46,7 @@ def replays_of(round_: Round) -> list[Replay]:
     records = _records(round_)
 
     def menus(entry: Entry) -> dict[int, Menu]:
-        bodies = [record.body for record in records[entry.pk]]
+        bodies = [record.body for record in records[entry.pk] if record.body["kind"] != "restore"]
         return {
             body["move"]: Menu(
                 ["".join(piece["text"] for piece in draft) for draft in body["drafts"]],
@@ -58,7 +65,7 @@ def replays_of(round_: Round) -> list[Replay]:
 
 
 def _records(round_: Round) -> dict[UUID, list[LedgerRecord]]:
-    """Ledgers hold every text, so they stay shut while anyone might judge."""
+    """Ledgers hold every text, so they are refused while anyone might judge."""
     if round_.phase != Round.Phase.RESULTS:
         raise Refused("The ledger opens with the results, so that judging stays blind.", 409)
     records = defaultdict(list)

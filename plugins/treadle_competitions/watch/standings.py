@@ -5,63 +5,32 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from statistics import fmean
 from typing import Any
 from uuid import UUID
 
 from django.core.cache import cache
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 from django.utils import timezone
 
 from treadle.sdk import compute
-from treadle_competitions.access import AUDIENCES, Audience, board_topic
-from treadle_competitions.judge.ballots import Progress, judging_progress
+from treadle.sdk.jobs import JobKind, Lane, Run, enqueue
+from treadle_competitions.access import AUDIENCES, Audience
+from treadle_competitions.judge.ballots import judging_progress
 from treadle_competitions.models import Ballot, Entry, LedgerRecord, Round
 from treadle_competitions.science import ranks
 from treadle_competitions.science.ranks import Estimate
 from treadle_competitions.science.terms import HIGHEST_MARK, LOWEST_MARK
+from treadle_competitions.topics import board_topic
+from treadle_competitions.watch.schemas import Row, Standings
 
 Phase = Round.Phase
 REFERENCE = "The model alone"
 MEASURES = {"pairs": "Strength", "rubric": "Mean mark", "scorer": "Score", "threshold": "Score", "phrase": ""}
+BOARD_DELAY = timedelta(seconds=0.2)
 SHARES = {"left": 1.0, "right": 0.0, "tie": 0.5}
-
-
-@dataclass
-class Row:
-    entry: UUID
-    team_id: UUID | None
-    """None for the zero-bit reference."""
-    team: str
-    disqualified: str
-    moves: int
-    bits: float
-    progress: float
-    ended: bool
-    reached: bool | None = None
-    rank: int | None = None
-    score: Estimate | None = None
-    audience_score: Estimate | None = None
-    automatic_score: float | None = None
-    side: str | None = None
-    text: str | None = None
-    pseudonym: str | None = None
-
-
-@dataclass(frozen=True)
-class Standings:
-    round: UUID
-    phase: str
-    made_at: datetime
-    at: datetime
-    frozen: bool
-    budget: float
-    measure: str
-    tie_rule: str
-    judging: Progress | None
-    rows: list[Row]
 
 
 @dataclass(frozen=True)
@@ -77,7 +46,7 @@ def _visibility(round_: Round, audience: Audience) -> _Visibility:
     if round_.phase == Phase.RESULTS:
         return _Visibility(text=True, scores=True, frozen_at=None)
     terms = round_.terms
-    # A voter who saw scores move could tell whose text was whose. And the public includes signed-out rivals.
+    # Voters see no scores, since a score that moved would show whose text they had voted on.
     scores = audience == "organiser" or (audience == "spectator" and not terms.audience_vote)
     return _Visibility(
         text=audience == "spectator" and terms.show_text,
@@ -93,11 +62,13 @@ def standings(round_: Round, audience: Audience, at: datetime | None = None) -> 
     rows = _rows(round_, visible, at)
     if visible.scores:
         _score(round_, rows, at)
-    contenders = [row for row in rows if row.team_id and not row.disqualified]
+    contenders = [row for row in rows if row.team_id and row.moves and not row.disqualified]
     if terms.is_golf:
         places = ranks.places({row.entry: (0, row.bits) for row in contenders if row.reached})
     else:
         places = ranks.places({row.entry: (row.score.value, row.bits) for row in contenders if row.score})
+    if visible.scores and len(contenders) == 1 and not terms.is_golf:  # It has no rival to be compared with.
+        places = {contenders[0].entry: 1}
     for row in rows:
         row.rank = places.get(row.entry)
     rows.sort(key=lambda row: (row.rank or math.inf, not row.team_id, bool(row.disqualified), row.team.casefold()))
@@ -110,7 +81,7 @@ def standings(round_: Round, audience: Audience, at: datetime | None = None) -> 
         budget=terms.budget,
         measure=MEASURES[terms.decided_by],
         tie_rule=ranks.GOLF_TIE_RULE if terms.is_golf else ranks.TIE_RULE,
-        judging=judging_progress(round_) if round_.revealed_seed and terms.has_judges else None,
+        judging=judging_progress(round_) if round_.is_written and terms.has_judges else None,
         rows=rows,
     )
 
@@ -130,32 +101,53 @@ def publish_board(round_id: UUID | None) -> None:
     transaction.on_commit(push, robust=True)
 
 
+def publish_board_soon(round_id: UUID | None) -> None:
+    """Have a job push the boards. Changes that come close together share one push, and none waits for the scores."""
+
+    def schedule() -> None:
+        if round_id and cache.add(f"competitions:board:{round_id}", True, 10):
+            enqueue(board_job, {"round": round_id}, user=None, due_at=timezone.now() + BOARD_DELAY)
+
+    transaction.on_commit(schedule, robust=True)
+
+
+def _publish(run: Run) -> None:
+    cache.delete(f"competitions:board:{run.arguments['round']}")
+    publish_board(UUID(run.arguments["round"]))
+
+
+board_job = JobKind("competitions.board", _publish, Lane.INTERACTIVE, cancellable=False)
+
+
 def _rows(round_: Round, visible: _Visibility, at: datetime) -> list[Row]:
     terms = round_.terms
     so_far = LedgerRecord.objects.filter(entry__round=round_, at__lte=at)
-    latest = LedgerRecord.objects.filter(pk__in=so_far.values("entry").annotate(last=Max("id")).values("last"))
-    columns = ["entry", "entry__team", "entry__team__name", "entry__team__disqualified", "moves", "bits", "tokens"]
-    rows, records = [], {}
-    for entry, team, name, reason, moves, bits, tokens, ended, pk in latest.values_list(*columns, "ended", "id"):
+    columns = ["entry", "entry__team", "entry__team__name", "entry__disqualified", "moves", "bits", "tokens"]
+    rows = []
+    for entry, team, name, reason, moves, bits, tokens, ended in _latest(so_far).values_list(*columns, "ended"):
         progress = 1.0 if ended else min(1.0, tokens / terms.length)
         reached = ended == "phrase" if terms.decided_by == "phrase" else None
         rows.append(Row(entry, team, name or REFERENCE, reason or "", moves, bits, progress, bool(ended), reached))
-        records[entry] = pk
     if visible.text:
         entries = round_.entries.in_bulk()
-        paths = LedgerRecord.objects.filter(pk__in=records.values(), entry__sealed=False)
-        handed_in = dict(paths.values_list("entry", "body"))
+        paths = so_far.filter(entry__sealed=False, body__kind="path")
+        handed_in = dict(_latest(paths).values_list("entry", "body__steps"))
         for row in rows:
             own = entries[row.entry]
-            steps = own.stored_line["steps"][: row.moves] if own.sealed else handed_in[own.pk].get("steps", [])
+            steps = own.stored_line["steps"][: row.moves] if own.sealed else handed_in.get(own.pk, [])
             row.text, row.side, row.pseudonym = "".join(step["text"] for step in steps), own.side, own.pseudonym
     return rows
 
 
+def _latest(records: QuerySet[LedgerRecord]) -> QuerySet[LedgerRecord]:
+    """Each entry's last record among these."""
+    return LedgerRecord.objects.filter(pk__in=records.values("entry").annotate(last=Max("id")).values("last"))
+
+
 def _score(round_: Round, rows: list[Row], at: datetime) -> None:
-    terms, standing = round_.terms, [row.entry for row in rows if not row.disqualified]
+    terms, standing = round_.terms, {row.entry for row in rows if not row.disqualified}
     cast = round_.ballots.filter(cast_at__lte=at).exclude(voided_at__lte=at).order_by("cast_at", "id")
-    counted = [each for each in cast if each.left_id in standing and each.right_id in (None, *standing)]
+    counted = [each for each in cast if each.left_id in standing and (not each.right_id or each.right_id in standing)]
     official = [each for each in counted if not each.audience]
     judged = _marks(official) if terms.decided_by == "rubric" else _strengths(official)
     liked = _strengths([each for each in counted if each.audience])
@@ -186,6 +178,6 @@ def _marks(ballots: Sequence[Ballot]) -> dict[UUID | None, Estimate]:
 
 
 def _fit(function: Callable[..., list[Estimate]], *arguments: Any) -> list[Estimate]:
-    """Once for each set of votes, and outside the server's process."""
+    """Run a fit outside the server's process, and cache it for this set of votes."""
     key = f"competitions:fit:{hashlib.sha256(repr((function.__name__, arguments)).encode()).hexdigest()}"
     return list(cache.get_or_set(key, lambda: compute.ask(function, *arguments), 24 * 60 * 60) or [])

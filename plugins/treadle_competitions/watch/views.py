@@ -1,4 +1,4 @@
-"""The pages of players, judges and spectators."""
+"""The lists of competitions, and a competition's own page."""
 
 from uuid import UUID
 
@@ -12,7 +12,9 @@ from treadle_competitions.access import (
     PLUGIN,
     competition_for,
     competitions_of,
+    left_to_admins,
     public_competitions,
+    without_organiser,
 )
 from treadle_competitions.judge.ballots import voice_of
 from treadle_competitions.models import Competition, Participant, Round
@@ -37,6 +39,7 @@ def mine(request: HttpRequest) -> HttpResponse:
     seat_in = {seat.competition_id: seat for seat in seats}
     context = {
         "joined": [(each, seat_in[each.pk]) for each in joined],
+        "unattended": left_to_admins() if getattr(request.user, "is_admin", False) else [],
         "competitions": [each for each in public_competitions() if each not in joined],
     }
     return render(request, "competitions/mine.html", context)
@@ -64,6 +67,7 @@ def competition(request: HttpRequest, competition_id: UUID) -> HttpResponse:
         "started": bool(begun),
         "voice": voice_of(shown.terms, competition.seat),
         "waiting": not competition.seat and competition.participants.filter(user=request.user.pk).first(),
+        "unattended": not is_over and without_organiser().filter(pk=competition.pk).exists(),
         "totals": totals,
         "champions": [each.team for each in totals if is_over and each.rank == 1 and each.total],
     }

@@ -2,10 +2,10 @@
 import { useState } from "preact/hooks";
 import { opening } from "../curation/spelling";
 import { bits } from "../shared/format";
-import { DEEDS, Text } from "./Text";
+import { STEP_NAMES, Text } from "./Text";
 import type { Replay, Row } from "./types";
 
-export function Replaying({ replay, row }: { replay: Replay; row: Row }) {
+export function ReplayViewer({ replay, row }: { replay: Replay; row: Row }) {
   const total = replay.steps.length;
   const [move, setMove] = useState(total);
   const steps = replay.steps.slice(0, move);
@@ -32,7 +32,7 @@ export function Replaying({ replay, row }: { replay: Replay; row: Row }) {
         </button>
       </div>
       <p class="quiet" role="status">
-        {last ? `Move ${move} of ${total}. ${DEEDS[last.kind]}, for ${bits(last.price)}. ` : "The prompt. "}
+        {last ? `Move ${move} of ${total}. ${STEP_NAMES[last.kind]}, for ${bits(last.price)}. ` : "The prompt. "}
         {bits(spent)} spent so far.{row.side && ` Side: ${row.side}.`} In the ledger, this is{" "}
         <code>{row.pseudonym}</code>.
       </p>
