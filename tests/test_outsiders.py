@@ -45,6 +45,7 @@ def host_world(project, owner):
             "uidb64": "MQ",
             "token": "guessed",
         },
+        bodies={"api/v1/models": {"source": "/no/such/folder"}},  # A made-up name would be looked up on the Hub.
         topics=[f"project:{project.pk}", f"job:{job.pk}", "models:all", "admin:news"],
         public={
             "",

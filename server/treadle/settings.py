@@ -28,7 +28,7 @@ if _url := config.public_url():
         SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
         SECURE_REDIRECT_EXEMPT = ["^healthz$"]
         SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
-        # These ask to bind other sites under the same name, which are not Treadle's to decide for.
+        # These ask for HSTS on subdomains and for preloading, which would affect sites other than Treadle.
         SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
@@ -72,7 +72,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "treadle.admin.plugins.HideSwitchedOff",
     "treadle.shell.middleware.ShowRefusals",
-    "treadle.demos.guest_access.GuestGate",
+    "treadle.demos.guest_access.GuestAccess",
     "treadle.demos.exhibits.ExhibitPages",
 ]
 ROOT_URLCONF = "treadle.urls"
@@ -109,7 +109,7 @@ DATABASES: dict[str, Any] = {
     "default": {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": DATA_DIR / "treadle.sqlite3",
-        "CONN_MAX_AGE": None,  # A new connection would first parse the whole schema.
+        "CONN_MAX_AGE": None,  # Keep connections open, since each new one parses the whole schema.
         "OPTIONS": {
             # Deferred transactions that read and then write fail at once under contention.
             "transaction_mode": "IMMEDIATE",
@@ -128,7 +128,7 @@ CHANNEL_LAYERS: dict[str, Any]
 if REDIS_URL:
     MIDDLEWARE.append("treadle.operations.cluster.affinity.middleware")
     CACHES = {"default": {"BACKEND": "treadle.operations.cache.SharedRedisCache", "LOCATION": REDIS_URL}}
-    # Publish and subscribe has no capacity past which it drops events. Its channels ignore the database's number.
+    # The pub/sub layer never drops events. Its channels span all Redis databases, so each install needs a prefix.
     _layer = {"hosts": [REDIS_URL], "prefix": sha256(SECRET_KEY.encode()).hexdigest()[:12]}
     CHANNEL_LAYERS = {"default": {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": _layer}}
     CELERY_BROKER_URL = REDIS_URL
@@ -164,7 +164,7 @@ ACCOUNT_RATE_LIMITS = {"login": "120/m/ip", "login_failed": "20/m/ip,5/5m/key"}
 # Cookies ignore ports, so the stock names would clash with other Django sites on localhost.
 SESSION_COOKIE_NAME = "treadle_session"
 CSRF_COOKIE_NAME = "treadle_csrf"
-CSRF_FAILURE_VIEW = "treadle.shell.views.stale_form"
+CSRF_FAILURE_VIEW = "treadle.shell.views.csrf_failure"
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],
@@ -193,7 +193,7 @@ LOGGING = {
     "root": {"handlers": ["terminal"], "level": "WARNING"},
     "filters": {"without_paths": {"()": "treadle.shell.request_logs.WithoutPaths"}},
     "loggers": {
-        "django": {"handlers": [], "level": "ERROR"},  # It warns of every 4xx.
+        "django": {"handlers": [], "level": "ERROR"},  # At WARNING it logs every 4xx.
         "django.request": {"filters": ["without_paths"]},
         "treadle": {"level": config.log_level()},
     },

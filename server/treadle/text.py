@@ -23,7 +23,7 @@ def checked(text: str) -> str:
 
 
 def storable(text: str) -> str:
-    """A model's text, with any such character replaced. Vocabularies do hold a NUL token."""
+    """Replace the characters that `checked` refuses. Use it on a model's text, since vocabularies include NUL."""
     return _UNSTORABLE.sub(BROKEN, text)
 
 

@@ -8,7 +8,7 @@ from huggingface_hub.errors import GatedRepoError, LocalEntryNotFoundError
 from tests.support.people import run_jobs
 from treadle.backends.engine.files import Weights
 from treadle.backends.remote.endpoint import Endpoint
-from treadle.catalogue.actions import located
+from treadle.catalogue.actions import locate_weights
 from treadle.catalogue.models import CatalogueModel
 from treadle.errors import Refused
 
@@ -107,7 +107,7 @@ def test_a_folder_whose_weights_were_replaced_is_refused_until_they_are_back(
 )
 def test_a_pasted_hub_address_names_its_model(monkeypatch, address, name, revision):
     monkeypatch.setattr("huggingface_hub.model_info", lambda name, revision: SimpleNamespace(sha=f"at {revision}"))
-    assert located(address) == Weights(name, f"at {revision}")
+    assert locate_weights(address) == Weights(name, f"at {revision}")
 
 
 @pytest.mark.parametrize("status", [401, 403])
@@ -134,4 +134,4 @@ def test_a_gated_models_error_names_the_token(monkeypatch, status):
     ],
 )
 def test_an_endpoints_error_is_shown_as_a_sentence(status, body, ending):
-    assert Endpoint("openai", "", "far", "sk-1234").answered(status, body).message.endswith(ending)
+    assert Endpoint("openai", "", "far", "sk-1234").error_response(status, body).message.endswith(ending)

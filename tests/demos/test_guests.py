@@ -64,7 +64,7 @@ def test_a_guest_weaves_in_private_and_is_counted(guest):
 
 
 def test_every_write_that_no_demo_names_is_refused(guest):
-    every = {route: guest_access.starred(route) for route in routes()}
+    every = {route: guest_access.with_wildcards(route) for route in routes()}
     named = {*guest_access.allowed(), *guest_access.ALWAYS}
     assert {call.partition(" ")[2] for call in named} <= set(every.values()), "A demo allows a route that is gone."
     let_through = []

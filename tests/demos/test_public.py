@@ -19,8 +19,8 @@ def publish(person, project, kind, item, status=200, **more):
     return person.post(f"demos/projects/{project.pk}/publications", {"kind": kind, "item": item, **more}, status=status)
 
 
-def judge(admin, exhibit_id, verdict):
-    assert admin.client.post(f"/admin/demos/{exhibit_id}/", {"verdict": verdict}).status_code == 302
+def moderate(admin, exhibit_id, decision):
+    assert admin.client.post(f"/admin/demos/{exhibit_id}/", {"decision": decision}).status_code == 302
 
 
 @pytest.fixture
@@ -89,9 +89,9 @@ def test_a_classifier_answers_strangers_without_giving_its_quotes_away(owner, pr
     set_policy(in_total=0)
     assert "Come back in" in stranger.post(ask, {"text": "soup"}, status=429)["detail"]
     owner.post(ask, {"text": "soup"})
-    judge(admin, page["id"], "hide")
+    moderate(admin, page["id"], "hide")
     stranger.post(ask, {"text": "soup"}, status=404), owner.post(ask, {"text": "soup"})
-    judge(admin, page["id"], "restore")
+    moderate(admin, page["id"], "restore")
     owner.delete(f"quotes/classifiers/{classifier}")
     stranger.page(page["url"], status=404)
 
@@ -114,7 +114,7 @@ def test_a_report_reaches_the_admin_who_hides_the_page_for_good(owner, project, 
     assert stranger.client.post(form, {"reason": " "}).status_code == 200
     assert stranger.client.post(form, {"reason": "<i>Rude</i>"}).status_code == 302
     assert "&lt;i&gt;Rude" in admin.page("/admin/demos/")
-    judge(admin, lexicon["id"], "hide")
+    moderate(admin, lexicon["id"], "hide")
     owner.delete(f"demos/publications/{lexicon['id']}")
     again = publish(owner, project, "coiner.lexicon", project.pk, offered=True)
     for page in (again["url"], again["url"] + "embed/", form):
@@ -124,14 +124,14 @@ def test_a_report_reaches_the_admin_who_hides_the_page_for_good(owner, project, 
     assert "has hidden this" in admin.page(again["url"]) and "has hidden this" in owner.page(again["url"])
     Person("otto").page(again["url"], status=404)
     assert AuditEntry.objects.filter(user=admin.user, text__contains=lexicon["url"]).exists()
-    judge(admin, lexicon["id"], "restore")
+    moderate(admin, lexicon["id"], "restore")
     stranger.page(again["url"])
 
 
 def test_reports_are_rationed_and_can_be_dismissed(stranger, admin, lexicon):
     sent = [stranger.client.post(f"/public/report/{lexicon['id']}/", {"reason": "No"}) for _ in range(11)]
     assert ([each.status_code for each in sent[-2:]], Report.objects.count()) == ([302, 429], 10)
-    judge(admin, lexicon["id"], "dismiss")
+    moderate(admin, lexicon["id"], "dismiss")
     assert not Report.objects.exists()
     stranger.page(lexicon["url"])
 
@@ -142,7 +142,7 @@ def test_hiding_a_piece_closes_all_its_pages(owner, project, stranger, admin):
     assert piece["url"] not in stranger.page("/")
     owner.patch(f"{tree}/pieces/{piece['id']}", {"offered": True})
     assert piece["url"] in stranger.page("/") and "Report this page" in stranger.page(piece["url"])
-    judge(admin, piece["id"], "hide")
+    moderate(admin, piece["id"], "hide")
     for page in ("", "embed/", "badge.svg", "card.png"):
         stranger.page(piece["url"] + page, status=404)
     assert "has hidden this" in owner.page(piece["url"])
@@ -150,10 +150,10 @@ def test_hiding_a_piece_closes_all_its_pages(owner, project, stranger, admin):
 
 def test_a_demo_closes_when_its_page_is_hidden(stranger, admin, unprepared):
     page = id_in(start(Person(), "quotes"))
-    judge(admin, page, "hide")
+    moderate(admin, page, "hide")
     assert "/demos/start/quotes/" not in stranger.page("/")
     assert "closed this demo" in start(stranger, "quotes", status=403).text
-    judge(admin, page, "restore")
+    moderate(admin, page, "restore")
     assert "/demos/start/quotes/" in stranger.page("/")
 
 
@@ -163,7 +163,7 @@ def test_hiding_a_competition_leaves_it_to_its_own_people(owner, project, strang
     stranger.page(f"/public/report/{contest.id}/", status=404)
     owner.patch(contest.path, {"public": True})
     assert contest.url in stranger.page("/") and "Open for teams" in stranger.page("/")
-    judge(admin, id_in(contest.url), "hide")
+    moderate(admin, id_in(contest.url), "hide")
     stranger.get(f"{contest.round}/standings", status=404)
     player.page(contest.url)
     owner.patch(contest.path, {"public": True})

@@ -16,6 +16,6 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
     def add_message(
         self, request: HttpRequest, level: int, message_template: str = "", *args: Any, **more: Any
     ) -> None:
-        """The page itself shows that someone has signed in or out."""
+        """Drops allauth's “signed in” and “signed out” messages, since the page already shows that."""
         if "logged_" not in message_template:
             super().add_message(request, level, message_template, *args, **more)

@@ -8,7 +8,7 @@ logger = logging.getLogger(__name__)
 
 
 def audit(user: User | None, text: str) -> None:
-    """Note something done to the install. `user` is None for the command line."""
+    """Add a line to the admin's audit log. `user` is None for the command line."""
     AuditEntry.objects.create(user=user, text=text)
     details = {"event": "audit", "user": user.pk if user else None}
     transaction.on_commit(lambda: logger.info("%s %s", user or "The command line", text, extra=details))

@@ -15,7 +15,7 @@ View = TypeVar("View", bound=Callable[..., Any])
 
 
 class Request(HttpRequest):
-    """A request by someone who is signed in, as all are unless the view is public."""
+    """A request by someone who is signed in. Every view gets one, unless it is marked `public`."""
 
     user: User
 
@@ -34,7 +34,7 @@ class Token(HttpBearer):
 
 class Session(SessionAuth):
     def __call__(self, request: HttpRequest) -> Any:
-        # Without this, a stranger's POST would be told about CSRF, not to sign in.
+        # A stranger's POST should be told to sign in, so it must not reach the CSRF check.
         return super().__call__(request) if request.user.is_authenticated else None
 
 
@@ -58,7 +58,7 @@ def require_admin(user: Visitor) -> None:
 
 
 def sign_in(request: HttpRequest, user: User) -> None:
-    """Django's `login` changes the CSRF token, which breaks the person's other tabs, so it is avoided where safe."""
+    """Sign `user` in. The CSRF token changes only when the browser moves to another account, so open tabs work."""
     if request.user == user:
         return
     if request.session.get(SESSION_KEY) == str(user.pk):  # A guest who has just chosen a password.

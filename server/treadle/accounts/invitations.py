@@ -14,19 +14,19 @@ SPENT = "This link has been used or has expired. Ask for a new one."
 
 
 def invite(by: User | None, project: Model | None = None, role: str = "", makes_admin: bool = False) -> str:
-    """The path of a new link."""
+    """Make an invitation, and return the path of its link."""
     invitation = Invitation(created_by=by, role=role, makes_admin=makes_admin, expires_at=timezone.now() + LIFETIME)
     invitation.project_id = project.pk if project else None
     return reverse("join", args=[invitation.issue()])
 
 
 def unused() -> QuerySet[Invitation]:
-    """The admins' links, which lead to no project."""
+    """The admins' open invitations. Those to a project are left out."""
     return Invitation.objects.filter(project=None, makes_admin=False, expires_at__gt=timezone.now())
 
 
 def first_admin_link() -> str | None:
-    """While there is no admin, a fresh link that creates one. Each web process prints its own."""
+    """A new link that creates the first admin, or None if there is one. Each web process prints its own."""
     return None if User.objects.filter(is_admin=True).exists() else invite(None, makes_admin=True)
 
 

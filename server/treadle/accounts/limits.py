@@ -16,7 +16,7 @@ CALLS_PER_MINUTE = 3000
 
 
 def address_of(request: HttpRequest) -> str:
-    """Hashed, so that none is stored. One IPv6 customer has a whole /64."""
+    """A key for the caller's address, hashed so that no address is stored. An IPv6 /64 counts as one address."""
     address = request.META.get("REMOTE_ADDR", "")
     with suppress(ValueError):
         parsed = ipaddress.IPv6Address(address)
@@ -41,7 +41,7 @@ def _count(request: HttpRequest, what: str, most: int, seconds: int) -> str:
     """Returns the counter's key."""
     now, key = time.time(), f"rate:{what.replace(' ', '-')}:{request.user.pk or address_of(request)}"
     began = cache.get_or_set(key, now, seconds) or now
-    # The count outlives its window. On Redis, one that expired just as it was raised would never expire again.
+    # The count is kept for two windows. If it expired during `incr`, Redis would recreate it with no expiry.
     count = f"{key}:{began}"
     if not cache.add(count, 1, 2 * seconds) and cache.incr(count) > most:
         raise TooSoon(f"That is more than {most:,} {what} in {seconds:,} seconds.", began + seconds - now)

@@ -19,7 +19,7 @@ class User(AbstractBaseUser):
     class Kind(models.TextChoices):
         MEMBER = "member"
         PLAYER = "player"
-        """Came by a plugin's join link, and cannot make projects."""
+        """Joined through a plugin's link, such as a competition's, and cannot make projects."""
         GUEST = "guest"
         """Is trying the demos, and has no password."""
         BOT = "bot"
@@ -36,7 +36,7 @@ class User(AbstractBaseUser):
     deleted_at = models.DateTimeField(null=True)
     daily_tokens = models.IntegerField(null=True)
     daily_minutes = models.IntegerField(null=True)
-    """Their own quotas. Where null, they have the policy's."""
+    """This person's quotas. Null means the default in `Policy`."""
 
     objects: ClassVar[BaseUserManager[Self]] = BaseUserManager()
     USERNAME_FIELD = "username"
@@ -70,7 +70,7 @@ def digest(secret: str) -> str:
 
 
 class Secret(models.Model):
-    """Something opened by a random secret, of which only a hash is stored."""
+    """The base of links and tokens that hold a random secret. Only its hash is stored."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     digest = models.CharField(max_length=64, unique=True)
@@ -80,7 +80,7 @@ class Secret(models.Model):
         abstract = True
 
     def issue(self) -> str:
-        """Save under a new secret, and return it for the only time."""
+        """Save the row with a new secret, and return the secret. It cannot be read again."""
         secret = secrets.token_urlsafe(24)
         self.digest = digest(secret)
         self.save()
@@ -103,7 +103,7 @@ class ApiToken(Secret):
 
 
 class AuditEntry(models.Model):
-    """Something done to the install itself."""
+    """A line of the admin's audit log."""
 
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     text = models.TextField()
@@ -111,7 +111,7 @@ class AuditEntry(models.Model):
 
 
 class Policy(models.Model):
-    """One row, of the admin's choices for the whole install."""
+    """The admin's settings for the whole install. The table has one row."""
 
     class SignUp(models.TextChoices):
         ADMIN = "admin", "Only people whom an admin invites"
@@ -123,7 +123,7 @@ class Policy(models.Model):
     sign_up = models.CharField(max_length=10, choices=SignUp, default=SignUp.INVITED)
     daily_tokens = models.IntegerField(null=True)
     daily_minutes = models.IntegerField(null=True)
-    """Each person's quotas. Null is no limit."""
+    """The default quotas for each person. Null means no limit."""
     plugins_off = models.JSONField(default=list)
 
     @property
@@ -145,7 +145,7 @@ class Policy(models.Model):
             policy = cls.objects.select_for_update().get_or_create(pk=1)[0]
             yield policy
             policy.save()
-            # Set and not deleted, or a reader could put back what it had read just before.
+            # The cache is overwritten. If it were deleted, a slow reader could refill it with the old values.
             transaction.on_commit(lambda: cache.set(cls.CACHE_KEY, cls._stored(), cls.CACHE_SECONDS))
 
     @classmethod

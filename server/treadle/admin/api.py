@@ -1,4 +1,4 @@
-"""Admins only. To anyone else, none of this exists."""
+"""The admin's API. It answers 404 to anyone else."""
 
 from datetime import datetime
 from typing import Annotated
@@ -30,7 +30,7 @@ router = Router()
 router.add_router("dashboards", analytics.router)
 
 MOST_JOBS = 100
-Most = Annotated[int, Field(ge=0, le=2 * 10**9)]
+Quota = Annotated[int, Field(ge=0, le=2 * 10**9)]
 
 
 class Paged(LimitOffsetPagination):
@@ -40,8 +40,8 @@ class Paged(LimitOffsetPagination):
 
 
 class Quotas(Schema):
-    daily_tokens: Most | None = None
-    daily_minutes: Most | None = None
+    daily_tokens: Quota | None = None
+    daily_minutes: Quota | None = None
 
 
 class QuotaChange(Quotas, Revised):
@@ -80,7 +80,7 @@ class AuditOut(Schema):
 @paginate(Paged)
 def list_people(request: Request) -> QuerySet[User]:
     require_admin(request.user)
-    return people.everyone()
+    return people.listed_accounts()
 
 
 @router.patch("/people/{int:user_id}", response=PersonOut)
@@ -88,7 +88,7 @@ def list_people(request: Request) -> QuerySet[User]:
 def change_person(request: Request, user_id: int, body: PersonChange) -> User:
     person = person_for(request, user_id)
     if body.is_admin is not None:
-        people.appoint(request.user, person, body.is_admin)
+        people.set_admin(request.user, person, body.is_admin)
     if body.suspended is not None:
         people.suspend(request.user, person, body.suspended)
     return person
@@ -96,7 +96,7 @@ def change_person(request: Request, user_id: int, body: PersonChange) -> User:
 
 @router.put("/people/{int:user_id}/quotas")
 def set_quotas(request: Request, user_id: int, body: QuotaChange) -> None:
-    """Null means the same as everyone."""
+    """Set one person's quotas. Null means the default for everyone."""
     people.set_quotas(request.user, person_for(request, user_id), body.daily_tokens, body.daily_minutes, body.revision)
 
 
@@ -123,7 +123,7 @@ def set_policy(request: Request, body: PolicyChange) -> None:
 
 @router.put("/plugins/{slug:plugin}")
 def switch_plugin(request: Request, plugin: str, body: Switch) -> None:
-    """For the whole install. Its data is kept, and so is each project's own switch."""
+    """Switch a plugin on or off for everyone. Its data and each project's own setting are kept."""
     require_admin(request.user)
     if plugin not in installed():
         raise Http404
@@ -132,7 +132,7 @@ def switch_plugin(request: Request, plugin: str, body: Switch) -> None:
 
 @router.get("/jobs", response=list[JobOverview])
 def list_jobs(request: Request, state: Job.State | None = None) -> list[JobOverview]:
-    """The latest 100."""
+    """The latest 100 jobs."""
     require_admin(request.user)
     return [overview(job, request.user) for job in jobs_in(state or "")[:MOST_JOBS]]
 
@@ -160,7 +160,7 @@ def retry_job(request: Request, job_id: UUID) -> JobOverview:
 @router.get("/audit", response=list[AuditOut])
 @paginate(Paged)
 def list_audit_entries(request: Request) -> QuerySet[AuditEntry]:
-    """The newest first."""
+    """The audit log, newest first."""
     require_admin(request.user)
     return AuditEntry.objects.select_related("user").order_by("-id")
 

@@ -51,9 +51,13 @@ def overview(job: Job, admin: User) -> JobOverview:
 
 
 def _message(job: Job, admin: User) -> str:
-    """A plugin's message can quote private text."""
+    """The job's message, if the admin may read it. A plugin's message can quote private text."""
     if not job.message or job.message.startswith(OWN_MESSAGES):
         return job.message
     with suppress(Http404):
         return job_for(admin, job.pk).message
-    return "It was refused, with a message that only its own people can read." if job.state == Job.State.FAILED else ""
+    return (
+        "It was refused, with a message that is private to those who can see the job."
+        if job.state == Job.State.FAILED
+        else ""
+    )

@@ -6,13 +6,13 @@ from django.db.models import QuerySet
 from treadle.accounts import invitations
 from treadle.accounts.audit import audit
 from treadle.accounts.models import Policy, User
-from treadle.my_account.revocation import keep_an_admin, revoke_credentials, stop_jobs
+from treadle.my_account.revocation import require_another_admin, revoke_credentials, stop_jobs
 from treadle.registration.promotions import make_admin
 from treadle.revisions import check_revision
 
 
-def everyone() -> QuerySet[User]:
-    """The accounts that someone can sign in to, or could if they were not suspended."""
+def listed_accounts() -> QuerySet[User]:
+    """Members and players, suspended or not. Guests, bots and deleted accounts are left out."""
     return User.objects.filter(kind__in=[User.Kind.MEMBER, User.Kind.PLAYER], deleted_at=None).order_by("username")
 
 
@@ -34,7 +34,7 @@ def suspend(admin: User, person: User, suspended: bool) -> None:
         return
     revoke_credentials(person)  # Also on restoring, since a suspension by an earlier release left them in place.
     if suspended:
-        keep_an_admin(person)
+        require_another_admin(person)
         stop_jobs(person)
     person.is_active = not suspended
     person.save(update_fields=["is_active"])
@@ -42,11 +42,11 @@ def suspend(admin: User, person: User, suspended: bool) -> None:
 
 
 @transaction.atomic
-def appoint(admin: User, person: User, is_admin: bool) -> None:
+def set_admin(admin: User, person: User, is_admin: bool) -> None:
     if is_admin:
         make_admin(person)
     else:
-        keep_an_admin(person)
+        require_another_admin(person)
         person.is_admin = False
         person.save(update_fields=["is_admin"])
     audit(admin, f"made {person} {'an admin' if is_admin else 'an ordinary member'}")
@@ -57,7 +57,7 @@ def set_quotas(admin: User, person: User, tokens: int | None, minutes: int | Non
     check_revision(revision, User.objects.select_for_update().get(pk=person.pk).quota_revision)
     person.daily_tokens, person.daily_minutes = tokens, minutes
     person.save(update_fields=["daily_tokens", "daily_minutes"])
-    audit(admin, f"set the quotas of {person} to {_worded(tokens, minutes, 'the usual')}")
+    audit(admin, f"set the quotas of {person} to {_describe_quotas(tokens, minutes, 'the usual')}")
 
 
 @transaction.atomic
@@ -69,10 +69,10 @@ def set_policy(
         if policy.sign_up != sign_up:
             audit(admin, f"set who can join to “{sign_up.label}”")
         if (policy.daily_tokens, policy.daily_minutes) != (tokens, minutes):
-            audit(admin, f"set the usual quotas to {_worded(tokens, minutes, 'unlimited')}")
+            audit(admin, f"set the usual quotas to {_describe_quotas(tokens, minutes, 'unlimited')}")
         policy.sign_up, policy.daily_tokens, policy.daily_minutes = sign_up, tokens, minutes
 
 
-def _worded(tokens: int | None, minutes: int | None, unset: str) -> str:
+def _describe_quotas(tokens: int | None, minutes: int | None, unset: str) -> str:
     first, second = (unset if most is None else f"{most:,}" for most in (tokens, minutes))
     return f"{first} tokens and {second} minutes a day"

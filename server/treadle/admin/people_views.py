@@ -1,4 +1,4 @@
-"""The admin's pages of people."""
+"""The admin's list of people, and each person's page."""
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -11,7 +11,7 @@ from treadle.accounts import invitations, password_reset
 from treadle.accounts.authentication import Request, require_admin
 from treadle.accounts.models import Policy, User
 from treadle.addresses import shareable_url
-from treadle.admin.people import everyone
+from treadle.admin.people import listed_accounts
 from treadle.analytics.quotas import quotas_of
 from treadle.catalogue.spending import Allowance
 from treadle.my_account.revocation import is_last_admin
@@ -25,7 +25,9 @@ def people(request: Request) -> HttpResponse:
     require_admin(request.user)
     search = storable(request.GET.get("search", "").strip())
     context = {
-        "page": Paginator(everyone().filter(username__icontains=search), PER_PAGE).get_page(request.GET.get("page")),
+        "page": Paginator(listed_accounts().filter(username__icontains=search), PER_PAGE).get_page(
+            request.GET.get("page")
+        ),
         "search": search,
         "unused": invitations.unused().count(),
         "policy": Policy.current(),
@@ -57,4 +59,4 @@ def reset_link(request: Request, user_id: int) -> HttpResponse:
 
 def person_for(request: Request, user_id: int) -> User:
     require_admin(request.user)
-    return get_object_or_404(everyone(), pk=user_id)
+    return get_object_or_404(listed_accounts(), pk=user_id)

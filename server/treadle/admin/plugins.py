@@ -38,7 +38,7 @@ def switch(admin: User, plugin: Plugin, on: bool) -> None:
 
 
 class HideSwitchedOff(MiddlewareMixin):
-    """A plugin's public pages belong to no project, so its project's switch would not reach them."""
+    """Answers 404 for every URL of a plugin that is off, including public pages that check no project."""
 
     def process_view(
         self, request: HttpRequest, view_func: Callable[..., HttpResponseBase], view_args: Any, view_kwargs: Any

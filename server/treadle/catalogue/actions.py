@@ -37,7 +37,7 @@ def add_stock() -> None:
             )
 
 
-def located(source: str, revision: str = "") -> Weights:
+def locate_weights(source: str, revision: str = "") -> Weights:
     """A folder with its full path and fingerprint, or a Hub name or address pinned to a commit."""
     if address := HUB_ADDRESS.fullmatch(source):
         source, revision = address["name"], revision or unquote(address["revision"] or "")
@@ -51,18 +51,18 @@ def located(source: str, revision: str = "") -> Weights:
 def add(user: User, source: str, revision: str, name: str, kind: Kind) -> CatalogueModel:
     if kind == Kind.CHAT:
         raise Refused("A chat endpoint is added by its address.")
-    weights = located(source, revision)
+    weights = locate_weights(source, revision)
     if not weights.revision:
         weights.fetch()  # Refuses a folder with no safetensors.
     name = name or stock.short_name(weights)[:100]
     with transaction.atomic():
-        model = enter(CatalogueModel(name=name, kind=kind, **asdict(weights)))
+        model = save_new(CatalogueModel(name=name, kind=kind, **asdict(weights)))
         audit(user, f"added the model {name} from {source}")
         start_download(model, user)
     return model
 
 
-def enter(model: CatalogueModel) -> CatalogueModel:
+def save_new(model: CatalogueModel) -> CatalogueModel:
     if CatalogueModel.objects.filter(name__iexact=model.name).exists():
         raise Refused(f"The catalogue already has a model called {model}. Give this one another name.", 409)
     model.save()

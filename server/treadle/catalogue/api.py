@@ -10,9 +10,9 @@ from treadle.catalogue import actions
 from treadle.catalogue.downloads import start_download
 from treadle.catalogue.endpoints import NewEndpoint, add_endpoint, replace_key
 from treadle.catalogue.lookup import OFFERED
+from treadle.catalogue.model_tests import start_test
 from treadle.catalogue.models import CatalogueModel
 from treadle.catalogue.spending import set_cap
-from treadle.catalogue.test_requests import start_test
 from treadle.jobs.events import JobOut
 from treadle.jobs.queue import describe
 from treadle.revisions import Revised
@@ -61,7 +61,7 @@ def list_models(request: Request) -> QuerySet[CatalogueModel]:
 
 @router.post("", response=ModelOut)
 def add_model(request: Request, body: NewModel) -> CatalogueModel:
-    """Admins only, as is every change to the catalogue."""
+    """Add a local model, and start fetching it. Only admins can change the catalogue."""
     require_admin(request.user)
     return actions.add(request.user, body.source.strip(), body.revision.strip(), body.name.strip(), body.kind)
 
@@ -81,7 +81,7 @@ def set_key(request: Request, model_id: int, body: Key) -> None:
 
 @router.put("/caps/{int:user_id}")
 def set_spending_cap(request: Request, user_id: int, body: Cap) -> None:
-    """What someone may spend on paid models, in all."""
+    """Set the total that someone may spend on paid models."""
     require_admin(request.user)
     set_cap(request.user, get_object_or_404(User, pk=user_id), body.dollars, body.revision)
 

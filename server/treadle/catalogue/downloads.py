@@ -21,7 +21,7 @@ _fetcher = Child("download")
 
 
 def fetch_model(model: CatalogueModel, report: Callable[[float | None, str], None]) -> None:
-    """See that a model's files are on disk. A job passes `run.report`, and so shows the download."""
+    """Download a model unless it is on disk. In a job, pass `run.report` to show the progress."""
     if not (model.is_local or model.estimates) or model.weights.on_disk():
         return
     report(None, f"Fetching {model}")

@@ -13,7 +13,7 @@ from treadle.accounts.models import User
 from treadle.backends.engine.requests import Message
 from treadle.backends.remote.endpoint import ChatFailure
 from treadle.catalogue import actions
-from treadle.catalogue.keys import seal
+from treadle.catalogue.keys import encrypt
 from treadle.catalogue.lookup import offered_models
 from treadle.catalogue.models import CatalogueModel
 from treadle.catalogue.remote_handles import remote
@@ -37,25 +37,25 @@ class NewEndpoint(Schema):
     output_price: float | None = Field(None, ge=0, le=10**6)
 
 
-def add_endpoint(user: User, asked: NewEndpoint) -> CatalogueModel:
+def add_endpoint(user: User, body: NewEndpoint) -> CatalogueModel:
     model = CatalogueModel(
-        name=asked.name.strip() or asked.model.strip()[:100],
-        kind=CatalogueModel.Kind.LANGUAGE if asked.service == "completions" else CatalogueModel.Kind.CHAT,
-        protocol="anthropic" if asked.service == "anthropic" else "openai",
-        url=_checked_url(asked.url.strip()),
-        remote_name=asked.model.strip(),
-        sealed_key=seal(_checked_key(asked.key)),
+        name=body.name.strip() or body.model.strip()[:100],
+        kind=CatalogueModel.Kind.LANGUAGE if body.service == "completions" else CatalogueModel.Kind.CHAT,
+        protocol="anthropic" if body.service == "anthropic" else "openai",
+        url=_checked_url(body.url.strip()),
+        remote_name=body.model.strip(),
+        sealed_key=encrypt(_checked_key(body.key)),
     )
-    if not asked.free:
-        if not (asked.input_price and asked.output_price) or asked.tokenizer:
+    if not body.free:
+        if not (body.input_price and body.output_price) or body.tokenizer:
             raise Refused(
                 "Give both prices, so that spending can be capped, or mark it as free, as one with a tokenizer must be."
             )
-        model.input_price, model.output_price = asked.input_price, asked.output_price
-    if asked.service == "completions":
-        tokenizer = actions.located(asked.tokenizer.strip()) if asked.tokenizer.strip() else None
+        model.input_price, model.output_price = body.input_price, body.output_price
+    if body.service == "completions":
+        tokenizer = actions.locate_weights(body.tokenizer.strip()) if body.tokenizer.strip() else None
         model.protocol, window = remote.call("treadle.backends.remote.probes:probe", model.endpoint, tokenizer)
-        model.window = window or asked.window or DEFAULT_WINDOW
+        model.window = window or body.window or DEFAULT_WINDOW
         if tokenizer:
             model.source, model.revision, model.fingerprint = astuple(tokenizer)
         else:
@@ -65,14 +65,14 @@ def add_endpoint(user: User, asked: NewEndpoint) -> CatalogueModel:
     else:
         _try_chat(model)
     with transaction.atomic():
-        actions.enter(model)
+        actions.save_new(model)
         audit(user, f"added the model {model} at {model.url}")
     return model
 
 
 @transaction.atomic
 def replace_key(user: User, model: CatalogueModel, key: SecretStr) -> None:
-    model.sealed_key = seal(_checked_key(key))
+    model.sealed_key = encrypt(_checked_key(key))
     model.save(update_fields=["sealed_key"])
     audit(user, f"replaced the key of {model}")
 

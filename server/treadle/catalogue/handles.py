@@ -31,14 +31,14 @@ class LanguageModel:
     weights: Weights
     background: bool = False
     name: str = field(default="", compare=False)
-    """In the catalogue, under which its tokens are counted."""
+    """Its name in the catalogue. Analytics count its tokens under this name."""
 
     def facts(self) -> Facts:
         facts: Facts = model_process.call("facts", self.weights)
         return facts
 
     def encode(self, text: str, opening: bool = False) -> list[Piece]:
-        """Tokenise `text` by itself; the pieces' texts join to it. The `opening` of a context is never empty."""
+        """Tokenise `text`. The pieces' texts add up to it. With `opening`, the result is never empty."""
         return list(model_process.call("encode", self.weights, text, opening))
 
     def ids(self, text: str, opening: bool = False) -> list[int]:
@@ -63,7 +63,7 @@ class LanguageModel:
 
     @metered
     def stream(self, request: Draw) -> Generator[list[Growth], None, None]:
-        """What the drafts gain, about every 50 ms. Closing the generator cancels the draw."""
+        """Yields the drafts' new tokens, about every 50 ms. Closing the generator cancels the draw."""
         return model_process.stream("draw", self.weights, request, self.background)
 
     def draw(self, request: Draw) -> list[list[Token]]:

@@ -12,11 +12,11 @@ def _cipher() -> Fernet:
     return Fernet(urlsafe_b64encode(salted_hmac("treadle.keys", "", algorithm="sha256").digest()))
 
 
-def seal(key: str) -> str:
+def encrypt(key: str) -> str:
     return _cipher().encrypt(key.encode()).decode() if key else ""
 
 
-def unseal(sealed: str) -> str:
+def decrypt(sealed: str) -> str:
     try:
         return _cipher().decrypt(sealed).decode() if sealed else ""
     except InvalidToken:

@@ -11,7 +11,7 @@ OFFERED = Q(is_default=True) | Q(retired=False, load_failed=False)
 
 
 def offered_models(kind: Kind = Kind.LANGUAGE) -> QuerySet[CatalogueModel]:
-    """The default first."""
+    """The models of one kind that people may choose, the default first."""
     return CatalogueModel.objects.filter(OFFERED, kind=kind)
 
 

@@ -1,4 +1,4 @@
-"""Counting what models write, for whoever set the work going. No Django here."""
+"""Counting the tokens that models write during a job. No Django here."""
 
 import time
 from collections import Counter
@@ -16,7 +16,7 @@ Stream = Callable[[Any, Draw], Generator[list[Growth], None, None]]
 class Meter:
     def __init__(self) -> None:
         self.first_token_at: float | None = None
-        self._written: list[tuple[str, int]] = []  # Appending is safe from a job's several threads.
+        self._written: list[tuple[str, int]] = []  # A list, because a job's threads can append to it without a lock.
 
     def add(self, model: str, tokens: int) -> None:
         if tokens:

@@ -6,7 +6,7 @@ from django.db import models
 from treadle.accounts.models import User
 from treadle.backends.engine.files import Weights
 from treadle.backends.remote.endpoint import Endpoint, Protocol
-from treadle.catalogue.keys import unseal
+from treadle.catalogue.keys import decrypt
 from treadle.catalogue.spending import spending
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ class CatalogueModel(models.Model):
     name = models.CharField(max_length=100, unique=True)
     kind = models.CharField(max_length=10, choices=Kind)
     source = models.CharField(max_length=500, blank=True)
-    """Where its weights are or, for a remote model that can price text, its tokenizer."""
+    """A Hub name or a folder. For a remote model that can price text, it is where the tokenizer comes from."""
     revision = models.CharField(max_length=64, blank=True)
     fingerprint = models.CharField(max_length=64, blank=True, default="")
     """A hash of its files, if `source` is a folder."""
@@ -43,7 +43,7 @@ class CatalogueModel(models.Model):
     sealed_key = models.TextField(blank=True)
     window = models.IntegerField(default=0)
     stand_in = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
-    """The local model that tokenises and prices for one that only writes text."""
+    """For an endpoint that only writes text, the local model that tokenises and prices that text."""
     input_price = models.FloatField(default=0)
     output_price = models.FloatField(default=0)
     """Dollars for a million tokens."""
@@ -56,7 +56,7 @@ class CatalogueModel(models.Model):
 
     @property
     def is_local(self) -> bool:
-        """Whether Treadle's own engine runs it, with Treadle's own dice."""
+        """Whether Treadle's own engine runs it, and so controls its random choices."""
         return not self.url
 
     @property
@@ -77,7 +77,7 @@ class CatalogueModel(models.Model):
 
     @property
     def endpoint(self) -> Endpoint:
-        return Endpoint(cast(Protocol, self.protocol), self.url, self.remote_name, unseal(self.sealed_key))
+        return Endpoint(cast(Protocol, self.protocol), self.url, self.remote_name, decrypt(self.sealed_key))
 
     def open(self, background: bool = False, user: User | None = None) -> "LanguageModel":
         """A handle to draw and score with.
@@ -85,13 +85,13 @@ class CatalogueModel(models.Model):
         Work that nobody is waiting for should be in the `background`. A paid model draws at the expense of `user`.
         """
         from treadle.catalogue.handles import LanguageModel
-        from treadle.catalogue.remote_handles import ServedModel, StoodInModel
+        from treadle.catalogue.remote_handles import TextEndpointModel, TokenEndpointModel
 
         if self.is_local:
             return LanguageModel(self.weights, background, self.name)
         if not self.estimates:
-            return ServedModel(self.weights, background, self.name, endpoint=self.endpoint, window=self.window)
+            return TokenEndpointModel(self.weights, background, self.name, endpoint=self.endpoint, window=self.window)
         pay = partial(spending, self, user)
-        return StoodInModel(
+        return TextEndpointModel(
             self.weights, background, self.name, endpoint=self.endpoint, window=self.window, spending=pay
         )

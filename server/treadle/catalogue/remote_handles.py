@@ -28,8 +28,8 @@ class _Remote(LanguageModel):
         """Nothing of it is loaded here."""
 
 
-class ServedModel(_Remote):
-    """On a llama.cpp or vLLM server, which draws and prices. `weights` gives only the tokenizer."""
+class TokenEndpointModel(_Remote):
+    """A model on a llama.cpp or vLLM server, which both draws and prices. `weights` gives only the tokenizer."""
 
     def _read(self, requests: Sequence[Score | Peek]) -> list[Any]:
         return list(
@@ -46,8 +46,8 @@ class ServedModel(_Remote):
 
 
 @dataclass(frozen=True, kw_only=True)
-class StoodInModel(_Remote):
-    """The endpoint only writes text. The local model `weights` tokenises and prices it."""
+class TextEndpointModel(_Remote):
+    """A model on an endpoint that only writes text. The local model `weights` tokenises and prices it."""
 
     spending: Callable[[tuple[int, int]], AbstractContextManager[Any]]
 
@@ -64,7 +64,7 @@ class StoodInModel(_Remote):
         prompts, drafts = [opening + text for text in begun], [[] for _ in drafts]
         if any(begun):
             yield self._priced(request, drafts, [(index, text, None) for index, text in enumerate(begun)])
-        # Streams do not all report their tokens, so the worst case is what is charged.
+        # Some servers' streams report no token counts, so the worst case is charged.
         worst = sum(len(prompt.encode()) for prompt in prompts), sum(stop.max_tokens for stop in stops)
         batches = remote.stream(
             "treadle.backends.remote.text_completions:draw",

@@ -19,7 +19,7 @@ money_spent = Signal()
 
 
 class Allowance(models.Model):
-    """What someone may spend on paid models in all, in dollars. Without one, nothing."""
+    """The total that someone may spend on paid models, in dollars. Someone with no row may spend nothing."""
 
     user = models.OneToOneField(User, models.CASCADE, related_name="allowance")
     cap = models.FloatField()
@@ -40,7 +40,7 @@ class PricedModel(Protocol):
 @dataclass
 class Bill:
     tokens: tuple[int, int]
-    """Input and output. It starts as the worst case, which stands unless the truth is learned."""
+    """Input and output tokens. They are the worst case until the caller sets the real counts."""
 
 
 def allowance(user: User | None) -> float:

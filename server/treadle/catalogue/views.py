@@ -5,8 +5,8 @@ from treadle import config
 from treadle.accounts.authentication import Request, require_admin
 from treadle.catalogue.actions import can_delete
 from treadle.catalogue.handles import loaded_models
+from treadle.catalogue.model_tests import latest_tests
 from treadle.catalogue.models import CatalogueModel
-from treadle.catalogue.test_requests import latest_tests
 
 
 def catalogue(request: Request) -> HttpResponse:

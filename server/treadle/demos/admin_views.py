@@ -12,7 +12,7 @@ from treadle.accounts.models import User
 from treadle.demos import exhibits, hourly_credits
 from treadle.demos.models import DemoPolicy, Hidden, Report, Sandbox
 
-VERDICTS = {"hide": exhibits.hide, "restore": exhibits.restore, "dismiss": exhibits.dismiss}
+DECISIONS = {"hide": exhibits.hide, "restore": exhibits.restore, "dismiss": exhibits.dismiss}
 
 
 def overview(request: Request) -> HttpResponse:
@@ -32,9 +32,9 @@ def overview(request: Request) -> HttpResponse:
 
 
 @require_POST
-def judge(request: Request, exhibit_id: UUID) -> HttpResponse:
+def moderate(request: Request, exhibit_id: UUID) -> HttpResponse:
     require_admin(request.user)
-    if not (verdict := VERDICTS.get(request.POST.get("verdict", ""))):
+    if not (decision := DECISIONS.get(request.POST.get("decision", ""))):
         raise Http404
-    verdict(request.user, exhibit_id)
+    decision(request.user, exhibit_id)
     return redirect("admin-demos")

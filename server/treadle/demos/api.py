@@ -24,7 +24,7 @@ QUESTION_COST = 1
 class NewPublication(Revised):
     kind: str = Field(description='Such as "quotes.classifier"')
     item: UUID
-    offered: bool = Field(False, description="To the home page's gallery")
+    offered: bool = Field(False, description="Whether it is offered to the home page's gallery")
 
 
 class PublicationOut(Schema):
@@ -46,7 +46,7 @@ def list_publications(request: Request, project_id: UUID) -> Any:
 
 @router.post("/projects/{uuid:project_id}/publications", response=PublicationOut)
 def publish_page(request: Request, project_id: UUID, body: NewPublication) -> Publication:
-    """Owners only. Publishing it again changes `offered`, and keeps the link."""
+    """Publish something, as an owner. Publishing it again keeps the link, and can change `offered`."""
     project = project_for(request.user, project_id, Role.OWNER)
     if not (kind := publications.kinds_in(project).get(body.kind)):
         raise Http404
@@ -55,10 +55,10 @@ def publish_page(request: Request, project_id: UUID, body: NewPublication) -> Pu
 
 @router.delete("/publications/{uuid:publication_id}")
 def take_back_page(request: Request, publication_id: UUID) -> None:
-    """Possible in an archived project too."""
+    """Unpublish a page. This also works in an archived project."""
     publication = get_object_or_404(Publication, pk=publication_id)
     project_for(request.user, publication.project_id, Role.OWNER, archived_too=True)
-    publications.take_back(publication, request.user)
+    publications.unpublish(publication, request.user)
 
 
 def _if_published(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
@@ -75,7 +75,7 @@ def _if_published(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespon
 @router.post("/publications/{uuid:publication_id}/ask", auth=ANYONE)
 @decorate_view(_if_published)
 def ask_page(request: HttpRequest, publication_id: UUID, body: Question) -> Any:
-    """Put a text to something published that answers, such as a classifier. Visitors pay a credit."""
+    """Send a text to a published page that gives answers, such as a classifier. Visitors pay a credit."""
     found = publications.find(publication_id)
     if not (found and found.kind.answer):
         raise Http404

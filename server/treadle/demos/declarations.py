@@ -21,7 +21,7 @@ def _only_the_default(name: str | None) -> str | None:
 
 
 DefaultModel = Annotated[str | None, AfterValidator(_only_the_default)]
-"""A field that names the default language model, or none. That one is local, free and already loaded."""
+"""A field that names the default language model, or none. The default is local, free and already loaded."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Allow:
 
 @dataclass(frozen=True)
 class Demo:
-    """A plugin has at most one."""
+    """A plugin's card on the home page, and what guests may do after starting it. A plugin has at most one."""
 
     title: str
     summary: str | Callable[[], str]
@@ -44,14 +44,14 @@ class Demo:
     start: Callable[[Visit, str], str]
     """Given what the visitor typed, which may be nothing, returns the path to send them to."""
     allows: tuple[Allow, ...] = ()
-    """Guests can read what access rules let them, and can change nothing but through these."""
+    """The only writes that guests may make. Their reads follow the usual access rules."""
     asks: str = ""
     """The label of a text field on its card."""
     example: str = ""
     link: tuple[str, str] | None = None
     """The words and the URL name of a public page to link from its card."""
     prepare: Callable[[Project, User], None] | None = None
-    """Readies what all visitors share, given the house project and its bot. It runs in a job, again and again."""
+    """Prepares what all visitors share, given the shared project and its bot. A job calls it, and may do so again."""
     needs_sandbox: bool = True
     """Whether `start` calls `Visit.sandbox`. Players have no sandbox, so such a demo is not offered to them."""
     forget: Callable[[User], None] | None = None

@@ -1,4 +1,4 @@
-"""All that is public, whichever plugin shows it: listing, reporting and hiding."""
+"""Listing, reporting and hiding exhibits. An exhibit is anything public, from any plugin."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
@@ -54,7 +54,7 @@ def in_project(project: Project) -> list[tuple[str, list[Exhibit]]]:
 
 
 def report(exhibit: Exhibit, reason: str) -> None:
-    """Past a point, more reports tell the admin nothing new, and are not stored."""
+    """Store a visitor's report, unless the exhibit already has `MOST_REPORTS`."""
     if Report.objects.filter(exhibit=exhibit.id).count() < MOST_REPORTS:
         Report.objects.create(exhibit=exhibit.id, reason=reason)
 
@@ -86,7 +86,7 @@ def dismiss(admin: User, exhibit_id: UUID) -> None:
 
 
 class ExhibitPages(MiddlewareMixin):
-    """Closes the public pages of what is hidden. Those of the rest get `request.exhibit`, for the link to report."""
+    """Answers 404 for a hidden exhibit's pages. Sets `request.exhibit`, which adds the link to report a page."""
 
     def process_view(self, request: HttpRequest, view: Callable[..., Any], arguments: Any, parameters: Any) -> None:
         if getattr(view, "login_required", True) or not (parameters and request.resolver_match):
@@ -110,5 +110,5 @@ def may_see_hidden(user: Visitor, showcase: Showcase, exhibit_id: UUID) -> bool:
 
 
 def _every() -> list[tuple[str, Showcase]]:
-    """With the namespace of their pages."""
+    """Every showcase, with the URL namespace of its pages."""
     return [*((plugin.name, showcase) for plugin, showcase in showcases.available()), ("", publications.showcase)]

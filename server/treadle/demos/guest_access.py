@@ -1,4 +1,4 @@
-"""The one place that decides what guests may do. Whatever no demo names is refused."""
+"""The one place that decides what guests may do. A write is refused unless a demo allows it."""
 
 import re
 from collections.abc import Callable
@@ -6,6 +6,7 @@ from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
 from django.http import HttpRequest, HttpResponse
+from django.urls import Resolver404, resolve
 from django.utils.deprecation import MiddlewareMixin
 from pydantic import ValidationError
 
@@ -25,10 +26,11 @@ ALWAYS = {
     "POST api/v1/jobs/*/cancel",
     "POST api/v1/demos/publications/*/ask",
 }
+API_FORM = re.compile(r'<form\b(?=[^>]* data-api="(?P<method>[A-Z]+) (?P<path>[^"?]*))')
 MEMBERS_ONLY = "That is for members. “Keep your work”, at the top of the page, says how to become one."
 
 
-class GuestGate(MiddlewareMixin):
+class GuestAccess(MiddlewareMixin):
     def process_view(
         self, request: HttpRequest, view: Callable[..., Any], arguments: Any, parameters: Any
     ) -> HttpResponse | None:
@@ -37,10 +39,10 @@ class GuestGate(MiddlewareMixin):
             return None
         vars(request)["guest"] = guest
         if match.namespace != "api" and not getattr(view, "login_required", True):
-            # So a guest can sign in, and no join link gives a lasting seat to someone who will expire.
+            # On public pages a guest is a stranger, so they can sign in, and a join link asks them for an account.
             request.user = AnonymousUser()
             return None
-        call = f"{request.method} {starred(match.route)}"
+        call = f"{request.method} {with_wildcards(match.route)}"
         try:
             if request.method not in ("GET", "HEAD") and call not in ALWAYS:
                 _admit(request, guest, call)
@@ -48,8 +50,25 @@ class GuestGate(MiddlewareMixin):
             return refusal_page(request, refusal)
         return None
 
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        """Make inert each form that a guest would be refused, so that no template has to check."""
+        is_page = response.get("Content-Type", "").startswith("text/html") and not response.streaming
+        if is_page and (guest := guests.guest_of(request)) and guest.is_guest:
+            calls = {*ALWAYS, *allowed()}
+            response.content = API_FORM.sub(
+                lambda form: "<form" if _call(form) in calls else "<form inert", response.content.decode()
+            )
+        return response
 
-def starred(route: str) -> str:
+
+def _call(form: re.Match[str]) -> str | None:
+    try:
+        return f"{form['method']} {with_wildcards(resolve('/api/v1/' + form['path']).route)}"
+    except Resolver404:
+        return None
+
+
+def with_wildcards(route: str) -> str:
     return re.sub(r"<[^>]+>", "*", route)
 
 

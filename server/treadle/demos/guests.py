@@ -1,4 +1,4 @@
-"""A guest's life: made by the first demo, kept by joining, and otherwise deleted."""
+"""Creating guests, and deleting those who go idle without joining."""
 
 import logging
 import secrets
@@ -22,7 +22,7 @@ BIRDS = ("crane", "dipper", "finch", "heron", "lark", "linnet", "plover", "rook"
 
 
 def guest_of(request: HttpRequest) -> User | None:
-    """On a public page this is the only way to know, since there a guest is a stranger."""
+    """The guest who sent this request, if any. On a public page, `request.user` is a stranger even for a guest."""
     return getattr(request, "guest", None)
 
 
@@ -52,7 +52,7 @@ def expiry_of(guest: User) -> datetime:
 
 @transaction.atomic
 def delete(guest: User) -> None:
-    """With all their work. Someone who has joined meanwhile is left alone."""
+    """Delete a guest and all their work, unless they have just joined."""
     if not User.objects.select_for_update().filter(pk=guest.pk, kind=User.Kind.GUEST).first():
         return
     for _, demo in demos.available():

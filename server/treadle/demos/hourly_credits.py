@@ -16,14 +16,14 @@ from treadle.jobs.models import Job, Lane
 EVERYONE = "everyone"
 GUESTS_PER_ADDRESS = 4
 """An address has this many guests' credits, so that a household can play and new cookies gain little."""
-LONGEST_LINE = 20
+MOST_WAITING_JOBS = 20
 HOUR = timedelta(hours=1)
 
 
 def spend(request: HttpRequest, guest: User | None, cost: float) -> None:
-    """Take `cost` from the guest, from their address and from everyone, or from none of them."""
-    line = Job.objects.filter(state=Job.State.QUEUED, lane=Lane.INTERACTIVE, due_at__lte=timezone.now())
-    if line.exclude(user=None).count() >= LONGEST_LINE:
+    """Charge `cost` to the guest, their address and all visitors. If any lacks the credits, charge none."""
+    waiting = Job.objects.filter(state=Job.State.QUEUED, lane=Lane.INTERACTIVE, due_at__lte=timezone.now())
+    if waiting.exclude(user=None).count() >= MOST_WAITING_JOBS:
         raise TooSoon("The server is busy just now.", 60)
     policy, hour = DemoPolicy.current(), this_hour()
     meters = [

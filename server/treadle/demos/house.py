@@ -1,4 +1,4 @@
-"""The project and the bots that serve all visitors."""
+"""The house project, which holds what all visitors share, and the bots that own such things."""
 
 import secrets
 
@@ -12,7 +12,7 @@ from treadle.projects.models import Project
 
 @transaction.atomic
 def house() -> Project:
-    """It has every plugin on, whenever that was installed."""
+    """The house project, with every installed plugin switched on."""
     policy = DemoPolicy.objects.select_for_update().get(pk=DemoPolicy.current().pk)
     if policy.house is None:
         policy.house = Project.objects.create(name="The demos")
@@ -25,7 +25,7 @@ def house() -> Project:
 
 @transaction.atomic
 def bot(name: str = "treadle") -> User:
-    """A bot cannot sign in, and never takes over the name of a person."""
+    """The bot with this name, made on first use. It cannot sign in. If a person has its name, it gets a suffix."""
     DemoPolicy.objects.select_for_update().get(pk=DemoPolicy.current().pk)
     name = f"{name}-bot"
     if known := User.objects.filter(kind=User.Kind.BOT, username__startswith=name).first():

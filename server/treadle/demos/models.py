@@ -10,7 +10,7 @@ from treadle.revisions import revision_of
 
 
 class DemoPolicy(models.Model):
-    """The one row of what the admin has decided, and of the projects that bots keep."""
+    """The admin's settings for the demos, and the projects that bots own. The table has one row."""
 
     enabled = models.BooleanField("Visitors can try the demos", default=True)
     per_guest = models.PositiveIntegerField("Credits an hour for each guest", default=300)
@@ -50,7 +50,7 @@ class Meter(models.Model):
 
 
 class Publication(models.Model):
-    """It stays when it is taken back, so that publishing again cannot undo an admin's hiding."""
+    """A public page. The row stays after unpublishing, so that publishing again cannot undo an admin's hiding."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     project = models.ForeignKey(Project, models.CASCADE, related_name="+")
@@ -58,7 +58,7 @@ class Publication(models.Model):
     item = models.UUIDField()
     live = models.BooleanField(default=True)
     offered = models.BooleanField(default=False)
-    """To the home page's gallery."""
+    """Whether it is offered to the home page's gallery."""
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -1,4 +1,4 @@
-"""The job that readies the demos."""
+"""The job that prepares the demos."""
 
 from datetime import timedelta
 
@@ -15,7 +15,7 @@ STAYS_READY = timedelta(minutes=10)
 
 
 def start_preparing() -> None:
-    """While a visitor tries one demo, the others get ready. An install that nobody visits does none of this."""
+    """Queue the job, unless it was queued recently. Starting any demo calls this, so the others get ready."""
     if not Job.objects.filter(kind=prepare_job.name, created_at__gt=timezone.now() - STAYS_READY).exists():
         enqueue(prepare_job, {}, user=bot())
 

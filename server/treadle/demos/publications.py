@@ -21,7 +21,7 @@ from treadle.revisions import check_revision
 
 @dataclass(frozen=True)
 class Publishable:
-    """A kind of thing that owners can publish. Its page shows it as it now is."""
+    """A kind of thing that owners can publish. Its page always shows the current version."""
 
     key: str
     """Stored, so it must not change: "plugin.noun"."""
@@ -34,7 +34,7 @@ class Publishable:
     """Included in the public page and in the embed."""
     context: Callable[[Project, UUID], dict[str, Any]]
     excerpt: Callable[[Project, UUID], str] = lambda project, item: ""
-    """For its card in the gallery."""
+    """A line for its card in the gallery."""
     answer: Callable[[UUID, Visitor, str], Any] | None = None
     """Answers a visitor's text with JSON. The template gets the API path for that as `ask_path`."""
 
@@ -70,14 +70,14 @@ def publish(
 
 
 @transaction.atomic
-def take_back(publication: Publication, user: User) -> None:
+def unpublish(publication: Publication, user: User) -> None:
     if Publication.objects.filter(pk=publication.pk, live=True).update(live=False, offered=False):
         log_activity(publication.project, user, "took back a public page")
         record_usage(user, "demos", "unpublish", project=publication.project)
 
 
 def find(publication_id: UUID) -> Published | None:
-    """None once it is taken back, its thing is deleted or its plugin is off. The house's go with the demos."""
+    """None if it is unpublished, its subject is deleted or its plugin is off. A demo's page closes with the demos."""
     publication = Publication.objects.select_related("project").filter(pk=publication_id, live=True).first()
     if not publication or DemoPolicy.objects.filter(house=publication.project, enabled=False).exists():
         return None

@@ -32,7 +32,7 @@ class Studio:
         return bot(name)
 
     def wait(self) -> None:
-        """Until no job that a bot started, or that is in the project, is due. One that failed raises `Refused`."""
+        """Wait for the due jobs of the project and of all bots. Raises `Refused` if one failed."""
         recent = Job.objects.filter(created_at__gte=self.project.created_at)
         jobs = recent.filter(project=self.project) | recent.filter(user__kind=User.Kind.BOT)
         while jobs.filter(state__in=Job.OPEN, due_at__lte=timezone.now()).exists():
@@ -41,7 +41,7 @@ class Studio:
             raise Refused(f"The job {failed.kind} failed: {failed.message} Run `treadle demo` again to start afresh.")
 
     def wait_for(self, done: Callable[[], bool]) -> None:
-        """For work that pauses between its jobs."""
+        """Wait until `done()`. Use it for work that pauses between its jobs."""
         self.wait()
         while not done():
             time.sleep(POLL_SECONDS)
@@ -59,7 +59,7 @@ samples: SiteRegistry[Sample] = SiteRegistry("samples")
 
 
 def fill(say: Callable[[str], None]) -> Project:
-    """Needs a worker. It makes the samples once, and gives their project to the admins."""
+    """Make the samples, unless they exist, and give their project to the admins. A worker must be running."""
     if project := DemoPolicy.current().samples:
         say("The samples are already there.")
         return project

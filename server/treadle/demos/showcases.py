@@ -26,16 +26,16 @@ class Showcase:
     """A plugin's own public pages. The host lists them, adds a link to report them, and closes the hidden ones."""
 
     parameter: str
-    """What their URLs call the exhibit's id."""
+    """The name of the URL parameter that holds the exhibit's id."""
     find: Callable[[UUID], Exhibit | None]
-    """None unless it is public."""
+    """The exhibit with this id, or None if it is not public."""
     listed: Callable[[], Iterable[Exhibit]]
-    """For the home page, best first."""
+    """The exhibits for the home page, best first."""
     heading: str = "Gallery"
     admits: Callable[[Visitor, UUID], bool] | None = None
-    """Whether someone has a right of their own to a hidden one."""
+    """Whether someone outside its project may still open a hidden exhibit."""
     withdraw: Callable[[UUID], None] | None = None
-    """Called on hiding one, to close the ways in that are not pages."""
+    """Called when an exhibit is hidden, to close its API routes and topics. The host closes only its pages."""
     in_project: Callable[[Project], Iterable[Exhibit]] | None = None
     """All that is public in a project, for its Public tab."""
 

@@ -18,7 +18,7 @@ NEW_GUEST_COST = 5
 
 
 def start_demo(request: HttpRequest, plugin: str, demo: Demo, text: str) -> str:
-    """Signs a stranger in as a new guest. Returns the demo's path."""
+    """Start a demo and return its path. A stranger is signed in as a new guest."""
     require_demos()
     if plugin not in [each.name for each, _ in open_demos(AnonymousUser())]:
         raise Refused("The admin has closed this demo. The others are on the home page.", 403)

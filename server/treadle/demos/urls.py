@@ -12,5 +12,5 @@ urlpatterns = [
     path("public/report/<uuid:exhibit_id>/", views.report, name="report"),
     path("projects/<uuid:project_id>/public/", publication_views.project_publications, name="publications"),
     path("admin/demos/", admin_views.overview, name="admin-demos"),
-    path("admin/demos/<uuid:exhibit_id>/", admin_views.judge, name="judge-exhibit"),
+    path("admin/demos/<uuid:exhibit_id>/", admin_views.moderate, name="moderate-exhibit"),
 ]

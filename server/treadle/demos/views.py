@@ -1,4 +1,4 @@
-"""The pages of guests, and reporting."""
+"""The pages that start a demo, keep or delete a guest's work, and report an exhibit."""
 
 from uuid import UUID
 
@@ -30,7 +30,7 @@ class ReportForm(forms.ModelForm[Report]):
 @public
 @require_POST
 def start(request: HttpRequest, plugin: str) -> HttpResponse:
-    """A POST, so that crawlers and link previews make no guests."""
+    """It takes a POST, so that crawlers and link previews make no guests."""
     if not (demo := next((demo for each, demo in demos.available() if each.name == plugin), None)):
         raise Http404
     limit_rate(request, "demos started", 60)

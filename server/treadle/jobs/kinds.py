@@ -12,7 +12,7 @@ from treadle.plugins.discovery import declared
 
 HOST_JOBS = [
     "treadle.catalogue.downloads:download",
-    "treadle.catalogue.test_requests:test_job",
+    "treadle.catalogue.model_tests:test_job",
     "treadle.demos.preparation:prepare_job",
 ]
 

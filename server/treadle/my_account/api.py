@@ -22,7 +22,7 @@ class Me(Schema):
     is_admin: bool
 
 
-class Leaving(Schema):
+class AccountDeletion(Schema):
     password: SecretStr = Field(SecretStr(""), max_length=1000, description="A guest has none")
 
 
@@ -41,8 +41,8 @@ def export_my_data(request: Request) -> HttpResponse:
 
 
 @router.post("me/delete")
-def delete_my_account(request: Request, body: Leaving) -> None:
-    """It cannot be undone. Shared work stays, without your name."""
+def delete_my_account(request: Request, body: AccountDeletion) -> None:
+    """Delete your account for good. Shared work stays, without your name."""
     limit_rate(request, "tries", 5, 300)
     if not (request.user.is_guest or request.user.check_password(body.password.get_secret_value())):
         raise Refused("That is not your password. Nothing was deleted.", 403)

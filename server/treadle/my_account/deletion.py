@@ -1,7 +1,7 @@
 """Deleting an account.
 
-Its row stays, with no name and no way in. Whatever points at it, such as a shared tree's nodes or a competition's
-ballots, thus stays whole without any plugin having to mend it.
+The user's row stays, renamed and unable to sign in. So rows that point at it, such as a shared tree's nodes or a
+competition's ballots, stay valid and no plugin has to repair them.
 """
 
 import secrets
@@ -13,8 +13,8 @@ from treadle.accounts.audit import audit
 from treadle.accounts.models import User
 from treadle.catalogue.spending import Allowance
 from treadle.jobs.models import Job, Receipt
-from treadle.my_account.personal_data import held_by_plugins
-from treadle.my_account.revocation import keep_an_admin, revoke_credentials, stop_jobs
+from treadle.my_account.personal_data import plugin_declarations
+from treadle.my_account.revocation import require_another_admin, revoke_credentials, stop_jobs
 from treadle.projects import actions
 from treadle.projects.activity import log_activity
 from treadle.projects.models import Activity, Membership, Project, Role
@@ -22,7 +22,7 @@ from treadle.projects.models import Activity, Membership, Project, Role
 
 @transaction.atomic
 def delete_account(user: User) -> None:
-    keep_an_admin(user)
+    require_another_admin(user)
     former = user.username
     user.username, user.deleted_at = f"deleted-{secrets.token_urlsafe(6)}", timezone.now()
     user.is_active = user.is_admin = False
@@ -37,28 +37,30 @@ def delete_account(user: User) -> None:
     Allowance.objects.filter(user=user).delete()
     Job.objects.filter(user=user, project=None).exclude(state__in=Job.OPEN).delete()
     _rename_in_activity(former, user.username)
-    for held in held_by_plugins():
-        if held.forget:
-            held.forget(user, former)
+    for declared_data in plugin_declarations():
+        if declared_data.forget:
+            declared_data.forget(user, former)
     audit(user, "deleted their account")
 
 
 def _leave(project: Project, user: User) -> None:
     Membership.objects.filter(project=project, user=user).delete()
     others = list(project.memberships.select_related("user").order_by("id"))
-    if not others and not any(held.keeps and held.keeps(project, user) for held in held_by_plugins()):
+    if not others and not any(
+        declared_data.keeps and declared_data.keeps(project, user) for declared_data in plugin_declarations()
+    ):
         actions.delete(project, user)
         return
     log_activity(project, user, "left")
     if others and all(each.role != Role.OWNER for each in others):
-        heir = max(others, key=lambda each: (each.user.is_active, Role.values.index(each.role)))
-        heir.role = Role.OWNER
-        heir.save()
-        log_activity(project, heir.user, "became the owner")
+        successor = max(others, key=lambda each: (each.user.is_active, Role.values.index(each.role)))
+        successor.role = Role.OWNER
+        successor.save()
+        log_activity(project, successor.user, "became the owner")
 
 
 def _rename_in_activity(former: str, name: str) -> None:
-    """By whole lines, since a name may also be an ordinary word."""
+    """Replace the name in activity logs. Only whole lines match, since a name may also be an ordinary word."""
     lines = ["removed {}", *(line + role for line in ("added {} as ", "made {} ") for role in Role.values)]
     for line in lines:
         Activity.objects.filter(text=line.format(former)).update(text=line.format(name))

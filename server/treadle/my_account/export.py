@@ -16,12 +16,12 @@ from treadle.analytics.blocks import packed_events_of
 from treadle.analytics.models import Reading, Usage
 from treadle.catalogue.spending import Allowance
 from treadle.jobs.models import Job
-from treadle.my_account.personal_data import Rows, held_by_plugins
+from treadle.my_account.personal_data import Rows, plugin_declarations
 from treadle.projects.models import Activity, Membership
 
 FORMAT, VERSION = "treadle-personal-data", 1
 _EVENT = ["project", "plugin", "kind", "tool", "tokens", "amount"]
-"""Without the model, which a blind study or a game may be hiding."""
+"""The exported fields of an analytics event. The model is left out, since a blind study or a game may hide it."""
 _HOST = [
     Rows(User, "pk", ["username", "kind", "is_admin", "was_guest", "daily_tokens", "daily_minutes"]),
     Rows(ApiToken, "user", ["name"]),
@@ -52,7 +52,9 @@ def export(user: User) -> dict[str, Any]:
 
 
 def _tables() -> Iterator[Rows]:
-    named = {(rows.model, rows.by): rows for rows in [*_HOST, *(r for each in held_by_plugins() for r in each.rows)]}
+    named = {
+        (rows.model, rows.by): rows for rows in [*_HOST, *(r for each in plugin_declarations() for r in each.rows)]
+    }
     yield from named.values()
     for model in apps.get_models():
         for field in model._meta.concrete_fields:

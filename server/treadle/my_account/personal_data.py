@@ -19,9 +19,9 @@ class Rows:
     by: str
     """The lookup that leads from a row to the person: "author", or "team__members__user"."""
     fields: Sequence[str]
-    """Only what that person may always read: no seed, no hidden answer and no one else's text."""
+    """The fields to export. The person must always be free to read them: no seed, hidden answer or others' text."""
     only: Callable[[User], Q] = lambda user: Q()
-    """Narrows the rows, where others could have changed them since the person last had access."""
+    """A filter on the rows. Use it if others can change a row after the person has lost access to it."""
 
 
 def in_own_projects(user: User, lookup: str = "project") -> Q:
@@ -42,6 +42,6 @@ class PersonalData:
 personal_data: SiteRegistry[PersonalData] = SiteRegistry("personal data")
 
 
-def held_by_plugins() -> list[PersonalData]:
-    """Also by those that the admin has switched off, whose data is still there."""
+def plugin_declarations() -> list[PersonalData]:
+    """Every installed plugin's declaration. Those that are switched off still hold data, so they are included."""
     return [offer.item for _, offer in declared("offers") if offer.registry == personal_data]

@@ -13,7 +13,7 @@ def is_last_admin(user: User) -> bool:
     return user.is_admin and user.is_active and not _admins().exclude(pk=user.pk).exists()
 
 
-def keep_an_admin(leaving: User) -> None:
+def require_another_admin(leaving: User) -> None:
     """Refuse to lose the last admin. The lock stops two admins from removing each other at once."""
     if list(_admins().select_for_update().order_by("id")) == [leaving]:
         raise Refused("The install needs an admin. Make someone else one first.", 409)

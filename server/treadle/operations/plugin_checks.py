@@ -33,7 +33,7 @@ def _expect(plugin: str, target: str, *kinds: type) -> Any:
 
 
 def _distinct(point: Literal["jobs", "topics"], hosts: Iterable[str], kind: type, key: Callable[[Any], str]) -> None:
-    """Of two with one name, the later would silently answer for both."""
+    """Refuse two jobs or topics with one name, since the later would silently replace the earlier."""
     owners = {key(resolve_name(target)): "the host" for target in hosts}
     for name, plugin in installed().items():
         for target in getattr(plugin, point):

@@ -17,13 +17,13 @@ class Plugin:
     pages: str
     """A module of `urlpatterns`. The one named "home" takes `project_id` and is its tab in a project."""
     api: str | None = None
-    """A `Router`."""
+    """The path of its `Router`."""
     jobs: tuple[str, ...] = ()
-    """`JobKind`s."""
+    """The paths of its `JobKind`s."""
     topics: tuple[str, ...] = ()
-    """`Topic`s."""
+    """The paths of its `Topic`s."""
     offers: tuple[str, ...] = ()
-    """`Offer`s to the registries."""
+    """The paths of its `Offer`s to the registries."""
     requires: tuple[str, ...] = ()
     """The names of the plugins that it builds on."""
     order: int = 100

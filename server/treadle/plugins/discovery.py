@@ -1,4 +1,4 @@
-"""Plugins are found by entry point, the bundled ones like any other. A bad one stops start-up with its name."""
+"""Finding plugins by their entry points, bundled or not. A broken one stops start-up with an error that names it."""
 
 import pkgutil
 import re
@@ -57,7 +57,7 @@ def blaming() -> Iterator[None]:
     except Refused:
         raise
     except Exception as error:
-        # A module that is missing or does not compile has no frame of its own, so go by what Django was importing.
+        # A missing or uncompilable module has no frame in the traceback, so also look at what was being imported.
         frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
         imports = [frame.f_locals["name"] for frame in frames if frame.f_code is import_module.__code__]
         running = [frame.f_globals.get("__name__", "") for frame in frames]

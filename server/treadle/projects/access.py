@@ -1,4 +1,4 @@
-"""The only way to a project or to what it holds, for pages, the API and sockets alike. Outsiders get 404."""
+"""Access checks for a project and its contents. Pages, the API and sockets all use them. Outsiders get 404."""
 
 from typing import TypeVar
 from uuid import UUID
@@ -22,7 +22,7 @@ def project_for(
     plugin: str | None = None,
     archived_too: bool = False,
 ) -> Project:
-    """The project, if `user` has at least `role` in it and `plugin` is on. An archive can only be viewed."""
+    """The project, if `user` has at least `role` in it and `plugin` is on. An archived project is read-only."""
     if user.pk is None:
         raise Http404
     membership = get_object_or_404(Membership.objects.select_related("project"), project=project_id, user=user.pk)

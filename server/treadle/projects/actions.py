@@ -104,7 +104,7 @@ def set_role(project: Project, user: User, member_id: int, role: Role | None, re
     if role != Role.OWNER:
         if not project.memberships.filter(role=Role.OWNER).exclude(user=member_id).exists():
             raise Refused("A project needs an owner. Make someone else an owner first.", 409)
-        # Or a former owner could come back through a link that they kept.
+        # Their invitations end, so that a former owner cannot come back through a link that they kept.
         project.invitations.filter(created_by=member_id).delete()
     if role is None:
         membership.delete()

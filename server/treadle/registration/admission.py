@@ -1,4 +1,4 @@
-"""Players: people who come in by a plugin's own link, and cannot make projects."""
+"""Admitting people through a plugin's own link. Newcomers become players, who cannot make projects."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -16,14 +16,14 @@ Seat = TypeVar("Seat")
 
 
 class Admission:
-    """A visit to such a link. Its page shows `form` to anyone who is not signed in."""
+    """One request to a plugin's join link. Its page shows `form` to anyone who is not signed in."""
 
     def __init__(self, request: HttpRequest) -> None:
         self._request = request
         self.form = joining_form(request)
 
     def is_wanted(self) -> bool:
-        """Whether the page was sent, by someone who is signed in or has filled in the form well."""
+        """Whether this is a POST, from someone who is signed in or has filled in the form correctly."""
         return self._request.method == "POST" and (self._request.user.is_authenticated or self.form.is_valid())
 
     def admit(self, seat: Callable[[User], Seat]) -> Seat:

@@ -8,23 +8,23 @@ from django.db import IntegrityError, transaction
 from django.db.models import ForeignKey
 
 from treadle.accounts.models import User
-from treadle.my_account.personal_data import held_by_plugins
+from treadle.my_account.personal_data import plugin_declarations
 from treadle.projects.models import Role
 
 
 @transaction.atomic
-def hand_over(guest: User, heir: User) -> None:
-    """The guest's row stays, with no way in, because a running job may still write under its id."""
+def hand_over(guest: User, account: User) -> None:
+    """Move the guest's rows to the account. The guest is deactivated and kept, since a running job may use its id."""
     if not User.objects.select_for_update().filter(pk=guest.pk, is_active=True).first():
         return
-    for held in held_by_plugins():
-        if held.hand_over:
-            held.hand_over(guest, heir)
-    if heir.kind != User.Kind.MEMBER:
+    for declared_data in plugin_declarations():
+        if declared_data.hand_over:
+            declared_data.hand_over(guest, account)
+    if account.kind != User.Kind.MEMBER:
         guest.memberships.update(role=Role.VIEWER)
     for key in keys_to_users():
         if key.db_constraint:  # The others are analytics events, which record who someone was at the time.
-            _move(key, guest, heir)
+            _move(key, guest, account)
     guest.is_active = False
     guest.save(update_fields=["is_active"])
 
@@ -37,19 +37,19 @@ def keys_to_users() -> Iterator["ForeignKey[Any, Any]"]:
                 yield field
 
 
-def _move(key: "ForeignKey[Any, Any]", guest: User, heir: User) -> None:
-    """Where a unique constraint allows only one of two rows, the account's own stands."""
+def _move(key: "ForeignKey[Any, Any]", guest: User, account: User) -> None:
+    """Repoint one foreign key. If a unique constraint allows only one of two rows, the guest's is deleted."""
     rows = key.model._base_manager.filter(**{key.name: guest})
-    if not _updated(rows, key, heir):
+    if not _updated(rows, key, account):
         for pk in list(rows.values_list("pk", flat=True)):
-            if not _updated(rows.filter(pk=pk), key, heir):
+            if not _updated(rows.filter(pk=pk), key, account):
                 rows.filter(pk=pk).delete()
 
 
-def _updated(rows: Any, key: "ForeignKey[Any, Any]", heir: User) -> bool:
+def _updated(rows: Any, key: "ForeignKey[Any, Any]", account: User) -> bool:
     try:
         with transaction.atomic():
-            rows.update(**{key.name: heir})
+            rows.update(**{key.name: account})
     except IntegrityError:
         return False
     return True

@@ -1,4 +1,4 @@
-"""Rising from guest to player, member or admin. The row stays the same, and so all their work comes along."""
+"""Promoting someone to player, member or admin. They keep the same row, and so all their work."""
 
 from django.db import transaction
 from django.utils import timezone
@@ -9,7 +9,7 @@ from treadle.projects.models import Membership, Project, Role
 
 @transaction.atomic
 def make_player(user: User) -> None:
-    """A player can read what they made as a guest. As its owner they could invite people, and use any model."""
+    """They become a viewer of their sandbox, since an owner could invite people and use any model."""
     _save_as(user, User.Kind.PLAYER)
     user.memberships.update(role=Role.VIEWER)
 

@@ -13,9 +13,9 @@ __all__ = ["Agent", "Answer", "Call", "agents"]
 @dataclass(frozen=True)
 class Call:
     messages: tuple[Message, ...]
-    """All that this instance knows, with its instructions. They alternate, from a user's to a user's."""
+    """The whole conversation, instructions included. Turns alternate, and the first and last are the user's."""
     seed: bytes
-    """This call's alone. It is the same when the call is repeated after an interruption."""
+    """Unique to this call. It is the same when the call is repeated after an interruption."""
     max_tokens: int
     user: User | None
     """Who started the tournament or game."""

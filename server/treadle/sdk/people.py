@@ -1,4 +1,4 @@
-"""Who is asking."""
+"""Users, access for strangers, rate limits and join links."""
 
 from treadle.accounts.authentication import ANYONE, Request, public
 from treadle.accounts.limits import limit_failures, limit_rate

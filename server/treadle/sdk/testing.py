@@ -9,7 +9,7 @@ __all__ = ["make_member", "make_project", "run_jobs"]
 
 
 def make_member(name: str, is_admin: bool = False) -> User:
-    """Sign them in with `client.force_login`."""
+    """Create a member. Sign them in with `client.force_login`."""
     return User.objects.create(username=name, is_admin=is_admin)
 
 

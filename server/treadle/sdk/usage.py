@@ -16,7 +16,7 @@ __all__ = ["Usage", "book_tokens", "unbooked_tokens", "usage_of"]
 
 
 def usage_of(user: User, kinds: Iterable[tuple[str, str]], most: int = 20_000) -> list[Usage]:
-    """A person's latest actions of these plugins and kinds, in all projects, oldest first. For their eyes only.
+    """A person's latest actions of these plugins and kinds, in all projects, oldest first. Show them to nobody else.
 
     Actions from over a year ago may be missing.
     """

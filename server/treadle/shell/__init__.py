@@ -1,1 +1,1 @@
-"""The frame around every page, and the process that serves it."""
+"""What all pages and API calls share: base templates, error pages, middleware and the request handler."""

@@ -1,4 +1,4 @@
-"""Serving the static files of every app straight from its package, with nothing to collect."""
+"""Serving the static files of every app straight from its package, so that `collectstatic` is not needed."""
 
 from pathlib import Path
 from typing import Any

@@ -8,7 +8,7 @@ class Renderer(TemplatesSetting):
 
 
 def posted(request: HttpRequest) -> QueryDict | None:
-    """What to bind a form to: nothing, unless it was sent."""
+    """The data to bind a form to, or None if the request is not a POST."""
     return request.POST if request.method == "POST" else None
 
 

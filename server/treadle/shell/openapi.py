@@ -1,4 +1,4 @@
-"""The API's description. django-ninja files schemas under their bare names, which plugins may share."""
+"""The OpenAPI description. Each schema's name gets its router's tag in front, since two plugins may use one name."""
 
 import json
 from collections.abc import Callable

@@ -17,7 +17,7 @@ def _route(request: HttpRequest) -> str | None:
 
 
 class WithoutPaths(logging.Filter):
-    """Rewrites Django's own line about a request that failed."""
+    """Replaces the path with the route in Django's own log line about a failed request."""
 
     def filter(self, record: logging.LogRecord) -> bool:
         if request := vars(record).pop("request", None):

@@ -55,7 +55,7 @@ def not_found(request: HttpRequest, exception: Exception | None = None) -> HttpR
     return problem(request, "There is no such page, or it is not shared with you.", 404)
 
 
-def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     return problem(request, "That form was out of date. Go back, reload the page and send it again.", 403)
 
 
@@ -65,6 +65,6 @@ def server_error(request: HttpRequest) -> HttpResponse:
         message, status = outages.MESSAGE, 503
     if _wants_json(request):
         return JsonResponse({"detail": message}, status=status)
-    # Without the request, since looking up its user may be what broke.
+    # Rendered without the request, since looking up its user may be what failed.
     context = {"title": TITLES[status], "message": message}
     return HttpResponse(render_to_string("shell/problem.html", context), status=status)

@@ -6,11 +6,11 @@ from typing import Any
 import openai
 
 from treadle.backends.engine.requests import Message
-from treadle.backends.remote.clients import anthropic_client, explained, openai_client
+from treadle.backends.remote.clients import anthropic_client, openai_client, translated_errors
 from treadle.backends.remote.endpoint import ChatFailure, Endpoint
 from treadle.text import storable
 
-# Reasoning can show the instructions that a model was given. Some templates open the tag in the prompt.
+# Reasoning is removed, since it can reveal the model's instructions. Some templates put <think> in the prompt.
 _REASONING = re.compile(r"\A.*</think>|<think>.*\Z", re.DOTALL)
 _MOST_CHARACTERS_IN_A_TOKEN = 12
 
@@ -20,7 +20,7 @@ def reply(
 ) -> tuple[str, tuple[int, int] | None]:
     """The reply's text, and the input and output tokens if the service counts them."""
     ask = _anthropic if endpoint.protocol == "anthropic" else _openai
-    with explained(endpoint):
+    with translated_errors(endpoint):
         text, reason, tokens = ask(endpoint, messages, max_tokens, sampling)
     text = storable(_REASONING.sub("", text).strip())
     if reason in ("refusal", "content_filter"):
@@ -28,7 +28,7 @@ def reply(
     if not text:
         why = " Its token budget went on reasoning." if reason in ("length", "max_tokens") else ""
         raise ChatFailure("empty", f"{endpoint.model} gave an empty reply.{why}", tokens)
-    # Ollama cuts a long prompt and answers 200. Only its count of tokens gives that away.
+    # Ollama truncates a long prompt without an error. The only sign is too low a count of input tokens.
     sent = sum(len(" ".join(message.text.split())) for message in messages)
     if reason == "model_context_window_exceeded" or (tokens and 0 < tokens[0] < sent / _MOST_CHARACTERS_IN_A_TOKEN):
         raise ChatFailure("overflow", f"The conversation is too long for {endpoint.model}.", tokens)

@@ -1,4 +1,4 @@
-"""The official clients, with their errors put into Treadle's terms. Callers retry, so the clients do not."""
+"""The official clients, with their errors turned into `ChatFailure`. Retrying is left to callers."""
 
 import json
 from collections.abc import Iterator
@@ -26,22 +26,22 @@ def anthropic_client(endpoint: Endpoint) -> anthropic.Anthropic:
 
 
 @contextmanager
-def explained(endpoint: Endpoint) -> Iterator[None]:
+def translated_errors(endpoint: Endpoint) -> Iterator[None]:
     try:
         yield
     except (openai.APIStatusError, anthropic.APIStatusError) as error:
-        raise endpoint.answered(error.status_code, error.response.text) from None
+        raise endpoint.error_response(error.status_code, error.response.text) from None
     except (openai.APIConnectionError, anthropic.APIConnectionError) as error:
-        raise endpoint.silent(isinstance(error, openai.APITimeoutError | anthropic.APITimeoutError)) from None
+        raise endpoint.no_response(isinstance(error, openai.APITimeoutError | anthropic.APITimeoutError)) from None
     except openai.APIError as error:  # A failure inside a stream that began with 200.
-        raise endpoint.answered(500, error.message) from None
+        raise endpoint.error_response(500, error.message) from None
     except (json.JSONDecodeError, AttributeError, LookupError, TypeError) as error:
         problem = f"The server of {endpoint.model} gave an answer of the wrong shape ({type(error).__name__})."
         raise ChatFailure("rejected", problem, None) from None
 
 
-def native(endpoint: Endpoint, path: str, body: dict[str, Any] | None = None) -> Any:
-    """GET, or POST `body`, at a path from the server's root, beside its /v1."""
+def call_native_api(endpoint: Endpoint, path: str, body: dict[str, Any] | None = None) -> Any:
+    """GET a path, or POST `body` to it. The path starts at the server's root, not at its /v1."""
     client, url = openai_client(endpoint), endpoint.url.rstrip("/").removesuffix("/v1") + path
-    with explained(endpoint):
+    with translated_errors(endpoint):
         return client.get(url, cast_to=object) if body is None else client.post(url, cast_to=object, body=body)

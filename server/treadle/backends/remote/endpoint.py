@@ -16,7 +16,7 @@ _ADVICE = {401: "Its key may be wrong.", 404: "Its address or the model's name m
 
 class ChatFailure(Refused):
     def __init__(self, kind: FailureKind, message: str, tokens: tuple[int, int] | None = (0, 0)) -> None:
-        """`tokens` is the input and output that were billed all the same, or None if that is unknown."""
+        """`tokens` is the input and output that were billed despite the failure, or None if that is unknown."""
         super().__init__(message, 402 if kind == "cap" else 502)
         self.args = (kind, message, tokens)
         self.kind, self.tokens = kind, tokens
@@ -30,15 +30,15 @@ class ChatFailure(Refused):
 class Endpoint:
     protocol: Protocol
     url: str
-    """As the protocol's official client takes it: with /v1 for all but Anthropic."""
+    """The base URL for the protocol's official client. It ends in /v1, except for Anthropic."""
     model: str
     key: str = field(default="", repr=False)
     timeout: float = 120
 
-    def answered(self, status: int, body: str) -> ChatFailure:
+    def error_response(self, status: int, body: str) -> ChatFailure:
         """The failure for an error response. Keys are blanked, since services repeat them, whole or in part."""
-        said = _error_message(body)
-        said = re.sub(r"\S*\*{3,}\S*", "[key]", said.replace(self.key, "[key]") if self.key else said)[:300]
+        cause = _error_message(body)
+        cause = re.sub(r"\S*\*{3,}\S*", "[key]", cause.replace(self.key, "[key]") if self.key else cause)[:300]
         kind: FailureKind = "rejected"
         if status == 429:
             kind = "rate_limit"
@@ -46,12 +46,12 @@ class Endpoint:
             kind = "unavailable"
         elif status == 413 or _OVERFLOW.search(body):
             kind = "overflow"
-        message = f"The server of {self.model} answered {status}{f': {said}' if said else '.'}"
+        message = f"The server of {self.model} answered {status}{f': {cause}' if cause else '.'}"
         if advice := _ADVICE.get(status):
             message = f"{message.rstrip('.')}. {advice}"
         return ChatFailure(kind, message)
 
-    def silent(self, timed_out: bool) -> ChatFailure:
+    def no_response(self, timed_out: bool) -> ChatFailure:
         if timed_out:
             return ChatFailure("timeout", f"The server of {self.model} took over {self.timeout:g} seconds.", None)
         return ChatFailure("unavailable", f"The server of {self.model} cannot be reached.")

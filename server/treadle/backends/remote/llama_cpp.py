@@ -1,7 +1,7 @@
 """llama.cpp's own /completion API.
 
-It is awkward with *fragments*, the tokens that hold part of a character: it reports no probability for one, and some
-versions answer 500 to text that is not whole UTF-8. Both are met by asking for the whole distribution at that point.
+A *fragment* is a token that holds part of a character. llama.cpp reports no probability for one, and some versions
+answer 500 when they generate one. In both cases we ask for the whole distribution at that position.
 """
 
 import random
@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from treadle.backends.engine.requests import Sampler
-from treadle.backends.remote.clients import native
+from treadle.backends.remote.clients import call_native_api
 from treadle.backends.remote.endpoint import ChatFailure, Endpoint
 from treadle.backends.remote.sampler_settings import explicit_settings
 from treadle.backends.remote.steps import Step
@@ -25,7 +25,7 @@ class LlamaCpp:
     most_alternatives = 1000
 
     def tokenise(self, text: str) -> list[int]:
-        return list(native(self.endpoint, "/tokenize", {"content": text, "add_special": False})["tokens"])
+        return list(call_native_api(self.endpoint, "/tokenize", {"content": text, "add_special": False})["tokens"])
 
     def sample(
         self, context: list[int], count: int, top: int, sampler: Sampler, seed: bytes, position: int
@@ -34,7 +34,7 @@ class LlamaCpp:
         settings = explicit_settings(self.endpoint, sampler, seed, position)
         if answer := self._complete(context, count, top, settings):
             return self._read(context, answer, top)
-        # Drawing afresh would make fragments rarer than they are. The same seed finds where the first one fell.
+        # The server failed on a fragment. Replay the same seed to find where, since a new seed would bias the draw.
         steps: list[Step] = []
         while len(steps) + 1 < count and (answer := self._complete(context, len(steps) + 1, top, settings)):
             steps, ended = self._read(context, answer, top)
@@ -43,7 +43,7 @@ class LlamaCpp:
         return [*steps, self._fragment(context + [step.token for step in steps], sampler, settings["seed"])], False
 
     def score(self, context: list[int], tokens: list[int], top: int) -> list[Step]:
-        """It has no prompt log-probabilities, but reports a forced token's probability without the bias."""
+        """llama.cpp cannot score a prompt. So force each token with a logit bias, and read its unbiased logprob."""
         steps = []
         for at, token in enumerate(tokens):
             before = context + tokens[:at]
@@ -80,11 +80,11 @@ class LlamaCpp:
         return _listed(reported[0]) if reported else {}
 
     def _complete(self, context: list[int], count: int, top: int, settings: dict[str, Any]) -> Any:
-        """None where the server chokes on a fragment."""
+        """The server's answer, or None if it failed on a fragment."""
         asked = {"model": self.endpoint.model, "prompt": context, "n_predict": count, "n_probs": max(1, top)}
         wanted = {"post_sampling_probs": False, "return_tokens": True, "cache_prompt": True}
         try:
-            return native(self.endpoint, "/completion", asked | wanted | settings)
+            return call_native_api(self.endpoint, "/completion", asked | wanted | settings)
         except ChatFailure as failure:
             if "Failed to parse input" in failure.message or "does not match the expected" in failure.message:
                 return None

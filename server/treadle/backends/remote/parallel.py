@@ -1,4 +1,4 @@
-"""Several drafts at once, each a request of its own, since a server's `n` may not exceed its slots."""
+"""Running one request for each draft, in parallel. A server's own `n` cannot exceed its number of slots."""
 
 import queue
 import threading
@@ -13,28 +13,28 @@ T = TypeVar("T")
 REPORT_SECONDS = 0.05
 
 
-def together(sources: Sequence[Generator[T, None, None]]) -> Iterator[list[T]]:
+def in_parallel(sources: Sequence[Generator[T, None, None]]) -> Iterator[list[T]]:
     """What the sources yield, in batches. Closing this closes them."""
-    box: queue.SimpleQueue[Any] = queue.SimpleQueue()
-    unwanted, finished = threading.Event(), object()
+    results: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    closed, finished = threading.Event(), object()
 
     def drain(source: Generator[T, None, None]) -> None:
         try:
             with closing(source):
                 for item in source:
-                    box.put(item)
-                    if unwanted.is_set():
+                    results.put(item)
+                    if closed.is_set():
                         break
-            box.put(finished)
+            results.put(finished)
         except Exception as error:
-            box.put(error)
+            results.put(error)
 
     for source in sources:
         threading.Thread(target=drain, args=[source], daemon=True).start()
     running = len(sources)
     try:
         while running:
-            items = [take(box), *(box.get() for _ in range(box.qsize()))]
+            items = [take(results), *(results.get() for _ in range(results.qsize()))]
             running -= sum(item is finished for item in items)
             if batch := [item for item in items if item is not finished and not isinstance(item, Exception)]:
                 yield batch
@@ -42,4 +42,4 @@ def together(sources: Sequence[Generator[T, None, None]]) -> Iterator[list[T]]:
                 raise errors[0]
             time.sleep(REPORT_SECONDS if running else 0)
     finally:
-        unwanted.set()
+        closed.set()

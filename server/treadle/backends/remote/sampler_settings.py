@@ -1,4 +1,4 @@
-"""Every sampler setting, spelled out. Left to their defaults, servers truncate and penalise."""
+"""The sampler settings that we send. All are explicit, since servers' defaults truncate and penalise."""
 
 import hmac
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from treadle.backends.engine.requests import Sampler
 from treadle.backends.remote.endpoint import Endpoint
 
-_OWN: dict[str, dict[str, Any]] = {
+_BY_PROTOCOL: dict[str, dict[str, Any]] = {
     # llama.cpp applies only the samplers that are listed, in that order.
     "llama.cpp": {
         "samplers": ["temperature", "top_p"],
@@ -27,5 +27,5 @@ def explicit_settings(endpoint: Endpoint, sampler: Sampler, seed: bytes, positio
         "presence_penalty": 0,
         "frequency_penalty": 0,
         "seed": int.from_bytes(hmac.digest(seed, position.to_bytes(8), "sha256")[:4]) >> 1,
-        **_OWN.get(endpoint.protocol, {}),
+        **_BY_PROTOCOL.get(endpoint.protocol, {}),
     }

@@ -5,4 +5,4 @@ from dataclasses import dataclass
 class Step:
     token: int
     logprobs: dict[int, float]
-    """Under the model itself, for this token and the likeliest others."""
+    """The model's raw log-probabilities of this token and of the likeliest others."""

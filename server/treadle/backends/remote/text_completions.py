@@ -5,9 +5,9 @@ from typing import Any
 
 from treadle.backends.engine.requests import Finish, Sampler, Stop
 from treadle.backends.engine.stops import StopRule
-from treadle.backends.remote.clients import explained, openai_client
+from treadle.backends.remote.clients import openai_client, translated_errors
 from treadle.backends.remote.endpoint import Endpoint
-from treadle.backends.remote.parallel import together
+from treadle.backends.remote.parallel import in_parallel
 from treadle.backends.remote.sampler_settings import explicit_settings
 from treadle.text import storable
 
@@ -23,7 +23,10 @@ def draw(
         settings = explicit_settings(endpoint, sampler, seeds[index], 0)
         create = openai_client(endpoint).completions.create
         reason = None
-        with explained(endpoint), create(model=endpoint.model, stream=True, extra_body=settings, **body) as chunks:
+        with (
+            translated_errors(endpoint),
+            create(model=endpoint.model, stream=True, extra_body=settings, **body) as chunks,
+        ):
             for count, choice in enumerate((choice for chunk in chunks for choice in chunk.choices), 1):
                 reason = choice.finish_reason or reason
                 text = storable(choice.text or "")
@@ -32,7 +35,7 @@ def draw(
                 if finish:
                     return
         if reason is None:
-            raise endpoint.answered(500, "its stream broke off")
+            raise endpoint.error_response(500, "its stream broke off")
         yield index, "", "length" if reason == "length" else "end"
 
-    yield from together([one(index) for index in range(len(prompts))])
+    yield from in_parallel([one(index) for index in range(len(prompts))])

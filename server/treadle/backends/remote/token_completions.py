@@ -1,4 +1,4 @@
-"""Draw, score and peek on a server that speaks in token ids, by the same rules as the local engine."""
+"""Draw, score and peek on a server that takes token ids, by the same rules as the local engine."""
 
 import math
 from collections.abc import Generator, Iterator, Sequence
@@ -10,27 +10,27 @@ from treadle.backends.engine.files import Weights
 from treadle.backends.engine.requests import Alternative, Draw, Growth, Peek, Sampler, Score, Scores, merged
 from treadle.backends.engine.vocabulary import open_vocabulary
 from treadle.backends.engine.window import Window
-from treadle.backends.remote.clients import explained
+from treadle.backends.remote.clients import translated_errors
 from treadle.backends.remote.endpoint import Endpoint
 from treadle.backends.remote.llama_cpp import LlamaCpp
-from treadle.backends.remote.parallel import together
+from treadle.backends.remote.parallel import in_parallel
 from treadle.backends.remote.steps import Step
 from treadle.backends.remote.vllm import Vllm
 from treadle.errors import Refused
 from treadle.text import storable
 
-STRETCH = 8
-"""Tokens asked for at a time. The server caches the prompt, and unlike its stream an answer omits no token."""
+TOKENS_PER_REQUEST = 8
+"""We ask for a few tokens at a time, since a server's stream can omit tokens. It caches the prompt between requests."""
 ONLY_LOCAL = "That takes a model's whole distribution, which a remote server does not give. Choose a local model."
 
 
-class Served:
+class TokenClient:
     def __init__(self, endpoint: Endpoint, tokenizer: Weights, window: int) -> None:
         self.server = Vllm(endpoint) if endpoint.protocol == "vllm" else LlamaCpp(endpoint)
         self.vocabulary = open_vocabulary(tokenizer)
         self.window = Window(window, self.vocabulary.start_token if self.vocabulary.adds_start else None)
 
-    def grow(self, request: Draw, index: int) -> Generator[Growth, None, None]:
+    def draw(self, request: Draw, index: int) -> Generator[Growth, None, None]:
         draft = Draft(index, request.stop, self.vocabulary)
         steps = self._score(request.context, request.begun[index] if request.begun else [], request.alternatives)
         ended = False
@@ -44,14 +44,16 @@ class Served:
                 return
             text = request.context + draft.ids
             start = self.window.start(len(text))
-            count = min(STRETCH, longest(request.stop) - len(draft.ids), start + self.window.size + 1 - len(text))
-            with explained(self.server.endpoint):
+            count = min(
+                TOKENS_PER_REQUEST, longest(request.stop) - len(draft.ids), start + self.window.size + 1 - len(text)
+            )
+            with translated_errors(self.server.endpoint):
                 seen, seed = self.window.view(text, start), request.seeds[index]
                 steps, ended = self.server.sample(
                     seen, count, request.alternatives, request.sampler, seed, len(draft.ids)
                 )
             if not steps and not ended:
-                raise self.server.endpoint.answered(500, "no tokens")
+                raise self.server.endpoint.error_response(500, "no tokens")
 
     def score(self, request: Score) -> Scores:
         if request.moments or request.seed is not None or request.sampler != Sampler():
@@ -61,7 +63,7 @@ class Served:
         return Scores([_bits(step, step.token) for step in steps], alternatives)
 
     def peek(self, request: Peek) -> list[tuple[Alternative, ...]]:
-        """A prefix can only filter the tokens that the server lists."""
+        """The likeliest next tokens. A prefix is matched only against those that the server lists."""
         if request.sampler != Sampler():
             raise Refused(ONLY_LOCAL)
         listed = self.server.most_alternatives if request.prefix else request.top
@@ -79,7 +81,7 @@ class Served:
         for start, group in groupby(range(len(context), len(text)), self.window.start):
             positions = list(group)
             first, last = positions[0], positions[-1]
-            with explained(self.server.endpoint):
+            with translated_errors(self.server.endpoint):
                 seen = self.window.view(text[:first], start)
                 steps += self.server.score(seen, text[first : last + 1], min(top, self.server.most_alternatives))
         return steps
@@ -98,11 +100,11 @@ def _bits(step: Step, token: int) -> float:
 def draw(endpoint: Endpoint, tokenizer: Weights, window: int, request: Draw) -> Iterator[list[Growth]]:
     if request.sampler.mask_end or request.stop.doubt is not None:
         raise Refused(ONLY_LOCAL)
-    served = Served(endpoint, tokenizer, window)
-    for batch in together([served.grow(request, index) for index in range(len(request.seeds))]):
+    client = TokenClient(endpoint, tokenizer, window)
+    for batch in in_parallel([client.draw(request, index) for index in range(len(request.seeds))]):
         yield merged(batch)
 
 
 def read(endpoint: Endpoint, tokenizer: Weights, window: int, requests: Sequence[Score | Peek]) -> list[Any]:
-    served = Served(endpoint, tokenizer, window)
-    return [served.score(each) if isinstance(each, Score) else served.peek(each) for each in requests]
+    client = TokenClient(endpoint, tokenizer, window)
+    return [client.score(each) if isinstance(each, Score) else client.peek(each) for each in requests]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from treadle.backends.engine.requests import Sampler
-from treadle.backends.remote.clients import explained, native
+from treadle.backends.remote.clients import call_native_api, translated_errors
 from treadle.backends.remote.endpoint import Endpoint
 from treadle.backends.remote.sampler_settings import explicit_settings
 from treadle.backends.remote.steps import Step
@@ -18,7 +18,7 @@ class Vllm:
 
     def tokenise(self, text: str) -> list[int]:
         body = {"model": self.endpoint.model, "prompt": text, "add_special_tokens": False}
-        return list(native(self.endpoint, "/tokenize", body)["tokens"])
+        return list(call_native_api(self.endpoint, "/tokenize", body)["tokens"])
 
     def sample(
         self, context: list[int], count: int, top: int, sampler: Sampler, seed: bytes, position: int
@@ -42,9 +42,9 @@ class Vllm:
         ]
 
     def _complete(self, context: list[int], count: int, more: dict[str, Any]) -> Any:
-        with explained(self.endpoint):
+        with translated_errors(self.endpoint):
             body = {"model": self.endpoint.model, "prompt": context, "max_tokens": count} | more
-            return native(self.endpoint, "/v1/completions", body)["choices"][0]
+            return call_native_api(self.endpoint, "/v1/completions", body)["choices"][0]
 
 
 def _id(name: str) -> int:

@@ -1,4 +1,4 @@
-"""The admin's test of a model: one small request, and what came of it."""
+"""The admin's test of a model: one small request and its result."""
 
 import time
 
@@ -46,6 +46,6 @@ def start_test(model: CatalogueModel, user: User) -> Job:
 
 
 def latest_tests(user: User) -> dict[int, Job]:
-    """By the id of the model."""
+    """Someone's latest test of each model, by the model's id."""
     jobs = Job.objects.filter(user=user, kind=test_job.name).order_by("created_at")
     return {job.arguments["model"]: job for job in jobs}

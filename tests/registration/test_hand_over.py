@@ -53,10 +53,10 @@ def test_a_guest_who_signs_in_brings_their_work(guest, sign_in, kind, role):  # 
 
 
 def test_every_row_of_every_plugin_is_handed_over(worlds, owner):  # noqa: F811
-    before, heir = rows_of(owner.user), Person("wren").user
+    before, account = rows_of(owner.user), Person("wren").user
     assert len({name.partition(".")[0] for name in before}) > 8
-    hand_over(owner.user, heir)
-    assert (rows_of(owner.user), rows_of(heir)) == ({}, before)
+    hand_over(owner.user, account)
+    assert (rows_of(owner.user), rows_of(account)) == ({}, before)
 
 
 def test_no_model_points_at_a_user_in_a_way_that_the_hand_over_cannot_follow():
