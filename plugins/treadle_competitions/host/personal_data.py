@@ -1,4 +1,4 @@
-"""Ledgers name nobody, so a deleted account leaves them as they were."""
+"""Exporting a person's data, and forgetting their name. Ledgers name nobody, so they never change."""
 
 import re
 
@@ -19,7 +19,7 @@ def _admitted(user: User) -> Q:
 
 
 def _forget(user: User, former: str) -> None:
-    """A team that was given no name has its founder's."""
+    """Replace the person's name in the audit log, and in teams that were named after them."""
     teams = Team.objects.filter(name=former, competition__notices__user=user)
     Tree.objects.filter(title=former, pk__in=Entry.objects.filter(team__in=teams).values("tree")).update(
         title=user.username

@@ -7,6 +7,7 @@ from django.http import Http404
 from treadle.sdk.demos import Exhibit, Showcase, showcases
 from treadle.sdk.live import recheck_access
 from treadle.sdk.people import Visitor
+from treadle.sdk.projects import Project
 from treadle_competitions.access import PLUGIN, competition_for, public_competitions
 from treadle_competitions.models import Competition, Round
 from treadle_competitions.organise.audit_log import note
@@ -41,6 +42,13 @@ def _listed() -> list[Exhibit]:
     return [_exhibit(each) for each in sorted(public_competitions(), key=lambda each: NOTES.index(_note(each)))]
 
 
+def _in_project(project: Project) -> list[Exhibit]:
+    public = (
+        Competition.objects.filter(project=project, public=True).select_related("project").prefetch_related("rounds")
+    )
+    return [_exhibit(each) for each in public.order_by("-created_at")]
+
+
 def _admits(user: Visitor, competition_id: UUID) -> bool:
     try:
         competition = competition_for(user, competition_id)
@@ -55,4 +63,6 @@ def _withdraw(competition_id: UUID) -> None:
     recheck_access()
 
 
-competitions = showcases.offer(Showcase("competition_id", _find, _listed, "Competitions", _admits, _withdraw))
+competitions = showcases.offer(
+    Showcase("competition_id", _find, _listed, "Competitions", _admits, _withdraw, in_project=_in_project)
+)

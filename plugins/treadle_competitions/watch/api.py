@@ -68,4 +68,6 @@ def get_replays(request: Request, round_id: UUID) -> list[Replay]:
 def download_ledger(request: Request, round_id: UUID) -> HttpResponse:
     """For `treadle verify`."""
     round_ = round_for(request.user, round_id)
-    return download(ledger_of(round_).model_dump_json(), f"ledger round {round_.number}", "json", "application/json")
+    ledger = ledger_of(round_)
+    text = ledger.model_dump_json(exclude=None if ledger.terms else {"terms"})
+    return download(text, f"ledger round {round_.number}", "json", "application/json")

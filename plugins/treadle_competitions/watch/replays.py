@@ -13,10 +13,12 @@ from treadle_competitions.science.rules import Step, split_spaces
 
 def ledger_of(round_: Round) -> Ledger:
     entries = [[{"record": record.body, "hash": record.hash} for record in own] for own in _records(round_).values()]
+    # A round that published no terms keeps the ledger that it always had.
+    version = 2 if round_.published_terms or round_.entries.filter(restored=True).exists() else 1
     return Ledger.model_validate(
         {
             "format": "treadle-ledger",
-            "version": 2,
+            "version": version,
             "terms": round_.published_terms,
             "seed": round_.seed,
             "head": round_.head,

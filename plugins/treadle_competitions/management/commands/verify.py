@@ -6,7 +6,7 @@ from typing import Any
 from django.core.management.base import BaseCommand
 from pydantic import ValidationError
 
-from treadle.sdk.errors import Refused
+from treadle.sdk.errors import Refused, explain_errors
 from treadle.sdk.language import LanguageModel, Weights, named
 from treadle_competitions.science import verification
 from treadle_competitions.science.agreement import openings
@@ -70,8 +70,7 @@ def _read(path: Path) -> Ledger:
     except OSError as error:
         raise Refused(f"Cannot read {path}: {error.strerror}.") from None
     except ValidationError as error:
-        first = error.errors()[0]
-        where = ".".join(map(str, first["loc"])) or "the top"
-        raise Refused(f"{path} is not a ledger of version 1 or 2. At {where}: {first['msg']}.") from None
+        faults = explain_errors(error.errors()[:1], whole="The file")
+        raise Refused(f"{path} is not a ledger of version 1 or 2. {faults}") from None
     except (ValueError, RecursionError) as error:
         raise Refused(f"{path} is not JSON: {error}.") from None
