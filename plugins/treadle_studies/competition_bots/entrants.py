@@ -46,9 +46,11 @@ def start_playing(entry: entries.EntryView, **signal: Any) -> None:
 def _move(run: Run) -> Again | None:
     entry_id = UUID(run.arguments["entry"])
     entry = entries.read_all([entry_id]).get(entry_id)
-    if not entry or entry.line.ended or entry.barred:
+    if not entry or entry.line.ended or entry.closed:
         _unpin(run.job)
         return None
+    if entry.barred:  # A paused round may resume, and a disqualified team may be reinstated.
+        return Again(5)
     line, design = entry.line, EntrantDesign(**Entrant.objects.get(team=entry.team_id).stored_design)
     if line.draw and not entry.drawing:
         scorer = pin_scorer(
