@@ -6,6 +6,7 @@ from typing import Any
 from django.core.management.base import BaseCommand
 from pydantic import ValidationError
 
+from treadle.sdk import compute
 from treadle.sdk.errors import Refused, explain_errors
 from treadle.sdk.language import LanguageModel, Weights, named
 from treadle_competitions.science import verification
@@ -63,6 +64,12 @@ class Command(BaseCommand):
 
 
 def _read(path: Path) -> Ledger:
+    """A ledger may come from anyone, so it is read under caps. A large round needs wider ones than an upload."""
+    ledger: Ledger = compute.parse(_parse, path.absolute(), seconds=120, gigabytes=4)
+    return ledger
+
+
+def _parse(path: Path) -> Ledger:
     try:
         if path.stat().st_size > MOST_BYTES:
             raise Refused(f"{path} is over the limit of {MOST_BYTES >> 20} MB.")
