@@ -73,7 +73,8 @@ def join(url: str, link: str, name: str, trust: ssl.SSLContext | bool = True) ->
             return pages.post(path, data={"csrfmiddlewaretoken": pages.cookies["treadle_csrf"], **fields}).text
 
         submit(link, username=name, password1="warp and weft", password2="warp and weft")
-        [token] = re.findall(r'<t-copy value="(.+?)"', submit("/account/", name="script"))
+        submit("/account/", name="script")
+        [token] = re.findall(r'<t-copy value="(.+?)"', pages.get("/account/").text)
     return httpx.Client(
         base_url=f"{url}/api/v1/", headers={"Authorization": f"Bearer {token}"}, timeout=120, verify=trust
     )
