@@ -30,6 +30,22 @@ from tests.support.tiny_model import save_tiny_model
 
 USUAL_PROJECTS, USUAL_NODES, MODEL = 3, 1000, "SmolLM2-135M"
 Calls = dict[str, Callable[[], object]]
+EXPECTED_REFUSALS = {
+    "/metrics": 404,
+    "/account/sign-up/": 404,
+    "/api/v1/": 404,
+    "/api/v1/competitions/entries/{entry_id}/path": 422,
+    "/api/v1/competitions/rounds/{round_id}/replays": 409,
+    "/api/v1/competitions/rounds/{round_id}/ledger": 409,
+    "/api/v1/quotes/classifiers/{classifier_id}/batches/{batch_id}": 409,
+    "/competitions/daily/entries/{entry_id}/": 404,
+    "/competitions/daily/results/{entry_id}/": 404,
+    "/studies/study/{study_id}/curate/": 404,
+    "/studies/published/{public_id}/": 404,
+    "/studies/published/{public_id}/data.csv": 404,
+    "/studies/published/{public_id}/data.json": 404,
+}
+"""Routes that the benchmark's data cannot open, such as a ledger before its results. Any other failure ends the run."""
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -81,6 +97,17 @@ class Install:
             if set(re.findall(r"{(\w+)}", pattern)) <= set(known):
                 paths[pattern] = pattern.format(**known)
         return paths
+
+
+def page_reads(pages: httpx.Client, paths: dict[str, str]) -> Calls:
+    def read(path: str) -> None:
+        pages.get(path).raise_for_status()
+
+    statuses = {route: pages.get(path).status_code for route, path in paths.items()}
+    skipped = {route for route, status in statuses.items() if status in (405, EXPECTED_REFUSALS.get(route))}
+    if failed := [f"{status} {route}" for route, status in statuses.items() if status != 200 and route not in skipped]:
+        raise SystemExit("\n".join(["These pages failed:", *failed]))
+    return {route: partial(read, path) for route, path in paths.items() if route not in skipped}
 
 
 def timed(call: Callable[[], object]) -> float:
@@ -142,22 +169,17 @@ def measure(options: Namespace) -> list[Figure]:
             install.grow(added)
             start_ms = timed(server.start)
             try:
-                pages = httpx.Client(base_url=server.url, cookies=install.cookies, timeout=120)
+                pages = httpx.Client(base_url=server.url, cookies=install.cookies, timeout=120, follow_redirects=True)
                 token = {"Authorization": f"Bearer {install.token}"}
                 admin, project = (
                     Caller(server, httpx.Client(base_url=f"{server.url}/api/v1/", headers=token, timeout=120)),
                     str(install.project.pk),
                 )
                 draw_together([writer := Writer.planting(admin, project, prose(1, 36), MODEL)], 4)
-                reads: Calls = {
-                    route: partial(pages.get, path)
-                    for route, path in install.paths().items()
-                    if pages.get(path).is_success
-                }
                 [large] = re.findall("trees/(.+)/", upload(admin, project, loom_file(scale * USUAL_NODES))[0])
-                reads["/api/v1/curation/trees/{a large one}"] = partial(pages.get, f"/api/v1/curation/trees/{large}")
+                paths = install.paths() | {"/api/v1/curation/trees/{a large one}": f"/api/v1/curation/trees/{large}"}
                 settle()
-                calls = reads | loom_writes(admin, writer)
+                calls = page_reads(pages, paths) | loom_writes(admin, writer)
                 for label, call in calls.items():
                     times[label, size, "idle"] = median(timed(call) for _ in range(options.repeats))
                 with drawing_all_the_while(writer):

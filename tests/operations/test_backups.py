@@ -10,8 +10,10 @@ from contextlib import closing
 
 import pytest
 
-from tests.support.server import TREADLE, Server
+from tests.support.server import TREADLE, Server, without_stock_models
 from tests.support.site import eventually
+
+pytestmark = pytest.mark.service
 
 
 def treadle(server, *arguments, **env):
@@ -36,6 +38,17 @@ def next_user_id(server):
     return int(treadle(server, "shell", "-v", "0", "-c", code).stdout)
 
 
+def restore_with_failing_plugin(server, backup):
+    code = f"""
+from treadle.operations import restore
+def hook(made_at):
+    raise SystemExit("The plugin saw " + Project.objects.get(created_at__lt=made_at).name)
+restore.declared = lambda what: [(None, restore.after_restore.offer(hook))]
+restore.restore({str(backup)!r})
+"""
+    return treadle(server, "shell", "-v", "0", "-c", code)
+
+
 def tables(path):
     with zipfile.ZipFile(path) as archive:
         names = [name for name in archive.namelist() if name.startswith("tables/")]
@@ -47,7 +60,7 @@ def tables(path):
 @pytest.fixture(scope="module")
 def original(tmp_path_factory, tiny_weights):
     """A stopped install with some work in it, and a backup that was taken while it ran."""
-    with Server(folder := tmp_path_factory.mktemp("original")) as server:
+    with Server(folder := tmp_path_factory.mktemp("original"), without_stock_models(folder)) as server:
         api = server.join(server.admin_link(), "ada")
         api.post("models", json={"source": tiny_weights.source, "name": "tiny"})
         project = api.post("projects", json={"name": "Kept ✓"}).json()["id"]
@@ -68,9 +81,10 @@ def original(tmp_path_factory, tiny_weights):
 
 
 def test_a_backup_moves_an_install_from_sqlite_to_postgresql_row_for_row(original, postgres, tmp_path):
-    moved = Server(tmp_path, {"DATABASE_URL": postgres.new_database("moved")})
+    moved = Server(tmp_path, {"DATABASE_URL": postgres.new_database("moved"), **without_stock_models(tmp_path)})
     broken = altered(original.backup, tmp_path / "broken.zip", {"tables/projects.project.jsonl": lambda rows: b""})
     assert "Nothing was restored" in treadle(moved, "restore", broken).stderr
+    assert "saw Kept ✓" in restore_with_failing_plugin(moved, original.backup).stderr
     assert treadle(moved, "restore", original.backup).stderr == ""
     treadle(moved, "backup", tmp_path / "again.zip")
     assert tables(tmp_path / "again.zip") == tables(original.backup)
@@ -83,8 +97,9 @@ def test_a_backup_moves_an_install_from_sqlite_to_postgresql_row_for_row(origina
         assert moved.join(invitation, "newcomer").get("me").json()["id"] > original.deleted_id
 
 
-def test_a_restore_that_is_killed_leaves_nothing_and_can_be_run_again(original, tmp_path):
+def test_a_restore_that_fails_or_is_killed_leaves_nothing_and_can_be_run_again(original, tmp_path):
     target = Server(tmp_path)
+    assert "saw Kept ✓" in restore_with_failing_plugin(target, original.backup).stderr
     with subprocess.Popen([*TREADLE, "restore", original.backup], env=target.env) as restoring:
         eventually(lambda: any(log.stat().st_size for log in tmp_path.glob("data/*.restoring-wal")))
         restoring.kill()
@@ -128,7 +143,7 @@ def test_nothing_is_overwritten_and_a_damaged_backup_is_named(original, tmp_path
 
 
 def test_an_upgrade_backs_up_first_and_that_older_backup_restores(original, tmp_path):
-    older = Server(tmp_path)
+    older = Server(tmp_path, without_stock_models(tmp_path))
     treadle(older, "restore", original.backup)
     treadle(older, "migrate", "sessions", "zero")
     assert "An upgrade is waiting" in treadle(older, "doctor").stdout

@@ -8,7 +8,7 @@ from django.test import override_settings
 from websockets.sync.client import connect
 
 from tests.support.cluster import Cluster
-from tests.support.server import TREADLE
+from tests.support.server import TREADLE, without_stock_models
 from tests.support.site import PATIENCE, eventually
 from treadle.analytics.models import Worker
 from treadle.operations.cluster.router import ClusterRouter
@@ -17,7 +17,8 @@ from treadle.subprocesses.child import finish
 
 @pytest.fixture(scope="module")
 def cluster(postgres, tmp_path_factory, tiny_weights):
-    with Cluster(tmp_path_factory.mktemp("cluster"), postgres.new_database("cluster")) as cluster:
+    folder = tmp_path_factory.mktemp("cluster")
+    with Cluster(folder, postgres.new_database("cluster"), env=without_stock_models(folder)) as cluster:
         cluster.admin = cluster.join(cluster.admin_link(), "ada")
         tiny = cluster.admin.post("models", json={"source": tiny_weights.source, "name": "tiny"}).json()["id"]
         cluster.admin.post(f"models/{tiny}/default").raise_for_status()

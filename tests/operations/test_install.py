@@ -4,10 +4,12 @@ import venv
 from pathlib import Path
 
 import httpx
+import pytest
 
-from tests.support.server import Server
+from tests.support.server import Server, without_stock_models
 
 ROOT = Path(__file__).parents[2]
+pytestmark = pytest.mark.service
 
 
 def test_a_wheel_built_from_git_runs_outside_the_checkout_without_node(tmp_path):
@@ -22,7 +24,11 @@ def test_a_wheel_built_from_git_runs_outside_the_checkout_without_node(tmp_path)
     borrowed = [path for path in sys.path if path.endswith("site-packages")]
     (packages / "dependencies.pth").write_text("\n".join(borrowed))
 
-    with Server(tmp_path, {"PATH": str(home / "bin"), "PYTHONPATH": ""}, (str(home / "bin/treadle"),)) as server:
+    with Server(
+        tmp_path,
+        {"PATH": str(home / "bin"), "PYTHONPATH": "", **without_stock_models(tmp_path)},
+        (str(home / "bin/treadle"),),
+    ) as server:
         assert "Weave a paragraph" in httpx.get(server.url).text
         for asset in "shell.js", "shell.css", "curation.js":
             assert httpx.get(f"{server.url}/static/built/{asset}").status_code == 200

@@ -11,10 +11,11 @@ import psutil
 import pytest
 from django.core.management import get_commands, load_command_class
 
-from tests.support.server import TREADLE, Server
+from tests.support.server import TREADLE, Server, without_stock_models
 from tests.support.site import eventually
 
 ROOT = Path(__file__).parents[2]
+pytestmark = pytest.mark.service
 
 
 def command(server, *arguments):
@@ -31,7 +32,7 @@ def has_ended(process):
 @pytest.fixture
 def offline(tmp_path):
     """A server with no model on disk, and no way to fetch one."""
-    with Server(tmp_path, {"HF_HUB_CACHE": str(tmp_path / "hub"), "HF_HUB_OFFLINE": "1"}) as server:
+    with Server(tmp_path, without_stock_models(tmp_path)) as server:
         yield server
 
 

@@ -15,7 +15,13 @@ from tests.support.services import Nginx, Redis, Service
 
 
 class Cluster(ExitStack):
-    def __init__(self, folder: Path, database_url: str, worker_options: tuple[list[str], list[str]] = ([], [])) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        database_url: str,
+        worker_options: tuple[list[str], list[str]] = ([], []),
+        env: dict[str, str] | None = None,
+    ) -> None:
         super().__init__()
         self.folder, port, web_ports = folder, free_port(), [free_port(), free_port()]
         self.url = f"https://127.0.0.1:{port}"
@@ -29,6 +35,7 @@ class Cluster(ExitStack):
             "TREADLE_SECRET_KEY": secrets.token_hex(32),
             "TREADLE_DATA_DIR": str(folder / "commands"),
             "OMP_NUM_THREADS": "1",  # The workers share one computer's cores.
+            **(env or {}),
         }
         self.webs = [self._treadle(f"web-{i}", "web", "--port", str(each)) for i, each in enumerate(web_ports, 1)]
         self.workers = [self._treadle(f"worker-{i}", "worker", *more) for i, more in enumerate(worker_options, 1)]

@@ -13,6 +13,11 @@ import httpx
 TREADLE = (sys.executable, "-m", "treadle")
 
 
+def without_stock_models(folder: Path) -> dict[str, str]:
+    """Settings under which no stock model is on disk or can be fetched, so that starting up loads none."""
+    return {"HF_HUB_CACHE": str(folder / "hub"), "HF_HUB_OFFLINE": "1"}
+
+
 class Server:
     def __init__(self, folder: Path, env: dict[str, str] | None = None, command: tuple[str, ...] = TREADLE) -> None:
         self.folder, self.command = folder, command

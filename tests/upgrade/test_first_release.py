@@ -4,9 +4,11 @@ make_install.py made first_release.zip. These tests use only the API, the comman
 """
 
 import json
+import sqlite3
 import subprocess
 import sys
 import zipfile
+from contextlib import closing
 from pathlib import Path
 
 import httpx
@@ -70,6 +72,10 @@ class Install(Server):
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout + done.stderr
 
+    def sql(self, statement):
+        with closing(sqlite3.connect(self.folder / "data/treadle.sqlite3", isolation_level=None)) as database:
+            return database.execute(statement).fetchall()
+
     def call(self, method, path, who="ada", **options):
         headers = {"Authorization": f"Bearer {self.recorded['tokens'][who]}"}
         response = httpx.request(method, f"{self.url}/api/v1/{path}", headers=headers, timeout=120, **options)
@@ -114,7 +120,10 @@ class Install(Server):
 
 @pytest.fixture(scope="module")
 def upgraded(tmp_path_factory):
-    with Install(tmp_path_factory.mktemp("upgraded")) as install:
+    install = Install(tmp_path_factory.mktemp("upgraded"))
+    install.sql("UPDATE sqlite_sequence SET seq = seq + 1000")  # As if each table's newest rows had been deleted.
+    install.counters = dict(install.sql("SELECT name, seq FROM sqlite_sequence"))
+    with install:
         yield install
 
 
@@ -129,6 +138,11 @@ def test_it_opens_in_place_unchanged_and_its_work_goes_on(upgraded):
     upgraded.call("POST", f"{upgraded.paths['tournament']}/resume", json={})
     eventually(lambda: trials() > before)
     upgraded.call("POST", f"{upgraded.paths['tournament']}/pause")
+
+
+def test_no_migration_sets_an_id_counter_back(upgraded):
+    counters = upgraded.sql("SELECT name, seq FROM sqlite_sequence")
+    assert [table for table, last in counters if last < upgraded.counters.get(table, 0)] == []
 
 
 def test_its_exports_import_and_verify(upgraded):
