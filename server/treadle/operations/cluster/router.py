@@ -27,7 +27,9 @@ logger = logging.getLogger(__name__)
 
 REFRESH_SECONDS = 1
 PATIENCE_SECONDS = 6
-"""How long a worker may be silent during a call, and how long a call waits for any worker to appear."""
+"""How long a call waits for any worker to appear."""
+SILENT_SECONDS = 15
+"""How long a worker may send nothing during a call. A killed one is noticed at once, but a lost machine is not."""
 SUSPECT_SECONDS = 15
 """How long a worker that could not be reached is tried last."""
 
@@ -44,7 +46,7 @@ class ClusterRouter:
         self._failed_at: dict[str, float] = {}
         self._http = httpx.Client(
             headers={"Authorization": model_api.authorization()},
-            timeout=httpx.Timeout(PATIENCE_SECONDS, connect=2),
+            timeout=httpx.Timeout(SILENT_SECONDS, connect=2),
             limits=httpx.Limits(max_connections=None),
             trust_env=False,
         )
