@@ -36,6 +36,7 @@ def organise(request: Request, competition_id: UUID) -> HttpResponse:
         "published": any(each.phase == Round.Phase.RESULTS for each in rounds),
         "rewritten": set(ruled_out.values_list("team", flat=True)),
         "may_delete": may_delete(request.user, competition),
+        "has_teams": competition.teams.filter(members__approved=True).exists(),
         "started": competition.started,
         "log": competition.notices.select_related("user").order_by("-id")[:100],
     }
