@@ -3,10 +3,9 @@ import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { Dialog } from "../shared/Dialog";
 import { bits, count, number } from "../shared/format";
 import type { Props } from "./actions";
-import { useAnswer } from "./answers";
 import type { Loom } from "./loom";
-import { SettingsForm } from "./Settings";
-import type { Price } from "./types";
+import { SettingsForm } from "./SettingsForm";
+import { useQuery } from "./useQuery";
 
 const PAUSE_MS = 120;
 const SLOW_MS = 700;
@@ -25,17 +24,19 @@ function useSlow(waiting: boolean): boolean {
 export function Controls({ loom, actions }: Props) {
   const [open, setOpen] = useState(false);
   const { drafts, max_tokens, stop_at } = loom.settings.value;
-  const { edit, any } = loom.pending;
-  const verb = edit.value ? "Save" : "Add";
+  const { edit, any, outdated } = loom.unsaved;
+  const verb = outdated.value ? "Combine" : edit.value ? "Save" : "Add";
   const length = { none: count(max_tokens, "token"), doubt: "adaptive" }[stop_at as string] ?? `one ${stop_at}`;
   const growing = loom.node.value.state !== "done" && loom.point.value === null;
   const disabled = actions.busy.value || growing;
+  const label = loom.label.value;
+  const more = loom.point.value === null && label?.node === loom.nodeId.value && label.offered_next > 0;
   const slow = useSlow(actions.busy.value);
   return (
     <div class="controls">
       <div class="row">
-        <button type="button" class="primary" disabled={disabled} onClick={actions.draw}>
-          {any.value ? `${verb} and draw` : `Draw ${drafts}${shownHere(loom) ? " more" : ""}`}
+        <button type="button" class="primary" disabled={disabled || outdated.value} onClick={actions.draw}>
+          {any.value ? `${edit.value ? "Save" : "Add"} and draw` : `Draw ${drafts}${more ? " more" : ""}`}
           {loom.point.value !== null && " from here"}
         </button>
         {any.value && (
@@ -49,17 +50,17 @@ export function Controls({ loom, actions }: Props) {
           </button>
         ) : (
           edit.value && (
-            <button type="button" class="plain" disabled={actions.busy.value} onClick={() => loom.pending.discard()}>
+            <button type="button" class="plain" disabled={actions.busy.value} onClick={actions.discard}>
               Discard
             </button>
           )
         )}
         <span class="price grow" role="status">
-          {any.value ? <PendingPrice loom={loom} actions={actions} /> : <DrawPrice loom={loom} />}
+          {any.value ? <UnsavedPrice loom={loom} actions={actions} /> : <DrawPrice loom={loom} />}
         </span>
         <button type="button" class="plain" title="Draw settings" onClick={() => setOpen(true)}>
           {count(drafts, "draft")} · {length}
-          {loom.reader() !== loom.model.value && ` · ${loom.reader()}`}
+          {loom.modelName() !== loom.model.value && ` · ${loom.modelName()}`}
           {loom.steering.value.note.trim() && " · steered"} ▾
         </button>
         <button type="button" class="plain" disabled={!actions.undoable.value.length} onClick={actions.undo}>
@@ -75,32 +76,47 @@ export function Controls({ loom, actions }: Props) {
   );
 }
 
-/** How many drafts were already shown where the next would be drawn. */
-function shownHere({ label, nodeId, point }: Loom): number {
-  return point.value === null && label.value?.node === nodeId.value ? label.value.offered_next : 0;
-}
-
 function DrawPrice({ loom }: { loom: Loom }) {
-  const offered = loom.settings.value.drafts;
-  if (loom.point.value !== null) return <>Type to edit here, or draw to start a new branch.</>;
-  const shown = shownHere(loom);
+  const { drafts } = loom.settings.value;
+  const body = { ...loom.position(), drafts };
+  const { answer, fresh } = useQuery(
+    loom,
+    "POST /curation/trees/{tree_id}/draws/price",
+    { path: loom.ids, body },
+    PAUSE_MS,
+    [loom.priceVersion.value],
+  );
+  if (!answer) return null;
   return (
-    <>
-      Picking one of {shown ? `all ${shown + offered}` : "them"} will cost {bits(Math.log2(shown + offered))}
+    <span aria-busy={!fresh}>
+      {loom.point.value !== null && "Type to edit here, or draw a new branch. "}
+      Picking one of {answer.offered > drafts ? `all ${answer.offered}` : "them"} will cost{" "}
+      {bits(answer.selection_bits)}
       {loom.steering.value.note.trim() && ", plus the steering"}.
-    </>
+    </span>
   );
 }
 
-function PendingPrice({ loom, actions }: Props) {
-  const { edit, typed } = loom.pending;
-  const priceable = loom.tree.frozen.value && Boolean(edit.value || /[^ ]/.test(typed.value));
-  const [path, body] = edit.value
-    ? ["/edits/price", loom.pending.request()]
-    : ["/price", { ...loom.position(), text: typed.value }];
-  const { answer, error, fresh } = useAnswer<Price>(loom, priceable && ["POST", path, body], PAUSE_MS, [
-    loom.label.value?.offered_next,
-  ]);
+function UnsavedPrice({ loom, actions }: Props) {
+  const { edit, typed, outdated } = loom.unsaved;
+  const priceable = loom.tree.frozen.value && !outdated.value && Boolean(edit.value || /[^ ]/.test(typed.value));
+  const ofTyped = useQuery(
+    loom,
+    "POST /curation/trees/{tree_id}/price",
+    priceable && !edit.value && { path: loom.ids, body: { ...loom.position(), text: typed.value } },
+    PAUSE_MS,
+    [loom.priceVersion.value],
+  );
+  // Pricing an edit can take seconds, so it starts again only for the changes that can add to a choice's price.
+  const ofEdit = useQuery(
+    loom,
+    "POST /curation/trees/{tree_id}/edits/price",
+    priceable &&
+      Boolean(edit.value) && { path: loom.ids, body: { ...loom.unsaved.request(), model: loom.modelName() } },
+    PAUSE_MS,
+    [loom.shownDrafts.value],
+  );
+  const { answer, error, fresh } = edit.value ? ofEdit : ofTyped;
   const waiting = priceable && !fresh;
   const slow = useSlow(waiting);
   useLayoutEffect(() => {
@@ -109,6 +125,7 @@ function PendingPrice({ loom, actions }: Props) {
       actions.pricing.value = false;
     };
   }, [waiting]);
+  if (outdated.value) return <>Someone else has changed the prompt. Combine their changes with yours, then save.</>;
   if (!loom.tree.frozen.value) return <>Free: the prompt can change until the first draw.</>;
   if (!priceable) return null;
   if (error) return error === loom.error.value ? null : <span class="bad">{error}</span>;

@@ -4,9 +4,10 @@ import { bits, count, excerpt } from "../shared/format";
 import { JobStatus, useJob } from "../shared/Job";
 import type { Props } from "./actions";
 import type { Loom } from "./loom";
-import { options, release } from "./moves";
+import { dropFocus, options } from "./navigation";
 import { opening } from "./spelling";
 import type { Node } from "./types";
+import { useQuery } from "./useQuery";
 
 const MARKS = [
   ["satisfactory", "✓", "Satisfactory"],
@@ -23,8 +24,6 @@ export function Drafts({ loom, actions }: Props) {
   const shown = !ahead && nodes.length === 1 && !hidden && nodes[0]?.kind !== "sampled" ? [] : nodes;
   const ticked = shown.filter((node) => node.satisfactory && node.kind === "sampled");
   const picked = loom.tree.children(shown[0]?.parent_id ?? null, true).some((node) => node.among);
-  const label = loom.label.value;
-  const offered = Math.max(ticked.length, (ahead ? label?.offered_next : label?.steps.at(-1)?.offered) ?? 0);
   const list = useRef<HTMLOListElement>(null);
   // One's own drafts are brought into view when they are asked for, and again when they have grown.
   const growing = shown.findIndex(
@@ -33,7 +32,7 @@ export function Drafts({ loom, actions }: Props) {
   const drawing = growing < 0 ? null : shown[growing]?.draw_id;
   useEffect(() => {
     const card = list.current?.children[growing];
-    const reveal = () => void (loom.pending.any.value || card?.scrollIntoView({ block: "nearest" }));
+    const reveal = () => void (loom.unsaved.any.value || card?.scrollIntoView({ block: "nearest" }));
     reveal();
     return reveal;
   }, [drawing]);
@@ -49,17 +48,11 @@ export function Drafts({ loom, actions }: Props) {
             </p>
           )}
           {loom.jobs.value.map((id) => (
-            <Drawing key={id} loom={loom} id={id} />
+            <JobProgress key={id} loom={loom} id={id} />
           ))}
         </div>
         {ticked.length > 1 && !picked && loom.editable.value && (
-          <button
-            type="button"
-            title="The server picks among the drafts marked ✓, once, so the label can vouch that any would have done"
-            onClick={() => actions.pick(ticked)}
-          >
-            Pick among the {ticked.length} ticked · {bits(Math.log2(offered / ticked.length))}
-          </button>
+          <PickAmong loom={loom} actions={actions} nodes={ticked.map((node) => node.id)} />
         )}
         {hidden > 0 && (
           <button
@@ -83,7 +76,27 @@ export function Drafts({ loom, actions }: Props) {
   );
 }
 
-function Drawing({ loom, id }: { loom: Loom; id: string }) {
+function PickAmong({ loom, actions, nodes }: Props & { nodes: number[] }) {
+  const options = { path: loom.ids, body: { nodes } };
+  const { answer, error, fresh } = useQuery(loom, "POST /curation/trees/{tree_id}/picks/price", options, 0, [
+    loom.priceVersion.value,
+  ]);
+  const prices = Object.values((fresh && answer) || {});
+  const [least, most] = [bits(Math.min(...prices)), bits(Math.max(...prices))];
+  if (error) return <span class="hint">{error}</span>;
+  return (
+    <button
+      type="button"
+      title="The server picks among the drafts marked ✓, once, so the label can vouch that any would have done"
+      disabled={!prices.length}
+      onClick={() => actions.pick(nodes)}
+    >
+      Pick among the {nodes.length} ticked{prices.length > 0 && ` · ${least === most ? least : `${least} to ${most}`}`}
+    </button>
+  );
+}
+
+function JobProgress({ loom, id }: { loom: Loom; id: string }) {
   const job = useJob(id);
   useEffect(() => void (job && loom.watch(job)), [job]);
   return (
@@ -109,7 +122,7 @@ function Draft({ loom, actions, node, index }: Props & { node: Node; index: numb
   const here = loom.present.value.filter((name) => name !== loom.me && loom.cursors.value[name] === node.id);
   const pick = (event: MouseEvent) => {
     loom.go(node.id);
-    release(event);
+    dropFocus(event);
   };
   return (
     <li class="draft" data-state={node.state} data-hidden={node.hidden} aria-current={node.id === loom.nodeId.value}>
@@ -146,7 +159,7 @@ function Draft({ loom, actions, node, index }: Props & { node: Node; index: numb
             title="A draft that was continued counts as satisfactory. Switch this off if it led nowhere."
             aria-pressed={counts}
             disabled={!loom.editable.value}
-            onClick={() => actions.vouch(node, !counts)}
+            onClick={() => actions.setContinued(node, !counts)}
           >
             continued
           </button>

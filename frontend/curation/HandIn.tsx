@@ -1,10 +1,11 @@
-/** In a lent tree, gives the current path to whoever lent it. `to` is the loan's `hand_in`. */
+/** In a lent tree, gives the current path to whoever lent it. `to` is the lender's API path, which the template supplies. */
 import { useEffect, useState } from "preact/hooks";
-import { api } from "../shared/api";
+import { request } from "../shared/api";
 import { bits } from "../shared/format";
 import { useAction } from "../shared/useAction";
 import type { Loom } from "./loom";
 
+/** What any lender answers to GET. See `BorrowedTree.hand_in`. */
 interface Fitness {
   obstacle: string;
   standing: string;
@@ -17,7 +18,7 @@ export function HandIn({ loom, to }: { loom: Loom; to: string }) {
   useEffect(() => {
     if (!label || busy) return;
     const stop = new AbortController();
-    api<Fitness>("GET", `${to}?node=${label.node}`, undefined, stop.signal).then(
+    request<Fitness>("GET", `${to}?node=${label.node}`, undefined, stop.signal).then(
       (found) => setFitness({ ...found, node: label.node }),
       () => {}, // The next move asks again.
     );
@@ -31,7 +32,7 @@ export function HandIn({ loom, to }: { loom: Loom; to: string }) {
         type="button"
         class="primary"
         disabled={busy || fitness.node !== node || Boolean(fitness.obstacle)}
-        onClick={() => run(() => api("POST", to, { node }))}
+        onClick={() => run(() => request("POST", to, { node }))}
       >
         Hand in this path · {bits(label.total_bits)}
       </button>

@@ -2,7 +2,7 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import { Dialog } from "../shared/Dialog";
 import type { Props } from "./actions";
-import { options, stepPoint, toChild, toParent, toSibling } from "./moves";
+import { options, stepPoint, toChild, toParent, toSibling } from "./navigation";
 
 interface Shortcut {
   keys: string[];
@@ -32,7 +32,7 @@ const SHORTCUTS: Shortcut[] = [
   { keys: ["a"], shown: "A", does: "Autocomplete", run: ({ loom }) => loom.toggle("suggest") },
   { keys: ["w"], shown: "W", does: "See the wavefunction", run: ({ loom }) => loom.toggle("wave") },
   { keys: ["c"], shown: "C", does: "Compare this path with others", run: ({ loom }) => loom.toggle("compare") },
-  { keys: ["f"], shown: "F", does: "Show the whole text at once", run: ({ loom }) => loom.unroll() },
+  { keys: ["f"], shown: "F", does: "Show the whole text at once", run: ({ loom }) => loom.toggleWholeText() },
   { keys: ["/"], shown: "/", does: "Find text or a tag", run: () => document.getElementById("find")?.click() },
   {
     keys: [",", "."],

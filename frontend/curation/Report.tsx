@@ -6,7 +6,7 @@ import type { Loom } from "./loom";
 
 export function Report({ loom, open: arrived }: { loom: Loom; open: boolean }) {
   const [open, setOpen] = useState(arrived);
-  if (!loom.report.value.length) return null;
+  if (!loom.importReport.value.length) return null;
   return (
     <div>
       <button type="button" class="plain" onClick={() => setOpen(true)}>
@@ -16,7 +16,7 @@ export function Report({ loom, open: arrived }: { loom: Loom; open: boolean }) {
         <Dialog title="What the import found" onClose={() => setOpen(false)}>
           <table>
             <tbody>
-              {loom.report.value.map(([what, count]) => (
+              {loom.importReport.value.map(([what, count]) => (
                 <tr key={what}>
                   <td>{what}</td>
                   <td class="number">{number(count)}</td>

@@ -1,17 +1,17 @@
 /** The tools that unfold under the text, one at a time. */
 import type { ComponentType } from "preact";
 import { useEffect, useRef } from "preact/hooks";
+import { Autocomplete } from "./Autocomplete";
 import type { Props } from "./actions";
 import { Compare } from "./Compare";
-import { release } from "./moves";
-import { Suggestions } from "./Suggestions";
-import { Tokens } from "./Tokens";
+import { HeatMap } from "./HeatMap";
+import { dropFocus } from "./navigation";
 import type { Tool } from "./types";
 import { Wavefunction } from "./Wavefunction";
 
 const TOOLS: { tool: Tool; name: string; writes?: boolean; View: ComponentType<Props> }[] = [
-  { tool: "tokens", name: "Heat map", View: Tokens },
-  { tool: "suggest", name: "Autocomplete", writes: true, View: Suggestions },
+  { tool: "tokens", name: "Heat map", View: HeatMap },
+  { tool: "suggest", name: "Autocomplete", writes: true, View: Autocomplete },
   { tool: "wave", name: "Wavefunction", writes: true, View: Wavefunction },
   { tool: "compare", name: "Compare", View: Compare },
 ];
@@ -23,7 +23,7 @@ export function Tools({ loom, actions }: Props) {
   useEffect(() => void panel.current?.scrollIntoView({ block: "nearest" }), [open]);
   const toggle = (tool: Tool, event: MouseEvent) => {
     loom.toggle(tool);
-    release(event);
+    dropFocus(event);
   };
   return (
     <div class="tools">
@@ -41,12 +41,12 @@ export function Tools({ loom, actions }: Props) {
         ))}
         <button
           type="button"
-          class="plain unroll"
+          class="plain whole-text"
           title="Show all of a long text at once, to read or revise it"
-          aria-pressed={loom.unrolled.value}
+          aria-pressed={loom.wholeText.value}
           onClick={(event) => {
-            loom.unroll();
-            release(event);
+            loom.toggleWholeText();
+            dropFocus(event);
           }}
         >
           Whole text

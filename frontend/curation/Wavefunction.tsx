@@ -5,8 +5,10 @@ import { bits, magnification, number } from "../shared/format";
 import type { Props } from "./actions";
 import { type Block, chanceOf, DEPTH, grow, overlap, type Wave } from "./blocks";
 import { spelled } from "./spelling";
+import { useQuery } from "./useQuery";
 
 const MOST_ACCEPTED = 16;
+const PAUSE_MS = 40;
 const LEGIBLE = 0.026;
 
 const both = (total: number) => `${magnification(total)}, ${bits(total)}`;
@@ -17,43 +19,50 @@ export function Wavefunction({ loom, actions }: Props) {
   const [accepted, setAccepted] = useState<Block[]>([]);
   const [pointed, setPointed] = useState<Block>();
   const position = loom.position();
-  const ready = !loom.pending.any.value && loom.node.value.state === "done";
+  const ready = !loom.unsaved.any.value && loom.node.value.state === "done";
   useEffect(() => {
     setWave(undefined);
     setAccepted([]);
     setPointed(undefined);
     if (!ready) return;
     const abort = new AbortController();
-    let last: Wave = { blocks: [], passingBits: 0, stretch: 1 };
+    let last: Wave = { blocks: [], stretch: 1 };
     (async () => {
       for await (last of grow(loom, position, abort.signal)) setWave({ ...last, growing: true });
       setWave({ ...last, growing: false });
     })().catch((error) => abort.signal.aborted || setWave({ ...last, growing: false, error: messageOf(error) }));
     return () => abort.abort();
   }, [JSON.stringify(position), ready]);
+  const aimed = accepted.length ? accepted : pointed && [pointed];
+  const quote = useQuery(
+    loom,
+    "POST /curation/trees/{tree_id}/zooms/price",
+    ready && aimed !== undefined && { path: loom.ids, body: { ...position, zooms: [aimed.map((block) => block.ids)] } },
+    PAUSE_MS,
+    [loom.priceVersion.value],
+  );
+  const price = quote.fresh ? quote.answer?.[0]?.total_bits : undefined;
   if (!ready)
-    return <p class="hint">{loom.pending.any.value ? "Add or save your text first." : "Waiting for the draft…"}</p>;
+    return <p class="hint">{loom.unsaved.any.value ? "Add or save your text first." : "Waiting for the draft…"}</p>;
 
   const click = (block: Block, event: MouseEvent) => {
     if (!several && !event.shiftKey && !accepted.length) return actions.zoom([block.ids]);
     const others = accepted.filter((each) => !overlap(each, block));
     setAccepted(accepted.includes(block) ? others : [...others, block].slice(-MOST_ACCEPTED));
   };
-  const priceOf = (blocks: Block[]) => (wave?.passingBits ?? 0) - Math.log2(chanceOf(blocks));
   const stretch = wave?.stretch ?? 1;
   const rest = 1 - chanceOf(wave?.blocks.filter((block) => block.ids.length === 1) ?? []);
   const label = loom.label.value;
   const total = label?.total_bits ?? 0;
-  const aimed = accepted.length ? accepted : pointed && [pointed];
-  const last = label?.steps.at(-1);
-  const step = aimed ? priceOf(aimed) : (last?.selection_bits ?? 0) + (last?.intervention_bits ?? 0);
+  const step = aimed ? price : (label?.prices[loom.nodeId.value] ?? 0);
   return (
     <>
       <div class="row">
         <span class="hint grow">The likelier a block, the taller. Click one to zoom in and commit to it.</span>
         {accepted.length > 0 && (
           <button type="button" class="primary" onClick={() => actions.zoom(accepted.map((block) => block.ids))}>
-            Accept {accepted.length} · {bits(priceOf(accepted))}
+            Accept {accepted.length}
+            {price !== undefined && ` · ${bits(price)}`}
           </button>
         )}
         <button
@@ -67,7 +76,7 @@ export function Wavefunction({ loom, actions }: Props) {
         </button>
       </div>
       {wave?.error && <p class="bad">{wave.error}</p>}
-      <div class="wave" aria-busy={wave?.growing ?? true}>
+      <div class="wave" data-in-use={accepted.length ? "" : undefined} aria-busy={wave?.growing ?? true}>
         {wave?.blocks.map((block) => (
           <button
             key={block.ids.join()}
@@ -96,11 +105,13 @@ export function Wavefunction({ loom, actions }: Props) {
             : `The blank part stands for all other tokens: ${Math.round(100 * rest)}%.`}
         </span>
         <span>
-          {aimed ? "This step" : "Last step"} <b>{both(step)}</b>
+          {aimed ? "This step" : "Last step"} <b>{step === undefined ? "…" : both(step)}</b>
         </span>
-        <span>
-          Total <b>{both(total + (aimed ? step : 0))}</b>
-        </span>
+        {position.at === null && step !== undefined && (
+          <span>
+            Total <b>{both(total + (aimed ? step : 0))}</b>
+          </span>
+        )}
       </p>
     </>
   );

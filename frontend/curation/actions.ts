@@ -1,69 +1,82 @@
 /** What a person can do to a tree, and how each thing is undone. */
 import { batch, signal } from "@preact/signals";
-import { messageOf } from "../shared/api";
-import type { Job } from "../shared/Job";
+import { api } from "../shared/api";
+import type { Body } from "../shared/schema";
 import type { Loom } from "./loom";
-import type { Changed, Mark, Node, Written } from "./types";
+import type { Changed, Mark, Node, Position } from "./types";
+import type { Edit } from "./unsaved";
+
+const MERGED = "That step has been merged with another since, so it cannot be undone.";
 
 const pause = () => new Promise((resume) => setTimeout(resume, 10));
 
 export class Actions {
   readonly busy = signal(false);
-  readonly undoable = signal<(() => Promise<unknown>)[]>([]);
-  /** Whether the price of what is pending has yet to arrive. */
+  readonly undoable = signal<(() => unknown)[]>([]);
+  /** Whether the price of the unsaved text has yet to arrive. */
   readonly pricing = signal(false);
   private abort = new AbortController();
 
   constructor(private readonly loom: Loom) {}
 
-  /** Draw at the current place, first adding any typed text. */
+  /** Draw at the current place, first saving any unsaved text. */
   draw = () =>
     this.attempt(async () => {
       const { loom } = this;
-      if (loom.pending.edit.value || loom.pending.typed.value.trim()) await this.commit();
-      if (loom.pending.edit.value && loom.tree.frozen.value) return;
-      const settings = { ...loom.settings.value, ...loom.fixed };
-      const stop = settings.stop_at === "doubt" ? { stop_at: "none" } : { doubt: null };
+      if (loom.unsaved.edit.value || loom.unsaved.typed.value.trim()) await this.save();
+      if (loom.unsaved.edit.value) return;
+      const { stop_at, doubt, ...settings } = { ...loom.settings.value, ...loom.fixed };
+      const stop = stop_at === "doubt" ? { doubt } : { stop_at };
       const body = { ...loom.position(), ...settings, ...stop, note: loom.steering.value.note };
-      const drawn = await this.change<Written & { job: Job }>("POST", "/draws", body);
+      const drawn = this.apply(await api("POST /curation/trees/{tree_id}/draws", this.with(body)));
       loom.go(drawn.node);
       loom.watch(drawn.job);
       document.dispatchEvent(new Event("loom-draw"));
       const drafts = drawn.nodes.filter((node) => node.state === "waiting").map((node) => node.id);
-      this.remember(async () => {
-        await this.setMark(
-          drafts.filter((id) => loom.tree.get(id)),
-          "hidden",
-          true,
-        );
-        loom.go(drawn.node);
-      });
+      this.remember(() => this.retract(drafts, drawn.node));
     });
 
   /** Give up on the action under way. Whatever was typed stays. */
   cancel = () => this.abort.abort();
 
-  write = () => this.attempt(() => this.commit());
+  write = () => this.attempt(() => this.save());
+
+  discard = () => {
+    const edit = this.loom.unsaved.edit.value;
+    if (!edit) return;
+    this.loom.unsaved.replace(edit);
+    this.remember(() => this.reopen(edit));
+  };
+
+  /** Go to an unsaved edit, and show it. */
+  reopen = (edit: Edit) =>
+    batch(() => {
+      this.loom.unsaved.replace(edit, edit);
+      this.loom.unsaved.followMerges();
+      this.loom.go(edit.node);
+    });
 
   /** Branch with one of some blocks of tokens. The server draws among several. */
-  zoom = (blocks: number[][], position: object = this.loom.position()) =>
-    this.attempt(() => this.add("/zooms", { ...position, blocks }));
+  zoom = (blocks: number[][], position: Position = this.loom.position()) =>
+    this.add(() => api("POST /curation/trees/{tree_id}/zooms", this.with({ ...position, blocks })));
 
   /** Branch in mid-text with other words. */
-  branch = (text: string) => this.attempt(() => this.add("/typed", { ...this.loom.position(), text }));
+  branch = (text: string) =>
+    this.add(() => api("POST /curation/trees/{tree_id}/typed", this.with({ ...this.loom.position(), text })));
 
-  pick = (drafts: Node[]) =>
+  pick = (nodes: number[]) =>
     this.attempt(async () => {
-      const { node } = await this.change<Written>("POST", "/picks", { nodes: drafts.map((each) => each.id) });
-      this.loom.go(node);
+      this.loom.go(this.apply(await api("POST /curation/trees/{tree_id}/picks", this.with({ nodes }))).node);
     });
 
   split = () =>
-    this.attempt(async () => this.loom.go((await this.change<Written>("POST", "/splits", this.loom.position())).node));
+    this.attempt(async () => {
+      const split = await api("POST /curation/trees/{tree_id}/splits", this.with(this.loom.position()));
+      this.loom.go(this.apply(split).node);
+    });
 
-  /** Change the current node: `path` follows its address. */
-  onNode = (method: string, path: string, body?: object) =>
-    this.attempt(() => this.change(method, `/nodes/${this.loom.nodeId.value}${path}`, body));
+  /** Make any other change, after the action under way. */
+  change = (request: () => Promise<Changed>) => this.inTurn(async () => this.apply(await request()));
 
   toggle = (node: Node, mark: Exclude<Mark, "continued">) => {
     const { loom } = this;
@@ -71,22 +84,21 @@ export class Actions {
     const leaves = mark === "hidden" && !node.hidden && loom.path.value.some((step) => step.id === node.id);
     if (leaves && node.parent_id && loom.editable.value) loom.go(node.parent_id);
     return this.inTurn(async () => {
-      await this.setMark([node.id], mark, !node[mark]);
+      await this.mark({ nodes: [node.id], [mark]: !node[mark] });
       this.remember(() => {
+        if (mark === "hidden" && node.hidden) return this.retract([node.id], from);
         loom.go(from);
-        return this.setMark([node.id], mark, node[mark]);
+        return this.mark({ nodes: [node.id], [mark]: node[mark] });
       });
     });
   };
 
   /** Say whether a draft that was continued still counts as satisfactory. */
-  vouch = (node: Node, counts: boolean) =>
+  setContinued = (node: Node, continued: boolean) =>
     this.inTurn(async () => {
-      await this.setMark([node.id], "continued", counts);
-      this.remember(() => this.setMark([node.id], "continued", !counts));
+      await this.mark({ nodes: [node.id], continued });
+      this.remember(() => this.mark({ nodes: [node.id], continued: !continued }));
     });
-
-  rename = (title: string) => this.attempt(() => this.change("PATCH", "", { title }));
 
   /** Undoing hides. It deletes nothing, so what was shown still counts. */
   undo = () =>
@@ -96,75 +108,104 @@ export class Actions {
       await last?.();
     });
 
-  /** Store what is pending: typed text at the end, a new prompt, or a new version. */
-  private async commit(): Promise<void> {
+  private async save(): Promise<void> {
+    const { unsaved, tree } = this.loom;
+    const edit = unsaved.edit.value;
+    if (!edit) await this.saveTyped();
+    else if (unsaved.outdated.value)
+      unsaved.combine(); // The writer reads the result before it is saved.
+    else if (tree.frozen.value) await this.saveVersion(edit);
+    else await this.savePrompt(edit);
+  }
+
+  private async saveTyped(): Promise<void> {
     const { loom } = this;
-    const { pending } = loom;
-    const node = loom.node.value;
-    const was = node.text + node.trailing;
-    const edit = pending.edit.value;
-    if (edit && !loom.tree.frozen.value) {
-      const text = pending.text.value;
-      try {
-        await this.rewritePrompt(text, edit.was);
-      } catch (error) {
-        pending.saw(was);
-        throw loom.tree.frozen.value || was === edit.was ? error : new Error(`${messageOf(error)} Theirs is: ${was}`);
-      }
-      pending.settle(node.id, edit);
-      return this.remember(() => this.rewritePrompt(was, text));
-    }
-    const text = pending.typed.value;
-    const [path, body] = edit ? ["/edits", pending.request()] : ["/typed", { ...loom.position(), text }];
-    // The server keeps an edit's quote, so waiting for it is quicker than reading the text a second time beside it.
-    while (edit && edit === pending.edit.value && this.pricing.value && !this.abort.signal.aborted) await pause();
-    const written = await this.change<Written>("POST", path, body);
+    const { typed, edit } = loom.unsaved;
+    const [from, text] = [loom.node.value, typed.value];
+    const written = await api("POST /curation/trees/{tree_id}/typed", this.with({ ...loom.position(), text }));
     batch(() => {
-      // Whatever was typed while the request was under way stays pending.
-      if (edit) pending.settle(node.id, edit);
-      else if (pending.typed.value.startsWith(text)) pending.typed.value = pending.typed.value.slice(text.length);
-      // A further edit stays with the old version, and so does its writer.
-      if (!pending.edit.value) loom.go(written.node);
+      this.apply(written);
+      // Whatever was typed while the request was under way stays unsaved.
+      if (typed.value.startsWith(text)) typed.value = typed.value.slice(text.length);
+      if (!edit.value) loom.go(written.node);
     });
+    const prompt = from.text + from.trailing;
     this.remember(async () => {
-      if (!loom.tree.get(written.node)?.parent_id) return this.rewritePrompt(was, was + text);
-      const begins = edit && written.nodes.findLast((each) => each.kind === "edited" && !each.is_rest);
-      await this.takeBack(begins?.id ?? written.node, node.id);
-      if (!edit) pending.typed.value ||= text;
+      if (!written.frozen) await this.rewritePrompt(prompt, prompt + text);
+      else if (await this.retract([written.node], from.id)) typed.value ||= text;
     });
   }
 
-  private async add(path: string, body: object): Promise<void> {
-    const from = this.loom.nodeId.value;
-    const { node } = await this.change<Written>("POST", path, body);
-    this.loom.go(node);
-    this.remember(() => this.takeBack(node, from));
+  private async saveVersion(edit: Edit): Promise<void> {
+    const { loom } = this;
+    const body = { ...loom.unsaved.request(), model: loom.modelName() };
+    // The server keeps an edit's quote, so waiting for it is quicker than reading the text a second time beside it.
+    while (edit === loom.unsaved.edit.value && this.pricing.value && !this.abort.signal.aborted) await pause();
+    const written = this.apply(await api("POST /curation/trees/{tree_id}/edits", this.with(body)));
+    batch(() => {
+      loom.unsaved.confirm(edit);
+      // A further edit stays with the old version, and so does its writer.
+      if (!loom.unsaved.edit.value) loom.go(written.node);
+    });
+    this.remember(() => this.retract([written.node], edit.node));
   }
 
-  private async takeBack(node: number, from: number): Promise<void> {
-    this.loom.go(from);
-    await this.setMark([node], "hidden", true);
+  private async savePrompt(edit: Edit): Promise<void> {
+    const [text, was] = [this.loom.unsaved.text.value, edit.prompt ?? ""];
+    const changed = await api("PUT /curation/trees/{tree_id}/prompt", this.with({ text, was }));
+    batch(() => {
+      this.apply(changed);
+      this.loom.unsaved.confirm(edit);
+    });
+    this.remember(() => this.rewritePrompt(was, text));
   }
 
-  private rewritePrompt(text: string, was: string): Promise<Changed> {
-    return this.change("PUT", "/prompt", { text, was });
+  private add(request: () => Promise<Changed & { node: number }>): Promise<boolean> {
+    return this.attempt(async () => {
+      const from = this.loom.nodeId.value;
+      const { node } = this.apply(await request());
+      this.loom.go(node);
+      this.remember(() => this.retract([node], from));
+    });
   }
 
-  private async setMark(nodes: number[], mark: Mark, value: boolean): Promise<void> {
-    if (nodes.length) await this.change("POST", "/marks", { nodes, [mark]: value });
+  /** Hide nodes that one added, and go back to `from`. Throws if someone else's work keeps any of them in view. */
+  private async retract(added: number[], from: number): Promise<boolean> {
+    const { loom } = this;
+    const nodes = added.filter((id) => loom.tree.get(id) && !loom.tree.isHeir(id));
+    if (!nodes.length) {
+      if (added.some((id) => loom.tree.get(loom.tree.heirOf(id)))) throw new Error(MERGED);
+      return false;
+    }
+    const { kept_for } = this.apply(await api("POST /curation/trees/{tree_id}/retractions", this.with({ nodes })));
+    if (kept_for.length) throw new Error(`Undo left in place what ${kept_for.join(" and ")} built on.`);
+    loom.go(from);
+    return true;
   }
 
-  private async change<T extends Changed>(method: string, path: string, body: unknown): Promise<T> {
-    const changed = await this.loom.call<T>(method, path, body, this.abort.signal);
+  private async rewritePrompt(text: string, was: string): Promise<void> {
+    this.apply(await api("PUT /curation/trees/{tree_id}/prompt", this.with({ text, was })));
+  }
+
+  private async mark(body: Body<"POST /curation/trees/{tree_id}/marks">): Promise<void> {
+    this.apply(await api("POST /curation/trees/{tree_id}/marks", this.with(body)));
+  }
+
+  /** The options of a call on this tree that Cancel can stop. */
+  private with<T>(body: T) {
+    return { path: this.loom.ids, body, signal: this.abort.signal };
+  }
+
+  private apply<T extends Changed>(changed: T): T {
     this.loom.apply(changed);
     return changed;
   }
 
-  private remember(undo: () => Promise<unknown>): void {
+  private remember(undo: () => unknown): void {
     this.undoable.value = [...this.undoable.value, undo];
   }
 
-  /** A second draw during the first is a double click, but a mark or an undo is meant, and waits its turn. */
+  /** Wait for the action under way. A second draw during the first is a double click, but a mark or an undo is meant. */
   private async inTurn(action: () => Promise<unknown>): Promise<boolean> {
     while (this.busy.value) await pause();
     return this.attempt(action);
@@ -180,7 +221,7 @@ export class Actions {
       await action();
       return true;
     } catch (error) {
-      if (!this.abort.signal.aborted) this.loom.error.value = messageOf(error);
+      if (!this.abort.signal.aborted) this.loom.report(error);
       return false;
     } finally {
       this.busy.value = false;

@@ -1,6 +1,8 @@
 /** The probability tree of continuations, grown likeliest first. */
+import { api } from "../shared/api";
+import type { Schema } from "../shared/schema";
 import type { Loom } from "./loom";
-import type { Alternative } from "./types";
+import type { Position } from "./types";
 
 export const DEPTH = 6;
 const [ROUNDS, PER_ROUND, TOP] = [10, 8, 40];
@@ -13,36 +15,36 @@ export interface Block {
   ids: number[];
   token: string;
   text: string;
-  /** Of the whole continuation, as is `top`, the probability that lies above it. */
+  /** The probability of the whole continuation. */
   chance: number;
+  /** The probability of all that is drawn above it. */
   top: number;
 }
 
 export interface Wave {
   blocks: Block[];
-  passingBits: number;
   /** A block's share of the height, over its chance. */
   stretch: number;
 }
 
-export async function* grow(loom: Loom, position: object, signal: AbortSignal): AsyncGenerator<Wave> {
+export async function* grow(loom: Loom, position: Position, signal: AbortSignal): AsyncGenerator<Wave> {
   let blocks: Block[] = [];
   let stretch = 1;
   const tips: Block[] = [{ ids: [], token: "", text: "", chance: 1, top: 0 }];
   for (let round = 0; round < ROUNDS && tips.length; round++) {
     const parents = tips.sort((a, b) => b.chance - a.chance).splice(0, PER_ROUND);
     const body = { ...position, branches: parents.map((parent) => parent.ids), top: TOP };
-    const answer = await loom.call<{ tokens: Alternative[][]; passing_bits: number }>("POST", "/peeks", body, signal);
+    const answer = await api("POST /curation/trees/{tree_id}/peeks", { path: loom.ids, body, signal });
     const offered = parents.flatMap((parent, index) => inside(parent, answer.tokens[index] ?? []));
     if (!round) stretch = Math.max(1, FILLED / chanceOf(offered));
     const found = offered.filter((block) => block.chance * stretch >= VISIBLE);
     tips.push(...found.filter((block) => block.chance * stretch >= FOLLOWED && block.ids.length < DEPTH));
     blocks = [...blocks, ...found];
-    yield { blocks, passingBits: answer.passing_bits, stretch };
+    yield { blocks, stretch };
   }
 }
 
-function inside(parent: Block, tokens: Alternative[]): Block[] {
+function inside(parent: Block, tokens: Schema<"curation.Branches">["tokens"][number]): Block[] {
   let top = parent.top;
   return tokens.map(([id, token, bits]) => {
     const block = {

@@ -4,10 +4,11 @@ import { Annotation, Compartment, EditorState, type Extension, Transaction } fro
 import { EditorView, type KeyBinding, keymap, type ViewUpdate } from "@codemirror/view";
 import { effect, signal, untracked } from "@preact/signals";
 import type { Props } from "./actions";
+import { commonEnds } from "./differences";
 import type { Loom } from "./loom";
-import { origins } from "./marks";
-import { setPoint } from "./moves";
-import { type Piece, slice } from "./pieces";
+import { setPoint } from "./navigation";
+import { origins } from "./origins";
+import { type Part, slice } from "./parts";
 
 const MOST_REMEMBERED = 300;
 
@@ -22,8 +23,8 @@ const toEnd = (length: number) => EditorView.scrollIntoView(length, { yMargin: 7
 
 export function mountEditor(parent: HTMLElement, props: Props): () => void {
   const { loom } = props;
-  /** The pieces of texts seen since the last move, so that undoing brings a passage's origin back with it. */
-  const earlier = new Map<string, Piece[]>();
+  /** The parts of texts seen since the last move, so that undoing brings a passage's origin back with it. */
+  const earlier = new Map<string, Part[]>();
   const extensions = [
     EditorView.cspNonce.of(document.querySelector<HTMLScriptElement>("script[nonce]")?.nonce ?? ""),
     EditorState.lineSeparator.of("\n"),
@@ -34,7 +35,7 @@ export function mountEditor(parent: HTMLElement, props: Props): () => void {
       const streaming = loom.node.value.state !== "done" && !change.annotation(fromLoom);
       return streaming ? [0, loom.text().length] : true;
     }),
-    EditorView.updateListener.of((update) => hear(loom, update, earlier)),
+    EditorView.updateListener.of((update) => onUpdate(loom, update, earlier)),
     EditorView.domEventHandlers({ copy: remember, cut: remember, dragstart: remember, beforeinput: insertLines }),
     history(),
     keymap.of([...keys(props), ...historyKeymap, ...standardKeymap]),
@@ -43,12 +44,12 @@ export function mountEditor(parent: HTMLElement, props: Props): () => void {
 
   function remember(): void {
     const { from, to } = view.state.selection.main;
-    if (loom.tree.frozen.value) loom.pending.copied.value = slice(loom.pending.pieces.value, from, to);
+    if (loom.tree.frozen.value) loom.unsaved.copied.value = slice(loom.unsaved.parts.value, from, to);
   }
 
   let at = 0;
   const stop = effect(() => {
-    const [doc, node] = [loom.pending.text.value, loom.nodeId.value];
+    const [doc, node] = [loom.unsaved.text.value, loom.nodeId.value];
     const look = [
       EditorView.decorations.of(origins(loom)),
       EditorView.editable.of(loom.editable.value),
@@ -99,42 +100,41 @@ function insertLines({ inputType, data, cancelable }: InputEvent, view: EditorVi
 
 function show(view: EditorView, doc: string, look: Extension): void {
   const old = view.state.doc.toString();
-  let from = old === doc ? doc.length : 0;
-  while (from < old.length && old[from] === doc[from]) from++;
+  const { start, fromEnd } = commonEnds(old, doc);
   const atEnd = old !== doc && view.state.selection.main.from === old.length;
   view.dispatch({
-    changes: { from, to: old.length, insert: doc.slice(from) },
+    changes: { from: start, to: old.length - fromEnd, insert: doc.slice(start, doc.length - fromEnd) },
     selection: atEnd ? { anchor: doc.length } : undefined,
     effects: shown.reconfigure(look),
     annotations: [fromLoom.of(true), Transaction.addToHistory.of(false)],
   });
 }
 
-function hear(loom: Loom, update: ViewUpdate, earlier: Map<string, Piece[]>): void {
-  const { pending } = loom;
+function onUpdate(loom: Loom, update: ViewUpdate, earlier: Map<string, Part[]>): void {
+  const { unsaved } = loom;
   const own = update.transactions.filter((change) => !change.annotation(fromLoom));
   const is = (...events: string[]) => own.some((change) => events.some((event) => change.isUserEvent(event)));
   if (!own.length) return;
   if (!update.docChanged) {
     const { empty, head } = update.state.selection.main;
-    if (!update.selectionSet || pending.any.value) return;
+    if (!update.selectionSet || unsaved.any.value) return;
     if (empty) setPoint(loom, head);
     else loom.point.value = null;
     return;
   }
-  const old = pending.pieces.value;
-  earlier.set(pending.text.value, old);
+  const old = unsaved.parts.value;
+  earlier.set(unsaved.text.value, old);
   if (earlier.size > MOST_REMEMBERED) earlier.delete(earlier.keys().next().value as string);
-  const pieces: Piece[] = [];
+  const parts: Part[] = [];
   let done = 0;
   update.changes.iterChanges((from, to, _from, _to, inserted) => {
     const text = inserted.toString();
-    const known = is("input.paste", "input.drop", "move.drop") && text === pending.textOf(pending.copied.value);
-    pieces.push(...slice(old, done, from), ...(known ? pending.copied.value : [text]));
+    const known = is("input.paste", "input.drop", "move.drop") && text === unsaved.textOf(unsaved.copied.value);
+    parts.push(...slice(old, done, from), ...(known ? unsaved.copied.value : [text]));
     done = to;
   });
   const restored = is("undo", "redo") && earlier.get(update.state.doc.toString());
-  pending.set(restored || [...pieces, ...slice(old, done)]);
+  unsaved.set(restored || [...parts, ...slice(old, done)]);
 }
 
 function keys({ loom, actions }: Props): KeyBinding[] {
@@ -149,7 +149,7 @@ function keys({ loom, actions }: Props): KeyBinding[] {
   return [
     {
       key: "Enter",
-      run: (view) => (loom.pending.any.value ? always(actions.write) : draw)(view),
+      run: (view) => (loom.unsaved.any.value ? always(actions.write) : draw)(view),
       shift: insertNewline,
     },
     { key: "Mod-Enter", run: draw },

@@ -1,12 +1,13 @@
 /** One person's view of a tree: where they stand, who else is there, and the label of their path. */
 import { batch, computed, effect, signal } from "@preact/signals";
-import { api, messageOf } from "../shared/api";
+import { ApiError, api, messageOf } from "../shared/api";
 import { isOpen, type Job } from "../shared/Job";
-import { follow } from "../shared/live";
-import { Pending } from "./pending";
+import { follow, refreshOn } from "../shared/live";
+import type { Schema } from "../shared/schema";
 import { stored } from "./stored";
 import { Tree } from "./tree";
-import type { Changed, Label, Node, Settings, Snapshot, Tool } from "./types";
+import type { Changed, Label, Node, Position, Settings, Tool } from "./types";
+import { Unsaved } from "./unsaved";
 
 const DEFAULTS: Settings = {
   drafts: 4,
@@ -20,22 +21,32 @@ const DEFAULTS: Settings = {
 const SETTLE_MS = 120;
 const REST_MS = 700;
 
-function inAddress(name: string, value: string | number | null): void {
+/** While any of these is on the page, or text is selected, its person is in the middle of something. */
+const IN_USE = "dialog[open], [data-in-use], input:not([type=checkbox]):focus, textarea:focus, select:focus";
+
+const fromAddress = (name: string) => new URLSearchParams(location.search).get(name);
+
+/** The page's address, with one parameter changed. */
+function addressWith(name: string, value: string | number | null): URL {
   const url = new URL(location.href);
   if (value === null) url.searchParams.delete(name);
   else url.searchParams.set(name, String(value));
-  history.replaceState(null, "", url);
+  return url;
 }
 
 export class Loom {
+  /** The path parameters of every call on this tree. */
+  readonly ids: { tree_id: string };
   readonly tree = new Tree();
   readonly status = signal<"loading" | "ready" | "denied">("loading");
-  /** Rises with each snapshot, which follows each reconnection. */
+  /** Rises each time the connection comes back. */
   readonly connections = signal(0);
   readonly model = signal("");
   readonly models = signal<string[]>([]);
-  readonly report = signal<[string, number][]>([]);
+  readonly importReport = signal<[string, number][]>([]);
   readonly editable = signal(false);
+  readonly owner = signal(false);
+  readonly canUnpublish = signal(false);
   readonly nodeId = signal(0);
   /** An index into the path's text, in UTF-16 units, when the next move starts before its end. */
   readonly point = signal<number | null>(null);
@@ -47,79 +58,112 @@ export class Loom {
   readonly jobs = signal<string[]>([]);
   readonly error = signal("");
   readonly showHidden = signal(false);
-  readonly settings = stored(localStorage, "loom.settings", DEFAULTS);
-  readonly followOthers = stored(localStorage, "loom.follow", true);
+  readonly settings = stored("loom.settings", DEFAULTS);
+  readonly followOthers = stored("loom.follow", true);
   /** Whether the text takes all the room that it needs, in place of scrolling above the drafts. */
-  readonly unrolled = stored(localStorage, "loom.unrolled", false);
-  readonly tool = signal(new URLSearchParams(location.search).get("tool") as Tool | null);
+  readonly wholeText = stored("loom.unrolled", false);
+  readonly tool = signal(fromAddress("tool") as Tool | null);
   /** The model to use in place of the tree's, and the note that it sees. */
   readonly steering;
-  readonly pending;
+  readonly unsaved;
   /** The child through which each node was last left, so that going right returns there. */
   readonly lastChild = new Map<number, number>();
-  private readonly shownDrafts = signal(0);
+  /** Rises when drafts begin to show, which makes them count. */
+  readonly shownDrafts = signal(0);
+  /** Changes whenever a price may have. */
+  readonly priceVersion = computed(() => this.tree.version.value + this.shownDrafts.value + this.connections.value);
+  /** The end of the line that was last followed. It is stored, so that going right follows that line after a reload. */
+  private readonly lineEnd;
+  private unreachable = "";
   private readonly sentForPricing = new Set<number>();
   private cursorTimer = 0;
 
   constructor(
-    readonly id: string,
+    id: string,
     readonly me: string,
+    /** The project whose roles apply, unless the tree is borrowed. */
+    project?: string,
     /** The sampler, where whoever lent the tree has fixed it. */
     readonly fixed?: Pick<Settings, "temperature" | "top_p">,
   ) {
-    this.steering = stored(localStorage, `loom.steering.${id}`, { model: "", note: "" });
-    this.pending = new Pending(this);
-    follow(`tree:${id}`, {
-      snapshot: async () => this.load(await this.call<Snapshot>("GET", "")),
-      event: (kind, data) => this.hear(kind, data),
+    this.ids = { tree_id: id };
+    this.steering = stored(`loom.steering.${id}`, { model: "", note: "" });
+    this.lineEnd = stored(`loom.line.${me}.${id}`, 0);
+    this.unsaved = new Unsaved(this, `${me}.${id}`);
+    follow("tree", id, {
+      snapshot: async () => this.load(await api("GET /curation/trees/{tree_id}", { path: this.ids })),
+      on: {
+        change: (change) => this.apply(change),
+        growth: (texts) => {
+          if (Object.keys(texts).some((id) => !(id in this.tree.growing.value))) this.shownDrafts.value++;
+          this.tree.growing.value = { ...this.tree.growing.value, ...texts };
+        },
+        cursor: (move) => this.seeMove(move),
+        presence: (names) => {
+          this.present.value = names;
+        },
+        job: (job) => this.watch(job),
+      },
       denied: () => {
         this.status.value = "denied";
       },
     });
+    if (project) {
+      refreshOn(`project:${project}`, async () =>
+        this.permit(await api("GET /curation/trees/{tree_id}/permissions", { path: this.ids })),
+      );
+    }
+    addEventListener("online", () => this.connections.value++);
+    addEventListener("popstate", () => this.go(Number(fromAddress("node")), true));
     effect(() => this.fetchLabel());
     effect(() => this.priceImported());
   }
 
-  call<T>(method: string, path: string, body?: unknown, signal?: AbortSignal): Promise<T> {
-    return api<T>(method, `curation/trees/${this.id}${path}`, body, signal);
-  }
-
-  go(id: number, following = false): void {
-    const node = this.tree.get(id);
-    if (!node) return;
-    for (const step of this.tree.path(id)) if (step.parent_id) this.lastChild.set(step.parent_id, step.id);
+  /** Move to a node. A move that is `following` someone or something else is not followed, and makes no history. */
+  go(wanted: number, following = false): void {
+    const id = this.tree.heirOf(wanted);
+    if (!this.tree.get(id)) return;
+    if (!this.tree.path(this.tree.heirOf(this.lineEnd.value)).some((node) => node.id === id)) this.lineEnd.value = id;
+    this.rememberPath(id);
     batch(() => {
       this.nodeId.value = id;
       this.point.value = null;
     });
     clearTimeout(this.cursorTimer);
     this.cursorTimer = setTimeout(() => {
-      inAddress("node", id);
-      this.call("PUT", "/cursor", { node: id, following }).catch(() => {}); // The next move tells them.
+      const isNew = !following && ![null, String(id)].includes(fromAddress("node"));
+      history[isNew ? "pushState" : "replaceState"](null, "", addressWith("node", id));
+      const body = { node: id, following };
+      api("PUT /curation/trees/{tree_id}/cursor", { path: this.ids, body }).catch(() => {}); // The next move tells them.
     }, SETTLE_MS);
   }
 
   /** Open a tool, or put it away if it is open. */
   toggle(tool: Tool): void {
     this.tool.value = this.tool.value === tool ? null : tool;
-    inAddress("tool", this.tool.value);
+    history.replaceState(null, "", addressWith("tool", this.tool.value));
   }
 
-  unroll(): void {
-    this.unrolled.value = !this.unrolled.value;
+  toggleWholeText(): void {
+    this.wholeText.value = !this.wholeText.value;
+  }
+
+  /** Show an error. One about an unreachable server goes away once the server answers again. */
+  report(error: unknown): void {
+    this.error.value = messageOf(error);
+    this.unreachable = error instanceof ApiError && error.status === 0 ? error.message : "";
   }
 
   /** The name of the model that draws and prices now. */
-  reader(): string {
+  modelName(): string {
     const { model } = this.steering.value;
     return this.models.value.includes(model) ? model : this.model.value;
   }
 
-  /** Where the next move starts, as the API wants it. It counts characters, not UTF-16 units. */
-  position(): { node: number; at: number | null; model: string } {
+  position(): Position {
     const point = this.point.value;
     const at = point === null ? null : [...this.text().slice(0, point)].length;
-    return { node: this.nodeId.value, at, model: this.reader() };
+    return { node: this.nodeId.value, at, model: this.modelName() };
   }
 
   text(): string {
@@ -127,15 +171,12 @@ export class Loom {
   }
 
   /** Whoever stands on a node that goes moves to the one that it was merged into, or else to its parent. */
-  apply(change: Changed): void {
+  apply(change: Changed, whole = false): void {
     const here = this.node.value;
-    const heirOf = (id: number) => change.nodes.find((node) => this.tree.get(node.id)?.parent_id === id)?.id;
-    const heirs = new Map(change.removed.map((id) => [id, heirOf(id)]));
     batch(() => {
-      this.tree.apply(change);
-      for (const [id, heir] of heirs) if (heir) this.pending.rehome(id, heir);
-      const id = this.nodeId.value;
-      if (!this.tree.get(id)) this.go(heirs.get(id) ?? here?.parent_id ?? this.tree.rootId, true);
+      this.tree.apply(change, whole);
+      if (Object.keys(change.merged).length) this.unsaved.followMerges();
+      if (here && !this.tree.get(here.id)) this.goToFirst([here.id, here.parent_id]);
     });
   }
 
@@ -146,44 +187,52 @@ export class Loom {
     else if (others.length === this.jobs.value.length) this.jobs.value = [...others, job.id];
   }
 
-  private load(snapshot: Snapshot): void {
+  private load(snapshot: Schema<"curation.Snapshot">): void {
     batch(() => {
-      this.tree.apply(snapshot, true);
+      this.apply(snapshot, true);
+      this.permit(snapshot);
       this.model.value = snapshot.model;
       this.models.value = snapshot.models;
-      this.report.value = snapshot.report;
-      this.editable.value = snapshot.editable;
+      this.importReport.value = snapshot.report;
       this.cursors.value = snapshot.cursors;
       this.present.value = snapshot.present;
       this.jobs.value = snapshot.jobs.map((job) => job.id);
-      if (!this.tree.get(this.nodeId.value)) {
-        const linked = Number(new URLSearchParams(location.search).get("node"));
-        const places = [linked, snapshot.cursors[this.me], Object.values(snapshot.cursors).at(-1)];
-        this.go(places.find((id) => id && this.tree.get(id)) ?? this.tree.rootId, true);
+      if (!this.node.value) {
+        this.rememberPath(this.tree.heirOf(this.lineEnd.value));
+        this.goToFirst([
+          Number(fromAddress("node")),
+          snapshot.cursors[this.me],
+          Object.values(snapshot.cursors).at(-1),
+        ]);
+        history.replaceState(null, "", addressWith("node", this.nodeId.value));
       }
       this.status.value = "ready";
       this.connections.value++;
     });
   }
 
-  // biome-ignore lint/suspicious/noExplicitAny: each kind of event has its own data
-  private hear(kind: string, data: any): void {
-    if (kind === "change") {
-      this.apply(data);
-    } else if (kind === "growth") {
-      if (Object.keys(data).some((id) => !(id in this.tree.growing.value))) this.shownDrafts.value++;
-      this.tree.growing.value = { ...this.tree.growing.value, ...data };
-    } else if (kind === "cursor") this.seeMove(data);
-    else if (kind === "presence") this.present.value = data;
-    else if (kind === "job") this.watch(data);
+  private permit({ editable, owner, can_unpublish }: Schema<"curation.Permissions">): void {
+    this.editable.value = editable;
+    this.owner.value = owner;
+    this.canUnpublish.value = can_unpublish;
+  }
+
+  /** Go to the first of these nodes whose text is still in the tree, or else to the root. */
+  private goToFirst(ids: (number | null | undefined)[]): void {
+    this.go(ids.find((id) => id && this.tree.get(this.tree.heirOf(id))) ?? this.tree.rootId, true);
+  }
+
+  private rememberPath(id: number): void {
+    for (const step of this.tree.path(id)) if (step.parent_id) this.lastChild.set(step.parent_id, step.id);
   }
 
   /** People who stand together move together, unless one of them is in the middle of something. */
-  private seeMove({ by, node, following }: { by: string; node: number; following: boolean }): void {
+  private seeMove({ by, node, following }: Schema<"curation.CursorMoved">): void {
     const together = by !== this.me && this.cursors.value[by] === this.nodeId.value;
-    const idle = !this.pending.any.value && this.point.value === null;
+    const writing = this.unsaved.any.value || this.point.value !== null || getSelection()?.type === "Range";
     this.cursors.value = { ...this.cursors.value, [by]: node };
-    if (together && idle && !following && this.followOthers.value) this.go(node, true);
+    if (!together || following || !this.followOthers.value) return;
+    if (!writing && !document.querySelector(IN_USE)) this.go(node, true);
   }
 
   /** Imported text is priced once someone rests on a path through it, one path at a time. */
@@ -193,26 +242,27 @@ export class Loom {
     if (!waits || !this.editable.value || this.jobs.value.length) return;
     const timer = setTimeout(() => {
       this.sentForPricing.add(label.node);
-      this.call<Job>("POST", `/nodes/${label.node}/pricing`).then(
+      const path = { ...this.ids, node_id: label.node };
+      api("POST /curation/trees/{tree_id}/nodes/{node_id}/pricing", { path }).then(
         (job) => this.watch(job),
-        (error) => {
-          this.error.value = messageOf(error);
-        },
+        (error) => this.report(error),
       );
     }, REST_MS);
     return () => clearTimeout(timer);
   }
 
   private fetchLabel(): (() => void) | undefined {
-    this.shownDrafts.value;
+    this.priceVersion.value;
     const node = this.tree.get(this.nodeId.value);
     if (!node) return;
     const abort = new AbortController();
     const timer = setTimeout(async () => {
       try {
-        this.label.value = await this.call<Label>("GET", `/nodes/${node.id}/label`, undefined, abort.signal);
+        const options = { path: { ...this.ids, node_id: node.id }, signal: abort.signal };
+        this.label.value = await api("GET /curation/trees/{tree_id}/nodes/{node_id}/label", options);
+        if (this.error.value === this.unreachable) this.error.value = "";
       } catch (error) {
-        if (!abort.signal.aborted) this.error.value = messageOf(error);
+        if (!abort.signal.aborted) this.report(error);
       }
     }, 20);
     return () => {

@@ -1,3 +1,4 @@
+import { effect } from "@preact/signals";
 import { render } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Actions, type Props } from "./actions";
@@ -5,21 +6,23 @@ import { Contents } from "./Contents";
 import { Controls } from "./Controls";
 import { Drafts } from "./Drafts";
 import { HandIn } from "./HandIn";
-import { Heading } from "./Heading";
+import { Header } from "./Header";
 import { LabelPanel } from "./LabelPanel";
 import { Loom } from "./loom";
 import { Notes } from "./Notes";
-import { Reading } from "./Reading";
+import { Notices } from "./Notices";
 import { Report } from "./Report";
+import { TextColumn } from "./TextColumn";
 import { Tools } from "./Tools";
 import { TreeMap } from "./TreeMap";
+import { typedWords } from "./unsaved";
 import "./loom.css";
 import "./tools.css";
 import "./piece.css";
 
 const arrivedBy = location.hash;
 
-function Page({ loom, actions, lent, owner }: Props & { lent: boolean; owner: boolean }) {
+function Page({ loom, actions, lent }: Props & { lent: boolean }) {
   const [large, setLarge] = useState(arrivedBy === "#map");
   const status = loom.status.value;
   useEffect(() => {
@@ -35,7 +38,9 @@ function Page({ loom, actions, lent, owner }: Props & { lent: boolean; owner: bo
         <p class="notice error" role="alert">
           This tree was deleted, or is no longer shared with you.
         </p>
-        {loom.pending.any.value && <p class="prose">You had typed: {loom.pending.own()}</p>}
+        {[...loom.unsaved.edits.value.map(typedWords), loom.unsaved.typed.value].filter(Boolean).map((words) => (
+          <p class="prose">You had typed: {words}</p>
+        ))}
       </>
     );
   }
@@ -49,11 +54,11 @@ function Page({ loom, actions, lent, owner }: Props & { lent: boolean; owner: bo
   );
   return (
     <div class="loom">
-      <Heading loom={loom} actions={actions} lent={lent} owner={owner} />
+      <Header loom={loom} actions={actions} lent={lent} />
       {large && map}
       <div class="writing">
-        <Reading loom={loom} actions={actions} />
-        <Problem loom={loom} />
+        <TextColumn loom={loom} actions={actions} />
+        <Notices loom={loom} actions={actions} />
         {loom.editable.value && <Controls loom={loom} actions={actions} />}
         <Tools loom={loom} actions={actions} />
         <Drafts loom={loom} actions={actions} />
@@ -67,26 +72,19 @@ function Page({ loom, actions, lent, owner }: Props & { lent: boolean; owner: bo
         <Report loom={loom} open={arrivedBy === "#report"} />
         <p class="hint key-to-text">
           <span class="prompt">prompt</span> <span>sampled</span> <span class="typed">typed</span>
-          {loom.report.value.length > 0 && <span class="unknown">unknown</span>}
+          {loom.importReport.value.length > 0 && <span class="unknown">unknown</span>}
         </p>
       </div>
     </div>
   );
 }
 
-function Problem({ loom }: { loom: Loom }) {
-  return loom.error.value ? (
-    <p class="notice error" role="alert">
-      {loom.error.value}
-    </p>
-  ) : null;
-}
-
 const mount = document.getElementById("loom") as HTMLElement;
-const { tree = "", me = "", temperature, handIn } = mount.dataset;
-const loom = new Loom(tree, me, temperature ? { temperature: Number(temperature), top_p: 1 } : undefined);
+const { tree = "", me = "", project, temperature, handIn } = mount.dataset;
+const loom = new Loom(tree, me, project, temperature ? { temperature: Number(temperature), top_p: 1 } : undefined);
+const afterTitle = document.title.slice(document.title.lastIndexOf(" · Loom"));
+effect(() => {
+  if (loom.tree.title.value) document.title = loom.tree.title.value + afterTitle;
+});
 mount.replaceChildren();
-render(
-  <Page loom={loom} actions={new Actions(loom)} lent={"lent" in mount.dataset} owner={"owner" in mount.dataset} />,
-  mount,
-);
+render(<Page loom={loom} actions={new Actions(loom)} lent={"lent" in mount.dataset} />, mount);

@@ -1,9 +1,10 @@
-/** The browser's copy of a tree. Reading it inside a component subscribes that component to changes. */
+/** The browser's copy of a tree. TextColumn it inside a component subscribes that component to changes. */
 import { batch, signal } from "@preact/signals";
 import type { Changed, Node } from "./types";
 
 export class Tree {
   readonly title = signal("");
+  readonly titleRevision = signal("");
   readonly frozen = signal(false);
   /** Rises with every change to the nodes. */
   readonly version = signal(0);
@@ -14,6 +15,8 @@ export class Tree {
   private readonly nodes = new Map<number, Node>();
   private readonly childIds = new Map<number | null, number[]>();
   private readonly removed = new Set<number>();
+  /** For each node that was merged away, the one that took its text. */
+  private readonly heirs = new Map<number, number>();
 
   /** Changes can arrive twice or out of order, by socket and as answers, so the higher revision wins. */
   apply(change: Changed, whole = false): void {
@@ -24,6 +27,7 @@ export class Tree {
       this.detach(id);
       this.nodes.delete(id);
     }
+    for (const [id, heir] of Object.entries(change.merged)) this.heirs.set(Number(id), heir);
     for (const node of change.nodes) {
       const known = this.nodes.get(node.id);
       if (this.removed.has(node.id) || (known && known.revision > node.revision)) continue;
@@ -35,6 +39,7 @@ export class Tree {
       if (change.revision >= this.revision) {
         this.revision = change.revision;
         this.title.value = change.title;
+        this.titleRevision.value = change.title_revision;
         this.frozen.value = change.frozen;
       }
       const growing = Object.entries(this.growing.value);
@@ -46,6 +51,17 @@ export class Tree {
   get(id: number | null): Node | undefined {
     this.version.value;
     return id === null ? undefined : this.nodes.get(id);
+  }
+
+  /** The node that now holds this one's text: itself, unless it was merged away. */
+  heirOf(id: number): number {
+    const heir = this.heirs.get(id);
+    return heir ? this.heirOf(heir) : id;
+  }
+
+  /** Whether another node was merged into this one. */
+  isHeir(id: number): boolean {
+    return [...this.heirs.values()].includes(id);
   }
 
   all(): Node[] {

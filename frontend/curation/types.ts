@@ -1,97 +1,20 @@
-/** What the loom's API gives. */
-import type { Job } from "../shared/Job";
+/** Short names for the API's types, and the types of what only the browser keeps. */
+import type { Schema } from "../shared/schema";
 
-export type Origin = "prompt" | "sampled" | "typed" | "unknown" | "opening";
-
-export interface Node {
-  id: number;
-  parent_id: number | null;
-  draw_id: number | null;
-  kind: Origin | "edited";
-  state: "waiting" | "growing" | "done";
-  finish: string;
-  by: string | null;
-  text: string;
-  trailing: string;
-  tokens: number;
-  satisfactory: boolean;
-  bookmarked: boolean;
-  hidden: boolean;
-  is_rest: boolean;
-  revision: number;
-  runs: [Origin, number][] | null;
-  tags: string[] | null;
-  chapter: string;
-  comments: { id: number; by: string; text: string }[] | null;
-  credit: string;
-  among: string[] | null;
-}
-
-export type Mark = "satisfactory" | "bookmarked" | "hidden" | "continued";
-
-export interface Changed {
-  revision: number;
-  title: string;
-  frozen: boolean;
-  nodes: Node[];
-  removed: number[];
-}
-
-export interface Written extends Changed {
-  node: number;
-}
-
-export type Alternative = [id: number, text: string, bits: number];
+export type Node = Schema<"curation.NodeOut">;
+export type Changed = Schema<"curation.Changed">;
+export type Label = Schema<"curation.PathLabel">;
+export type Step = Label["steps"][number];
+export type Origin = Exclude<Node["kind"], "edited">;
+export type Mark = Exclude<keyof Schema<"curation.Marks">, "nodes">;
 
 export type Tool = "tokens" | "suggest" | "wave" | "compare";
 
-export interface Snapshot extends Changed {
-  model: string;
-  models: string[];
-  report: [string, number][];
-  editable: boolean;
-  cursors: Record<string, number>;
-  present: string[];
-  jobs: Job[];
-}
-
-export interface Step {
+/** Where the next move starts, and with which model. `at` counts characters, not UTF-16 units. */
+export interface Position {
   node: number;
-  kind: Node["kind"];
-  tokens: number;
-  offered: number;
-  accepted: number;
-  enforced: boolean;
-  selection_bits: number;
-  satisficing_bits: number;
-  intervention_bits: number;
-}
-
-export interface Label {
-  node: number;
-  tokens: number;
-  selection_bits: number;
-  satisficing_bits: number;
-  intervention_bits: number;
-  total_bits: number;
-  most_bits: number;
-  enforced_picks: number;
-  unpriced: number;
-  estimate: string[];
-  pressure: number | null;
-  interval: number | null;
-  generators: { model: string; revision: string; temperature: number | null; top_p: number | null }[];
-  steps: Step[];
-  offered_next: number;
-  prices: Record<number, number>;
-  continued: number[];
-}
-
-export interface Price {
-  intervention_bits: number;
-  selection_bits: number;
-  total_bits: number;
-  tokens: [string, number][];
+  at: number | null;
+  model?: string;
 }
 
 export interface Settings {

@@ -1,4 +1,4 @@
-"""The only way to a tree, for pages, the API and sockets alike."""
+"""Who may see and change a tree. Pages, the API and sockets all get their trees from here."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -14,6 +14,7 @@ from treadle.sdk.people import Visitor
 from treadle.sdk.projects import Role, project_for
 from treadle.sdk.registries import Registry
 from treadle_curation.models import Draw, Piece, Tree
+from treadle_curation.schemas import Changed, CursorMoved
 
 
 def tree_for(user: Visitor, tree_id: UUID, role: Role = Role.VIEWER) -> Tree:
@@ -29,7 +30,7 @@ def tree_for(user: Visitor, tree_id: UUID, role: Role = Role.VIEWER) -> Tree:
 
 
 def require_own(tree: Tree, refused: str) -> None:
-    """`refused` says what a lent tree cannot do: "be published"."""
+    """Refuse if the tree is borrowed. `refused` says what it cannot do, such as "be published"."""
     if tree.keeper:
         raise Refused(f"This tree is lent to you, so it cannot {refused}.", 403)
 
@@ -42,11 +43,18 @@ def piece_for(piece_id: UUID) -> Piece:
     return piece
 
 
-tree_topic = Topic("tree", lambda user, key: tree_for(user, UUID(key)), presence=True)
+tree_topic = Topic(
+    "tree",
+    lambda user, key: tree_for(user, UUID(key)),
+    presence=True,
+    events={"change": Changed, "growth": dict[int, str], "cursor": CursorMoved},
+)
 
 
 @dataclass(frozen=True)
 class BorrowedTree:
+    """The terms on which someone has a tree from another plugin."""
+
     editable: bool
     title: str
     url: str
@@ -54,7 +62,7 @@ class BorrowedTree:
     terms: str = ""
     """What its writers must keep to, in a sentence."""
     temperature: float | None = None
-    """That of every draw, with nothing truncated, if the keeper fixes it."""
+    """If given, every draw is at this temperature, with nothing truncated."""
     due_at: datetime | None = None
     hand_in: str = ""
     """An API path that takes a path of the tree, by POST with its last `node`.
@@ -67,6 +75,8 @@ class BorrowedTree:
 
 
 class AccessPolicy(Protocol):
+    """Another plugin's rules for a tree that it lends, as a competition does to a team. They replace project roles."""
+
     @property
     def key(self) -> str: ...
 
@@ -77,11 +87,11 @@ class AccessPolicy(Protocol):
         """Raise `Refused` to forbid a draw. Called in the transaction that would store it."""
 
 
-access_policies: Registry[AccessPolicy] = Registry("tree access_policies")
+access_policies: Registry[AccessPolicy] = Registry("tree access policies")
 
 
 def policy_of(tree: Tree) -> AccessPolicy:
-    for keeper in access_policies.available(tree.project):
-        if keeper.key == tree.keeper:
-            return keeper
+    for policy in access_policies.available(tree.project):
+        if policy.key == tree.keeper:
+            return policy
     raise Http404

@@ -8,6 +8,7 @@ from treadle.sdk.catalogue import CatalogueModel
 from treadle.sdk.jobs import Job
 from treadle.sdk.people import User
 from treadle.sdk.projects import ProjectItem
+from treadle.sdk.revisions import revision_of
 from treadle_curation.science.label_text import headline
 from treadle_curation.science.spans import SPANS, Span, summary
 
@@ -26,12 +27,28 @@ class Tree(ProjectItem):
     """Why its labels are estimates."""
     report = models.JSONField(default=list)
     """What an import found, as [what, count]."""
+    merges = models.JSONField(default=dict)
+    """For the id of each node that was merged away, that of the node which took its text."""
+    withdrawn_pieces = models.JSONField(default=list)
+    """The ids of pieces that were unpublished while the admin had hidden them."""
 
     editable: bool
-    """For whoever asked for it, set by `tree_for`."""
+    """Whether the person who asked for it may change it. `tree_for` sets this."""
+
+    @property
+    def title_revision(self) -> str:
+        return revision_of(self.title)
 
     def get_absolute_url(self) -> str:
         return reverse("curation:tree", args=[self.pk])
+
+
+class EarlierPrompt(models.Model):
+    """How a tree's prompt read before it was rewritten."""
+
+    tree = models.ForeignKey(Tree, models.CASCADE, related_name="earlier_prompts")
+    text = models.TextField()
+    replaced_at = models.DateTimeField(auto_now_add=True)
 
 
 class Draw(models.Model):
@@ -140,6 +157,10 @@ class Node(models.Model):
             self.runs = None
 
     @property
+    def notes_revision(self) -> str:
+        return revision_of(self.chapter, self.tags)
+
+    @property
     def stretches(self) -> list[tuple[str, str]]:
         """Its text as (origin, text)."""
         found, start = [], 0
@@ -191,6 +212,11 @@ class Piece(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("curation:piece", args=[self.pk])
+
+    @property
+    def revision(self) -> str:
+        """Identifies all that it takes from its tree."""
+        return revision_of(self.stretches, self.label, self.choices, self.multiverse)
 
     @property
     def headline(self) -> str:

@@ -1,24 +1,28 @@
-"""What the loom's API takes and gives."""
+"""The API's schemas that several features share."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from ninja import Field, Schema
+
+from treadle_curation.science.spans import Origin
 
 MOST_TYPED = 20_000
 
 NodeId = Annotated[int, Field(ge=1, lt=2**63)]
 
 
-class Reading(Schema):
+class OnPath(Schema):
     node: NodeId
     model: str | None = Field(None, description="A name in the catalogue. The tree's own model if left out.")
 
 
-class Position(Reading):
+class Position(OnPath):
     at: int | None = Field(None, ge=0, description="A character of the path to `node`. Its end if left out.")
 
 
 class Price(Schema):
+    """What an action would add to the label."""
+
     intervention_bits: float
     selection_bits: float = Field(description="For passing over the drafts shown at that place")
     total_bits: float
@@ -35,8 +39,8 @@ class NodeOut(Schema):
     id: int
     parent_id: int | None
     draw_id: int | None
-    kind: str
-    state: str
+    kind: Origin | Literal["edited"]
+    state: Literal["waiting", "growing", "done"]
     finish: str
     by: str | None
     text: str
@@ -47,7 +51,7 @@ class NodeOut(Schema):
     hidden: bool
     is_rest: bool
     revision: int
-    runs: list[tuple[str, int]] | None = Field(description="Origins and lengths, unless all its text is of its kind")
+    runs: list[tuple[Origin, int]] | None = Field(description="Origins and lengths, unless all its text is of its kind")
     tags: list[str] | None
     chapter: str
     comments: list[CommentOut] | None
@@ -60,10 +64,18 @@ class Changed(Schema):
 
     revision: int
     title: str
+    title_revision: str = Field(description="Send it back as `revision` to rename the tree")
     frozen: bool
     nodes: list[NodeOut]
     removed: list[int]
+    merged: dict[int, int] = Field(description="For each node that was merged away, the one that took its text")
 
 
 class Written(Changed):
     node: int = Field(description="The node that ends with the text")
+
+
+class CursorMoved(Schema):
+    by: str
+    node: int
+    following: bool = Field(description="The move was not their own choice, so nobody should follow it")

@@ -10,11 +10,12 @@ from treadle.sdk.people import Request
 from treadle.sdk.projects import Role
 from treadle_curation.access import tree_for
 from treadle_curation.drafts import picks
-from treadle_curation.drafts.draws import start_draw
-from treadle_curation.drafts.schemas import Acceptable, Drawn, NewDraw
+from treadle_curation.drafts.draws import options_after_draw, start_draw
+from treadle_curation.drafts.schemas import Acceptable, Drawn, DrawPrice, DrawSize, NewDraw
 from treadle_curation.labels.readers import model_for, priced_path_to
 from treadle_curation.models import Draw
 from treadle_curation.schemas import Written
+from treadle_curation.science.bits import choosing
 from treadle_curation.trees.changes import written
 
 router = Router()
@@ -43,6 +44,19 @@ def draw(request: Request, tree_id: UUID, body: NewDraw) -> Any:
         return change.describe() | {"node": parent.pk, "job": describe(settings.job)}
 
     return once(request, act)
+
+
+@router.post("/trees/{uuid:tree_id}/draws/price", response=DrawPrice)
+def price_draw(request: Request, tree_id: UUID, body: DrawSize) -> DrawPrice:
+    """What taking a draft would cost after this draw, before any steering. Nothing is drawn."""
+    offered = options_after_draw(tree_for(request.user, tree_id, Role.EDITOR), body.node, body.at, body.drafts)
+    return DrawPrice(offered=offered, selection_bits=choosing(offered, 1))
+
+
+@router.post("/trees/{uuid:tree_id}/picks/price", response=dict[int, float])
+def price_pick(request: Request, tree_id: UUID, body: Acceptable) -> dict[int, float]:
+    """For each of the drafts, what it would add to the label if the server picked it. Nothing is picked."""
+    return picks.prices(tree_for(request.user, tree_id, Role.EDITOR), body.nodes)
 
 
 @router.post("/trees/{uuid:tree_id}/picks", response=Written)

@@ -2,12 +2,16 @@
 
 import secrets
 
+from django.shortcuts import get_object_or_404
+
 from treadle.sdk.jobs import enqueue
 from treadle.sdk.people import User
 from treadle_curation.access import policy_of, require_own, tree_topic
 from treadle_curation.drafts.jobs import draw_job
+from treadle_curation.labels.branch_points import branch_point_at
+from treadle_curation.labels.path_labels import shown_at
 from treadle_curation.models import Draw, Node, Tree
-from treadle_curation.nodes.splits import branch_point
+from treadle_curation.nodes.splits import branch_at
 from treadle_curation.science.formats.records import Settings
 from treadle_curation.trees.changes import Change, changing
 
@@ -20,7 +24,7 @@ def start_draw(tree: Tree, user: User, node_id: int, at: int | None, drafts: int
             require_own(tree, "be steered with a note")
         if tree.keeper:
             policy_of(tree).allow_draw(tree, draw, drafts)
-        parent = branch_point(change, node_id, at)
+        parent = branch_at(change, node_id, at)
         change.freeze()
         draw.seed = secrets.token_hex(16)
         draw.job = enqueue(draw_job, {}, user=user, project=tree.project, topic=tree_topic.name(tree.pk))
@@ -39,6 +43,17 @@ def start_draw(tree: Tree, user: User, node_id: int, at: int | None, drafts: int
                 )
             )
     return parent, change
+
+
+def options_after_draw(tree: Tree, node_id: int, at: int | None, drafts: int) -> int:
+    """How many drafts will have been shown at a place once `drafts` more are drawn there."""
+    node = get_object_or_404(tree.nodes.only("tree", "end"), pk=node_id)
+    if at is None:
+        place, shown = node.end, shown_at(tree, [node.end])
+    else:
+        point = branch_point_at(tree, node_id, at)
+        place, shown = point.node.end, point.tally.shown
+    return len(shown.samples[place]) + tree.nodes.filter(place=place, state=Node.State.WAITING).count() + drafts
 
 
 def _settings(draw: Draw) -> Settings:

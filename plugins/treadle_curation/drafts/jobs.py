@@ -1,4 +1,4 @@
-"""Drawing drafts: storing the request, and the job that streams them."""
+"""The job that streams the text of a draw's drafts."""
 
 from collections import defaultdict
 from contextlib import closing
@@ -18,10 +18,10 @@ from treadle_curation.trees.changes import changing, settle
 from treadle_curation.trees.paths import spans_of
 
 FEWEST_TOKENS = 4
-"""Before a draft stops at a boundary or a doubt. A lone full stop is not worth a choice."""
+"""A draft has this many tokens before it may stop early, since a lone full stop is not worth a choice."""
 
 
-def _grow(run: Run) -> None:
+def _stream_drafts(run: Run) -> None:
     draw = Draw.objects.select_related("tree__model", "model").filter(job=run.job).first()
     drafts = _unfinished(draw) if draw else []
     if not draw or not drafts:
@@ -90,7 +90,7 @@ def _store(run: Run, draw: Draw, grown: dict[int, Priced], finishes: dict[int, s
 
 
 def _abandon(job: Job) -> None:
-    """Drafts that were shown stay as far as they got, and still count. The others never existed."""
+    """End a cancelled or failed draw. Drafts that were shown keep their text and still count. The rest are deleted."""
     if draw := Draw.objects.select_related("tree", "model").filter(job=job).first():
         with changing(draw.tree) as change:
             drafts = _unfinished(draw)
@@ -128,4 +128,4 @@ def _unfinished(draw: Draw) -> list[Node]:
     return list(draw.drafts.exclude(state=Node.State.DONE).select_related("author").order_by("id"))
 
 
-draw_job = JobKind("curation.draw", _grow, Lane.INTERACTIVE, seconds=900, abandon=_abandon)
+draw_job = JobKind("curation.draw", _stream_drafts, Lane.INTERACTIVE, seconds=900, abandon=_abandon)

@@ -13,8 +13,11 @@ MOST_DRAFTS = 16
 MOST_TOKENS = 512
 
 
-class NewDraw(Position):
+class DrawSize(Position):
     drafts: int = Field(4, ge=1, le=MOST_DRAFTS)
+
+
+class NewDraw(DrawSize):
     max_tokens: int = Field(32, ge=1, le=MOST_TOKENS)
     temperature: float = Field(1, ge=0, le=5)
     top_p: float = Field(1, gt=0, le=1)
@@ -31,3 +34,8 @@ class Acceptable(Schema):
 class Drawn(Changed):
     node: int = Field(description="The drafts' parent")
     job: JobOut
+
+
+class DrawPrice(Schema):
+    offered: int = Field(description="How many drafts will then have been shown at that place")
+    selection_bits: float = Field(description="For taking one of them. One that has identical copies costs less.")

@@ -1,4 +1,4 @@
-"""Adding to the text: drawing, typing, editing and zooming."""
+"""The API for typing and editing."""
 
 from typing import Any
 from uuid import UUID
@@ -36,12 +36,7 @@ def price(request: Request, tree_id: UUID, body: Typed) -> Price:
     if not tree.frozen:
         return Price(intervention_bits=0, selection_bits=0, total_bits=0, tokens=[])
     quote = typed_text.quote(tree, reader_for(tree, request.user, body.model), body.node, body.at, body.text)
-    return Price(
-        intervention_bits=quote.span.unpaid,
-        selection_bits=quote.choice.selection_bits,
-        total_bits=quote.span.unpaid + quote.choice.selection_bits,
-        tokens=list(zip(quote.span.texts, quote.span.bits, strict=True)),
-    )
+    return Price(**vars(quote.charge), tokens=list(zip(quote.span.texts, quote.span.bits, strict=True)))
 
 
 @router.post("/trees/{uuid:tree_id}/typed", response=Written)

@@ -2,7 +2,7 @@
 
 from ninja import Field, Schema
 
-from treadle_curation.schemas import MOST_TYPED, NodeId, Position, Reading
+from treadle_curation.schemas import MOST_TYPED, NodeId, OnPath, Position
 
 
 class Typed(Position):
@@ -21,5 +21,5 @@ class Excerpt(Schema):
         return self.end - self.start
 
 
-class NewVersion(Reading):
+class NewVersion(OnPath):
     pieces: list[Excerpt | str] = Field(max_length=2000, description="The path's whole new text. Strings are typed.")

@@ -1,5 +1,6 @@
 """Edits anywhere in the text. Each makes a new version beside the old one, which stays as it was."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
@@ -15,11 +16,11 @@ from treadle_curation.edits.typed_text import record_writing
 from treadle_curation.labels.path_labels import places_of, shown_at
 from treadle_curation.labels.readers import priced_path_to
 from treadle_curation.models import Node, Tree
-from treadle_curation.nodes.splits import branch_point, divide, split
+from treadle_curation.nodes.splits import branch_at, divide, halves, split
 from treadle_curation.schemas import MOST_TYPED
 from treadle_curation.science import places
 from treadle_curation.science.reader import Priced, Reader
-from treadle_curation.science.spans import Span, Taken, carrying
+from treadle_curation.science.spans import Span, Taken, carrying, cut_before, cuts
 from treadle_curation.science.steps import FullLabel, choices_of, label_path, taken_by
 from treadle_curation.science.versions import Passage, Source, assemble, landings
 from treadle_curation.trees.changes import Change, changing, settle
@@ -27,8 +28,10 @@ from treadle_curation.trees.paths import path_to, require_done, spans_of
 
 QUOTE_SECONDS = 300
 MOST_SOURCES = 50
-MOST_STEPS = 200
-"""A version with more steps than this is divided at its chapters alone."""
+MOST_STEPS = 1000
+"""Past this many, a new version joins neighbouring steps."""
+LONGEST_COPY = 1000
+"""If more characters than this lie before an edit in its node, the node is split so that they are not read again."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,7 @@ class Edit:
     """The characters of its text at which the old version's steps now begin, each with its chapter's title."""
 
     def labels(self, tree: Tree) -> tuple[FullLabel, FullLabel]:
-        """The old version's and the new one's."""
+        """The labels of the old version and of the new one."""
         shown = shown_at(tree, places_of([*self.old, self.node]))
         return label_path(self.old, shown), label_path([*self.untouched, self.node], shown)
 
@@ -52,11 +55,11 @@ def prepare(tree: Tree, reader: Reader, node_id: int, pieces: Sequence[Excerpt |
     """`pieces` spell out the whole new text of the path to `node_id`."""
     pieces = _joined(pieces)
     paths = _paths(tree, node_id, pieces)
-    old = paths[node_id]
+    old = paths[node_id] = _split_before_edit(paths[node_id], pieces)
     untouched, pieces = _after_untouched(old, pieces)
     if len(untouched) == len(old) and not pieces:
         raise Refused("Nothing has changed.")
-    before = spans_of(untouched) if untouched else []
+    before = spans_of(untouched)
     excerpts = [piece for piece in pieces if isinstance(piece, Excerpt)]
     sources = {
         pk: _source(reader, paths[pk], min(each.start for each in excerpts if each.node == pk))
@@ -64,7 +67,7 @@ def prepare(tree: Tree, reader: Reader, node_id: int, pieces: Sequence[Excerpt |
     }
     passages = [each if isinstance(each, str) else Passage(sources[each.node], each.start, each.end) for each in pieces]
     version = assemble(before, passages, reader.tokenise)
-    nodes = [[node.pk for node in path] for path in (untouched, *paths.values())]
+    nodes = [[(node.pk, len(node.text)) for node in path] for path in (untouched, *paths.values())]
     priced = _priced_once(tree, repr((reader.name, nodes, pieces)), lambda: reader.price(before, version.spans))
 
     # No edit refunds a choice, even one whose text is gone.
@@ -84,7 +87,7 @@ def prepare(tree: Tree, reader: Reader, node_id: int, pieces: Sequence[Excerpt |
 def store(tree: Tree, user: User, edit: Edit) -> tuple[Node, Change]:
     with changing(tree) as change:
         if edit.untouched:
-            parent = branch_point(change, edit.untouched[-1].pk, None)
+            parent = branch_at(change, edit.old[-1].pk, sum(len(node.text) for node in edit.untouched))
         else:  # The versions share no text, so they hang from an empty root.
             root = path_to(tree, edit.old[-1].pk)[0]
             parent = split(change, root, 0) if root.text else root
@@ -97,7 +100,7 @@ def store(tree: Tree, user: User, edit: Edit) -> tuple[Node, Change]:
 
 
 def _priced_once(tree: Tree, question: str, price: Callable[[], Priced]) -> Priced:
-    """An early edit reads the whole text again, so saving it takes the answer that its quote has just had."""
+    """Keep the latest edit's prices in the cache, so that saving an edit that was just quoted needs no model."""
     key, asked = f"curation:edit:{tree.pk}", places.fingerprint(question)
     last_asked, priced = cache.get(key, ("", None))
     if last_asked != asked:
@@ -112,10 +115,12 @@ def _steps(old: list[Node], untouched: int, pieces: Sequence[Excerpt | str]) -> 
         for each in pieces
     ]
     ends = accumulate(len(node.text) for node in old)
-    steps = [(node, range(end - len(node.text), end)) for node, end in zip(old, ends, strict=True) if node.parent_id]
-    steps = steps[max(0, untouched - 1) :]  # The root stays in every version, if only as an empty node.
+    steps = [(node, range(end - len(node.text), end)) for node, end in zip(old, ends, strict=True)]
+    steps = steps[max(1, untouched) :]  # The root stays in every version, if only as an empty node.
     if len(steps) > MOST_STEPS:
-        steps = [step for step in steps if step[0].chapter][:MOST_STEPS]
+        chapters = {node.pk for node in [node for node, _ in steps if node.chapter][:MOST_STEPS]}
+        stride = math.ceil(len(steps) / MOST_STEPS)
+        steps = [step for index, step in enumerate(steps) if index % stride == 0 or step[0].pk in chapters]
     first = sum(len(node.text) for node in old[:untouched])
     found: dict[int, str] = {}
     for (node, _), at in zip(steps, landings([extent for _, extent in steps], first, kept), strict=True):
@@ -154,10 +159,27 @@ def _paths(tree: Tree, node_id: int, pieces: Sequence[Excerpt | str]) -> dict[in
     return paths
 
 
+def _unchanged_length(old: list[Node], pieces: Sequence[Excerpt | str]) -> int:
+    """How many characters at the start of the path the edit leaves as they are."""
+    first = pieces[0] if pieces else ""
+    return first.end if isinstance(first, Excerpt) and (first.node, first.start) == (old[-1].pk, 0) else 0
+
+
+def _split_before_edit(old: list[Node], pieces: Sequence[Excerpt | str]) -> list[Node]:
+    """The path, with a long node split just before the edit. `store` makes the same split in the database."""
+    same = _unchanged_length(old, pieces)
+    for index, node in enumerate(old):
+        if same < len(node.text):
+            if same <= LONGEST_COPY:
+                break
+            return [*old[:index], *halves(node, cut_before(cuts(node.spans), same)[0]), *old[index + 1 :]]
+        same -= len(node.text)
+    return old
+
+
 def _after_untouched(old: list[Node], pieces: list[Excerpt | str]) -> tuple[list[Node], list[Excerpt | str]]:
     """The nodes that the new version shares with the old, and the pieces that follow them."""
-    first = pieces[0] if pieces else ""
-    same = first.end if isinstance(first, Excerpt) and (first.node, first.start) == (old[-1].pk, 0) else 0
+    first, same = pieces[0] if pieces else "", _unchanged_length(old, pieces)
     ends = [end for end in accumulate(len(node.text) for node in old) if end <= same]
     if ends and isinstance(first, Excerpt) and same:
         pieces = [first.model_copy(update={"start": ends[-1]})] * (ends[-1] < same) + pieces[1:]

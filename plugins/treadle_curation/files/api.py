@@ -1,4 +1,4 @@
-"""Import and export."""
+"""The API for importing and exporting."""
 
 from typing import Any
 from uuid import UUID
@@ -32,7 +32,7 @@ def import_trees(
     """
     project = project_for(request.user, project_id, Role.EDITOR, "curation")
     stand_in = find_model(model)
-    documents = compute.run(read_files, [(file.name or "", file.read()) for file in files])
+    documents = compute.parse(read_files, [(file.name or "", file.read()) for file in files])
     ids = once(request, lambda: [imports.store(project, request.user, stand_in, each).pk for each in documents])
     stored = [get_object_or_404(Tree, pk=pk) for pk in ids]
     return {"trees": stored, "url": stored[0].get_absolute_url()}

@@ -12,22 +12,22 @@ LONGEST_TYPED = 1000
 LONGEST_VERSION = 8000
 
 
-class Reading(BaseModel):
+class ModelChoice(BaseModel):
     model: DefaultModel = None
 
 
-class Typing(Reading):
+class ShortText(ModelChoice):
     text: str = Field("", max_length=LONGEST_TYPED)
     prompt: str = Field("", max_length=LONGEST_TYPED)
 
 
-class Drawing(Reading):
+class SmallDraw(ModelChoice):
     drafts: int = Field(1, le=6)
     max_tokens: int = Field(1, le=64)
     note: str = Field("", max_length=200)
 
 
-class Editing(Reading):
+class ShortEdit(ModelChoice):
     pieces: list[Excerpt | str]
 
     @field_validator("pieces")
@@ -54,21 +54,25 @@ demo = demos.offer(
         asks="An opening",
         example=OPENING,
         allows=(
-            Allow("POST projects/*/trees", 1, Typing),
+            Allow("POST projects/*/trees", 1, ShortText),
             Allow("PATCH trees/*"),
             Allow("DELETE trees/*"),
             Allow("PUT trees/*/cursor"),
             Allow("POST trees/*/marks"),
-            Allow("PUT trees/*/prompt", 0.2, Typing),
-            Allow("POST trees/*/draws", 3, Drawing),
+            Allow("PUT trees/*/prompt", 0.2, ShortText),
+            Allow("POST trees/*/draws", 3, SmallDraw),
+            Allow("POST trees/*/draws/price", 0, ModelChoice),
+            Allow("POST trees/*/retractions"),
             Allow("POST trees/*/picks", 0.2),
-            Allow("POST trees/*/price", 0.2, Typing),
-            Allow("POST trees/*/typed", 1, Typing),
-            Allow("POST trees/*/edits/price", 1, Editing),
-            Allow("POST trees/*/edits", 2, Editing),
-            Allow("POST trees/*/suggestions", 0.2, Typing),
-            Allow("POST trees/*/peeks", 0.5, Reading),
-            Allow("POST trees/*/zooms", 1, Reading),
+            Allow("POST trees/*/picks/price"),
+            Allow("POST trees/*/zooms/price", 0.1, ModelChoice),
+            Allow("POST trees/*/price", 0.2, ShortText),
+            Allow("POST trees/*/typed", 1, ShortText),
+            Allow("POST trees/*/edits/price", 1, ShortEdit),
+            Allow("POST trees/*/edits", 2, ShortEdit),
+            Allow("POST trees/*/suggestions", 0.2, ShortText),
+            Allow("POST trees/*/peeks", 0.5, ModelChoice),
+            Allow("POST trees/*/zooms", 1, ModelChoice),
             Allow("POST trees/*/splits", 0.2),
             Allow("POST trees/*/nodes/*/merge", 0.2),
         ),

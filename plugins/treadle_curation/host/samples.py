@@ -30,7 +30,15 @@ def _make(studio: Studio) -> str:
         studio.wait()
         node = min(draw.drafts.all(), key=_surprisal)
     cursors.move(tree, studio.user, node.pk, following=False)
-    wanted = NewPiece(node=node.pk, title="", byline="a bot", passed_over=True, multiverse=False)
+    wanted = NewPiece(
+        node=node.pk,
+        title="",
+        byline="a bot",
+        passed_over=True,
+        multiverse=False,
+        earlier_versions=False,
+        revision=None,
+    )
     piece = publication.publish(publication.prepare(tree, studio.user, wanted))
     return publication.offer(piece, studio.user, offered=True).get_absolute_url()
 

@@ -7,7 +7,7 @@ from treadle.sdk.catalogue import CatalogueModel
 from treadle_curation.models import Node, Tree
 from treadle_curation.science.label import Sample
 from treadle_curation.science.spans import Generator
-from treadle_curation.science.steps import FullLabel, Shown, choices_of, label_path, taken_by
+from treadle_curation.science.steps import FullLabel, Shown, Tally, choices_of, label_path
 from treadle_curation.trees.paths import path_to
 
 PLACES_PER_QUERY = 5000
@@ -55,17 +55,16 @@ def label_of(tree: Tree, node_id: int) -> PathLabel:
     if not label.generators and not tree.estimate:
         label = replace(label, generators=[Generator(tree.model.name, tree.model.revision, 1, 1)])
 
-    def price(node: Node) -> float:
-        if not node.carried:
-            return node.unpaid + (shown.choice(taken).selection_bits if (taken := taken_by(node)) else 0)
-        above = path if node.parent_id == last.pk else path[:-1]
-        return label_path([*above, node], shown).total_bits - label_path(above, shown).total_bits
-
+    after, beside = Tally.of(path, shown), Tally.of(path[:-1], shown)
+    charges = {
+        node.pk: (after if node.parent_id == last.pk else beside).charge(choices_of(node), node.unpaid)
+        for node in nearby
+    }
     return PathLabel(
         **vars(label),
         node=node_id,
         offered_next=len(shown.samples[last.end]),
-        prices={node.pk: price(node) for node in nearby},
+        prices={pk: charge.total_bits for pk, charge in charges.items()},
         continued=[node.pk for node in nearby if node.continued],
     )
 

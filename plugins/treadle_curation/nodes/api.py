@@ -1,4 +1,4 @@
-"""Reading, marking, splitting and merging nodes."""
+"""The API for nodes."""
 
 from typing import Any
 from uuid import UUID
@@ -12,10 +12,10 @@ from treadle.sdk.people import Request
 from treadle.sdk.projects import Role, record_usage
 from treadle_curation.access import tree_for
 from treadle_curation.labels.readers import priced_path_to
-from treadle_curation.models import Tree
-from treadle_curation.nodes import notes, splits
+from treadle_curation.models import Node, Tree
+from treadle_curation.nodes import notes, retractions, splits
 from treadle_curation.nodes.marks import set_marks
-from treadle_curation.nodes.schemas import Marks, NewComment, NodeChange, NodeTokens
+from treadle_curation.nodes.schemas import Marks, NewComment, NodeChange, NodeDetails, Retracted, Retraction
 from treadle_curation.schemas import Changed, Position, Written
 from treadle_curation.trees.changes import changing
 
@@ -26,6 +26,13 @@ router = Router()
 def mark(request: Request, tree_id: UUID, body: Marks) -> Any:
     marks = body.model_dump(exclude={"nodes"}, exclude_none=True)
     return set_marks(tree_for(request.user, tree_id, Role.EDITOR), request.user, body.nodes, marks).describe()
+
+
+@router.post("/trees/{uuid:tree_id}/retractions", response=Retracted)
+def retract(request: Request, tree_id: UUID, body: Retraction) -> Any:
+    """Undo adding some nodes: hide each, unless someone else has written or commented on it or below it."""
+    change, kept_for = retractions.retract(tree_for(request.user, tree_id, Role.EDITOR), request.user, body.nodes)
+    return change.describe() | {"kept_for": kept_for}
 
 
 @router.post("/trees/{uuid:tree_id}/splits", response=Written)
@@ -52,17 +59,16 @@ def merge(request: Request, tree_id: UUID, node_id: int) -> Any:
     return once(request, act)
 
 
-@router.get("/trees/{uuid:tree_id}/nodes/{int:node_id}", response=NodeTokens)
-def get_tokens(request: Request, tree_id: UUID, node_id: int) -> Any:
-    """A node's tokens, with their surprisals and the likeliest alternatives."""
-    node = get_object_or_404(tree_for(request.user, tree_id).nodes, pk=node_id)
-    return {"spans": node.stored_spans, "alternatives": node.alternatives, "settings": node.settings}
+@router.get("/trees/{uuid:tree_id}/nodes/{int:node_id}", response=NodeDetails)
+def get_node(request: Request, tree_id: UUID, node_id: int) -> Node:
+    """A node's tokens, with their surprisals and the likeliest alternatives, and its chapter and tags."""
+    return get_object_or_404(tree_for(request.user, tree_id).nodes, pk=node_id)
 
 
 @router.patch("/trees/{uuid:tree_id}/nodes/{int:node_id}", response=Changed)
 def describe_node(request: Request, tree_id: UUID, node_id: int, body: NodeChange) -> Any:
     tree = tree_for(request.user, tree_id, Role.EDITOR)
-    return notes.describe(tree, request.user, node_id, body.tags, body.chapter).describe()
+    return notes.describe(tree, request.user, node_id, body).describe()
 
 
 @router.post("/trees/{uuid:tree_id}/nodes/{int:node_id}/comments", response=Changed)

@@ -16,7 +16,7 @@ from treadle_curation.trees.changes import Change
 from treadle_curation.trees.paths import locate, path_to, require_done
 
 
-def branch_point(change: Change, node_id: int, at: int | None) -> Node:
+def branch_at(change: Change, node_id: int, at: int | None) -> Node:
     """The node that ends at character `at` of the path to `node_id`, marked as continued."""
     path = cut_at(change, node_id, at)
     # A split draft is judged by its first part, so that is what must show as continued.
@@ -37,50 +37,53 @@ def cut_at(change: Change, node_id: int, at: int | None) -> list[Node]:
     return path
 
 
-def kind_after(node: Node, tokens: int) -> str:
-    """The kind of what follows the first `tokens` of a node. Only a draft's own text is a sample where it stands."""
-    if node.kind == Node.Kind.EDITED:
-        return node.kind
-    origin = next(span.origin for span in spans.split(node.spans, tokens)[1] if span.ids)
-    return node.kind if origin in ("unknown", "opening") else origin
+def halves(node: Node, tokens: int) -> tuple[Node, Node]:
+    """A node cut in two after `tokens`, without storing either half.
+
+    The second half keeps the id, so links, children and other people's requests still mean the same text. The first
+    half takes over the node's standing among its siblings, so no label changes.
+    """
+    first, second = spans.partition(node.spans, [0, tokens])
+    head, rest = copy(node), copy(node)
+    head.spans, head.end = first, places.short_of(node.end, len(spans.text_of(second)))
+    head.trailing, head.finish, head.bookmarked, head.tags = "", "", False, None
+    origin = next(span.origin for span in second if span.ids)
+    # Only a draft's own text is a sample where it stands, so the rest of a mixed node is named for how it begins.
+    rest.kind = node.kind if node.kind == Node.Kind.EDITED or origin in ("unknown", "opening") else origin
+    rest.spans = spans.carrying(second, None if node.is_rest else taken_by(node))
+    rest.place, rest.fingerprint = head.end, places.fingerprint(rest.text)
+    rest.is_rest, rest.satisfactory, rest.hidden, rest.among, rest.chapter = True, False, False, None, ""
+    return head, rest
 
 
 def split(change: Change, node: Node, tokens: int) -> Node:
-    """Cut a node in two, and return the first part.
-
-    The second part keeps the id, so links, children and other people's requests still mean the same text. The first
-    part takes over the node's standing among its siblings, so no label changes.
-    """
+    """Store a node as its two halves, and return the first."""
     if node.kind == Node.Kind.PROMPT:
         require_own(change.tree, "branch inside its prompt, or change it")
-    head = Node.objects.get(pk=node.pk)
+    whole = Node.objects.get(pk=node.pk)
+    head, rest = halves(whole, tokens)
+    head.alternatives, rest.alternatives = whole.alternatives[:tokens], whole.alternatives[tokens:]
     head.pk, head._state.adding = None, True
-    first, rest = spans.split(node.spans, tokens)
-    rest = spans.carrying(rest, None if node.is_rest else taken_by(node))
-    node.kind = kind_after(node, tokens)
-    head.spans, node.spans = first, rest
-    head.alternatives, node.alternatives = head.alternatives[:tokens], head.alternatives[tokens:]
-    head.end = places.short_of(node.end, len(node.text))
-    head.trailing, head.finish, head.bookmarked, head.tags = "", "", False, None
-    change.save(head)
-    node.parent, node.place, node.fingerprint = head, head.end, places.fingerprint(node.text)
-    node.is_rest, node.satisfactory, node.hidden, node.among, node.chapter = True, False, False, None, ""
-    change.save(node)
+    rest.parent = change.save(head)
+    change.save(rest)
     return head
 
 
 def divide(change: Change, whole: Node, steps: Mapping[int, str]) -> Node:
-    """Store a new version as if it had been split at each of `steps`, where a chapter may begin. Returns its end."""
-    rest, chapters = whole.spans, {0: ""}
-    total = sum(len(span.ids) for span in rest)
+    """Store a new version as a chain of nodes, and return the last.
+
+    `steps` has the character at which each node begins, with the title of the chapter that begins there, if any.
+    """
+    text, chapters = whole.spans, {0: ""}
+    cuts, total = spans.cuts(text), sum(len(span.ids) for span in text)
     for character, title in sorted(steps.items()):
-        if (tokens := spans.tokens_before(rest, character)) < total:
+        if (tokens := spans.cut_before(cuts, character)[0]) < total:
             chapters[tokens] = title or chapters.get(tokens, "")
     node, left = None, len(whole.text)
-    for start, end in pairwise([*chapters, total]):
+    for (start, end), part in zip(pairwise([*chapters, total]), spans.partition(text, list(chapters)), strict=True):
         above, node = node, copy(whole)
-        node.spans, rest = spans.split(rest, end - start) if end < total else (rest, [])
-        node.alternatives, node.chapter, left = whole.alternatives[start:end], chapters[start], left - len(node.text)
+        node.spans, node.alternatives, node.chapter = part, whole.alternatives[start:end], chapters[start]
+        left -= len(node.text)
         if above:
             node.parent, node.place, node.is_rest = above, above.end, True
         if end < total:
@@ -115,6 +118,6 @@ def merge(change: Change, node_id: int) -> Node:
     change.save(node)
     Cursor.objects.filter(node=head).update(node=node)
     head.comments.update(node=node)
-    change.removed.append(head.pk)
+    change.record_merge(head, node)
     head.delete()
     return node

@@ -1,4 +1,4 @@
-"""Publishing."""
+"""The API for publishing."""
 
 from uuid import UUID
 
@@ -12,7 +12,7 @@ from treadle.sdk.projects import Role, project_for
 from treadle_curation.access import tree_for
 from treadle_curation.models import Piece
 from treadle_curation.pieces import publication
-from treadle_curation.pieces.schemas import NewPiece, PieceChange, PieceOut
+from treadle_curation.pieces.schemas import NewPiece, PieceChange, PieceOut, PiecePreview
 
 router = Router()
 
@@ -20,6 +20,12 @@ router = Router()
 @router.get("/trees/{uuid:tree_id}/pieces", response=list[PieceOut])
 def list_pieces(request: Request, tree_id: UUID) -> QuerySet[Piece]:
     return tree_for(request.user, tree_id).pieces.order_by("-published_at")
+
+
+@router.post("/trees/{uuid:tree_id}/previews", response=PiecePreview)
+def preview(request: Request, tree_id: UUID, body: NewPiece) -> PiecePreview:
+    """All that publishing would show. Publish with its `revision`, and the piece will be exactly this."""
+    return publication.preview(tree_for(request.user, tree_id, Role.EDITOR), request.user, body)
 
 
 @router.post("/trees/{uuid:tree_id}/pieces", response=PieceOut)

@@ -13,6 +13,16 @@ class NewPiece(Schema):
     byline: str = Field("", max_length=100)
     passed_over: bool = Field(True, description="Show the drafts that were not taken, unless hidden or edited")
     multiverse: bool = Field(False, description="Also share every branch that was continued or marked satisfactory")
+    earlier_versions: bool = Field(False, description="Let those drafts and branches show text that was edited out")
+    revision: str | None = Field(None, description="A preview's. A piece that differs from that preview is refused.")
+
+
+class PiecePreview(Schema):
+    revision: str
+    headline: str
+    stretches: list[tuple[str, str]] = Field(description="The text, as origins and texts")
+    passed_over: list[str] = Field(description="Every draft that would be shown as passed over")
+    branches: list[str] = Field(description="The text of every shared node that is not on the path")
 
 
 class PieceChange(Schema):

@@ -16,49 +16,64 @@ from treadle_curation.labels.readers import model_for, reader_for, reader_of
 from treadle_curation.predictions import next_tokens
 from treadle_curation.predictions.schemas import (
     Branches,
-    Completing,
+    CompletionRequest,
     ContextWindow,
-    Peeking,
+    PeekRequest,
+    PossibleZooms,
     Suggestions,
     Zoom,
 )
-from treadle_curation.schemas import Position, Written
+from treadle_curation.schemas import Position, Price, Written
 from treadle_curation.trees.changes import written
 from treadle_curation.trees.paths import path_to
 
 router = Router()
 
 
-def _look(request: Request, tree_id: UUID, body: Position) -> next_tokens.Outlook:
+def _predictor(request: Request, tree_id: UUID, body: Position) -> next_tokens.Predictor:
     tree = tree_for(request.user, tree_id, Role.EDITOR)
-    return next_tokens.look(tree, reader_for(tree, request.user, body.model), body.node, body.at)
+    return next_tokens.predictor_at(tree, reader_for(tree, request.user, body.model), body.node, body.at)
 
 
 @router.post("/trees/{uuid:tree_id}/suggestions", response=Suggestions)
 @while_awaited()
-def suggest(request: Request, tree_id: UUID, body: Completing) -> Any:
+def suggest(request: Request, tree_id: UUID, body: CompletionRequest) -> Any:
     """Autocomplete: the likeliest next tokens, each with its price."""
-    outlook = _look(request, tree_id, body)
-    return {"suggestions": outlook.suggest(body.text, body.most, body.words), "passing_bits": outlook.passing_bits()}
+    predictor = _predictor(request, tree_id, body)
+    return {
+        "suggestions": predictor.suggest(body.text, body.most, body.words, body.word_ended),
+        "passing_bits": predictor.passing_bits(),
+    }
 
 
 @router.post("/trees/{uuid:tree_id}/peeks", response=Branches)
 @while_awaited()
-def peek(request: Request, tree_id: UUID, body: Peeking) -> Any:
+def peek(request: Request, tree_id: UUID, body: PeekRequest) -> Any:
     """The wavefunction, a level at a time: the likeliest tokens after each branch of token ids."""
-    outlook = _look(request, tree_id, body)
-    tokens = [[(each.id, each.text, each.bits) for each in found] for found in outlook.peek(body.branches, body.top)]
-    return {"tokens": tokens, "passing_bits": outlook.passing_bits()}
+    predictor = _predictor(request, tree_id, body)
+    tokens = [[(each.id, each.text, each.bits) for each in found] for found in predictor.peek(body.branches, body.top)]
+    return {"tokens": tokens, "passing_bits": predictor.passing_bits()}
+
+
+@router.post("/trees/{uuid:tree_id}/zooms/price", response=list[Price | None])
+@while_awaited()
+def price_zooms(request: Request, tree_id: UUID, body: PossibleZooms) -> list[Price | None]:
+    """What each of several zooms would add to the label. It is null for one with a token that cannot be typed."""
+    predictor = _predictor(request, tree_id, body)
+    return [
+        Price(**vars(predictor.zoom(blocks).charge), tokens=[]) if predictor.can_type(blocks) else None
+        for blocks in body.zooms
+    ]
 
 
 @router.post("/trees/{uuid:tree_id}/zooms", response=Written)
 @while_awaited()
 def zoom(request: Request, tree_id: UUID, body: Zoom) -> Any:
     """Take a block of token ids. Given several, the server draws one, at the price of their summed probability."""
-    outlook = _look(request, tree_id, body)
-    quote = outlook.zoom(body.blocks)
+    predictor = _predictor(request, tree_id, body)
+    quote = predictor.zoom(body.blocks)
     return once(
-        request, lambda: written(*typed_text.write(outlook.tree, request.user, body.node, body.at, quote, "zoom"))
+        request, lambda: written(*typed_text.write(predictor.tree, request.user, body.node, body.at, quote, "zoom"))
     )
 
 

@@ -1,4 +1,4 @@
-"""What a model expects next: tokens, and the words that they begin."""
+"""Autocomplete: the tokens that a model expects next, and the words that they begin."""
 
 import re
 from collections.abc import Sequence
@@ -20,6 +20,7 @@ class Suggestion:
     bits: float
     replaces: str
     """The end of the typed text, which it takes the place of."""
+    ids: tuple[int, ...]
 
 
 def is_text(model: LanguageModel, token: int, text: str) -> bool:
@@ -32,26 +33,35 @@ def next_tokens(model: LanguageModel, request: Peek) -> list[list[Alternative]]:
 
 
 def suggest(
-    model: LanguageModel, context: list[int], typed: str, most: int, words: bool = False, sampler: Sampler = PLAIN
+    model: LanguageModel,
+    context: list[int],
+    typed: str,
+    most: int,
+    words: bool = False,
+    sampler: Sampler = PLAIN,
+    word_ended: bool = False,
 ) -> list[Suggestion]:
-    """The likeliest tokens that complete the last word of `typed`, or else that follow it."""
-    begun = (_LAST_WORD.search(typed[-41:]) or [""])[0]
+    """The likeliest tokens that complete the last word of `typed`, or else that follow it.
+
+    With `words`, the likeliest whole words come too. With `word_ended`, the last word is taken as it stands.
+    """
+    begun = "" if word_ended else (_LAST_WORD.search(typed[-41:]) or [""])[0]
     for replaces in dict.fromkeys([begun, ""]):
         before = context + (model.ids(kept) if (kept := typed.removesuffix(replaces)) else [])
         [found] = next_tokens(model, Peek(before, top=most * 2, prefix=replaces.strip(), sampler=sampler))
         found = [each for each in found if each.text.casefold().startswith(replaces.casefold())][:most]
         if found:
             break
-    suggestions = [Suggestion(each.text, each.bits, replaces) for each in found]
+    suggestions = [Suggestion(each.text, each.bits, replaces, (each.id,)) for each in found]
     if words:
-        suggestions += [Suggestion(text, bits, replaces) for text, bits in _words(model, before, found[:WORDS])]
+        suggestions += _words(model, before, found[:WORDS], replaces)
     return sorted(suggestions, key=lambda suggestion: suggestion.bits)
 
 
-def _words(model: LanguageModel, context: list[int], tokens: Sequence[Alternative]) -> list[tuple[str, float]]:
+def _words(model: LanguageModel, context: list[int], tokens: Sequence[Alternative], replaces: str) -> list[Suggestion]:
     """Follows each token for as long as the likeliest next one goes on with the same word."""
     growing = [([each.id], each.text, each.bits) for each in tokens if each.text[-1].isalpha()]
-    words: dict[int, tuple[str, float]] = {}
+    words: dict[int, Suggestion] = {}
     for _ in range(LONGEST_WORD):
         if not growing:
             break
@@ -62,5 +72,5 @@ def _words(model: LanguageModel, context: list[int], tokens: Sequence[Alternativ
             for best in found
             if best.text.isalpha()
         ]
-        words |= {ids[0]: (text, bits) for ids, text, bits in growing}
+        words |= {ids[0]: Suggestion(text, bits, replaces, tuple(ids)) for ids, text, bits in growing}
     return list(words.values())

@@ -1,8 +1,9 @@
 """Spans: runs of tokens that came about in one way."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 from typing import Annotated, Any, Literal
 from uuid import uuid4
 
@@ -72,11 +73,6 @@ class Span:
             self, ids=self.ids[cut], texts=self.texts[cut], bits=self.bits[cut], drawn=self.drawn[cut], start=offset
         )
 
-    def cuts(self) -> list[tuple[int, int]]:
-        """Where it can be cut without breaking a character, as tokens and characters before the cut."""
-        ends = zip(self.texts, accumulate(map(len, self.texts)), strict=True)
-        return [(0, 0), *((tokens, end) for tokens, (text, end) in enumerate(ends, 1) if text)]
-
 
 SPANS = TypeAdapter(list[Span])
 CHOICES = TypeAdapter(list[Taken])
@@ -106,25 +102,29 @@ def carrying(spans: Iterable[Span], taken: Taken | None) -> list[Span]:
     ]
 
 
-def tokens_before(spans: Sequence[Span], characters: int) -> int:
-    """How many tokens lie wholly in the first `characters`, never stopping inside a character."""
-    tokens = 0
-    for span in spans:
-        if characters < len(span.text):
-            return tokens + max(count for count, end in span.cuts() if end <= characters)
-        tokens, characters = tokens + len(span.ids), characters - len(span.text)
-    return tokens
+def cuts(spans: Iterable[Span]) -> list[tuple[int, int]]:
+    """Where the spans can be cut without breaking a character, as tokens and characters before the cut."""
+    texts = [text for span in spans for text in span.texts]
+    ends = zip(texts, accumulate(map(len, texts)), strict=True)
+    return [(0, 0), *((tokens, end) for tokens, (text, end) in enumerate(ends, 1) if text)]
 
 
-def split(spans: Sequence[Span], tokens: int) -> tuple[list[Span], list[Span]]:
-    head, tail = [], []
+def cut_before(cuts: Sequence[tuple[int, int]], character: int) -> tuple[int, int]:
+    """The last of `cuts` that lies at or before `character`."""
+    return cuts[bisect_right(cuts, character, key=lambda cut: cut[1]) - 1]
+
+
+def partition(spans: Sequence[Span], starts: Sequence[int]) -> list[list[Span]]:
+    """The parts that begin at each of `starts`, in tokens and rising from 0. An empty span joins what follows."""
+    parts: list[list[Span]] = [[] for _ in starts]
+    offset = 0
     for span in spans:
-        if tokens > 0:
-            head.append(span.part(0, tokens))
-        if tokens <= 0 or tokens < len(span.ids):
-            tail.append(span.part(max(0, tokens)))
-        tokens -= len(span.ids)
-    return head, tail
+        first, end = bisect_right(starts, offset) - 1, offset + len(span.ids)
+        inside = [start - offset for start in starts[first + 1 : bisect_left(starts, end)]]
+        for index, (start, stop) in enumerate(pairwise([0, *inside, len(span.ids)]), first):
+            parts[index].append(span.part(start, stop))
+        offset = end
+    return parts
 
 
 def without_trailing_spaces(text: str) -> tuple[str, str]:

@@ -140,6 +140,39 @@ def label_path(path: Sequence[Stretch], shown: Shown, estimate: Iterable[str] = 
     )
 
 
+@dataclass(frozen=True)
+class Charge:
+    """What some text adds to a path's label."""
+
+    selection_bits: float
+    intervention_bits: float
+    total_bits: float
+
+
+@dataclass(frozen=True)
+class Tally:
+    """What a path has been charged so far, as far as that bears on the price of what follows it."""
+
+    shown: Shown
+    counted: frozenset[tuple[str, str]]
+    """The place and fingerprint of each choice that it has paid for."""
+    unpaid: float
+    """Below zero, the label's floor takes up that much of any writing that follows."""
+
+    @classmethod
+    def of(cls, path: Sequence[Stretch], shown: Shown) -> "Tally":
+        counted = frozenset((taken.place, taken.fingerprint) for node in path for taken in choices_of(node))
+        return cls(shown, counted, math.fsum(node.unpaid for node in path))
+
+    def charge(self, choices: Iterable[Taken], unpaid: float) -> Charge:
+        """The label with a further stretch, less the label without it. Every quote for adding text comes from here."""
+        new = {(taken.place, taken.fingerprint): taken for taken in reversed(list(choices))}
+        made = [self.shown.choice(taken) for key, taken in new.items() if key not in self.counted]
+        before, after = label([], [self.unpaid], 0), label(made, [self.unpaid, unpaid], 0)
+        intervention = after.intervention_bits - before.intervention_bits
+        return Charge(after.selection_bits, intervention, after.selection_bits + intervention)
+
+
 def _lead(whole: Label, most: float, choices: int, decisions: int) -> str:
     if most != whole.total_bits:
         return "total_bits"

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import accumulate, groupby, pairwise
 
-from treadle_curation.science.spans import FREE, Span, text_of, without_trailing_spaces
+from treadle_curation.science.spans import FREE, Span, cuts, text_of, without_trailing_spaces
 
 LONGEST_DIFF = 3000
 """In words. Comparing takes time that grows with its square."""
@@ -25,14 +25,14 @@ class Source:
     def token_start(self, character: int) -> int:
         index = bisect_right(self._starts, character) - 1
         offset = self._starts[index]
-        return offset + max(end for _, end in self.spans[index].cuts() if offset + end <= character)
+        return offset + max(end for _, end in cuts([self.spans[index]]) if offset + end <= character)
 
     def cut(self, start: int, end: int) -> Iterator[Span | str]:
         """Whole tokens as they were, and parts of tokens as text. Empty spans keep the choices of such parts."""
         for index in range(bisect_right(self._starts, start) - 1, bisect_right(self._starts, end - 1)):
             span, offset = self.spans[index], self._starts[index]
             low, high = max(start, offset), min(end, self._starts[index + 1])
-            inside = [(tokens, offset + at) for tokens, at in span.cuts() if low <= offset + at <= high]
+            inside = [(tokens, offset + at) for tokens, at in cuts([span]) if low <= offset + at <= high]
             (first, left), (last, right) = (inside[0], inside[-1]) if inside else ((0, high), (0, high))
             yield from (self.text[low:left], span.part(first, last), self.text[right:high])
 
@@ -121,7 +121,7 @@ def _paid_once(before: Sequence[Span], spans: Sequence[Span]) -> Iterator[Span]:
         seen = used[span.lot]
         if index >= len(before):
             moved = begun and span.origin in FREE
-            tokens = [(a, b, moved or span.start + at in seen) for (a, at), (b, _) in pairwise(span.cuts())]
+            tokens = [(a, b, moved or span.start + at in seen) for (a, at), (b, _) in pairwise(cuts([span]))]
             for is_typed, group in groupby(tokens, lambda token: token[2]):
                 run = list(group)
                 part = span.part(run[0][0], run[-1][1])

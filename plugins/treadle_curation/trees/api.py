@@ -1,4 +1,4 @@
-"""Trees as wholes."""
+"""The API for whole trees and their prompts."""
 
 from typing import Any
 from uuid import UUID
@@ -13,11 +13,20 @@ from treadle.sdk.jobs import once
 from treadle.sdk.people import Request
 from treadle.sdk.projects import Role, project_for
 from treadle_curation.access import tree_for
-from treadle_curation.models import Tree
+from treadle_curation.models import EarlierPrompt, Tree
 from treadle_curation.schemas import Changed
 from treadle_curation.trees import cursors, lifecycle, prompts
-from treadle_curation.trees.schemas import Move, NewTree, PromptChange, Snapshot, TreeChange, TreeOut
-from treadle_curation.trees.snapshots import snapshot
+from treadle_curation.trees.schemas import (
+    EarlierPromptOut,
+    Move,
+    NewTree,
+    Permissions,
+    PromptChange,
+    Snapshot,
+    TreeChange,
+    TreeOut,
+)
+from treadle_curation.trees.snapshots import permissions, snapshot
 
 router = Router()
 
@@ -31,8 +40,8 @@ def list_trees(request: Request, project_id: UUID) -> QuerySet[Tree]:
 def create_tree(request: Request, project_id: UUID, body: NewTree) -> Tree:
     project = project_for(request.user, project_id, Role.EDITOR, "curation")
     model = find_model(body.model)
-    planted = once(request, lambda: lifecycle.create_tree(project, request.user, model, body.prompt, body.title).pk)
-    return get_object_or_404(Tree, pk=planted)
+    created = once(request, lambda: lifecycle.create_tree(project, request.user, model, body.prompt, body.title).pk)
+    return get_object_or_404(Tree, pk=created)
 
 
 @router.get("/trees/{uuid:tree_id}", response=Snapshot)
@@ -42,9 +51,14 @@ def get_tree(request: Request, tree_id: UUID) -> HttpResponse:
     return JsonResponse(snapshot(tree_for(request.user, tree_id)))
 
 
+@router.get("/trees/{uuid:tree_id}/permissions", response=Permissions)
+def get_permissions(request: Request, tree_id: UUID) -> dict[str, bool]:
+    return permissions(tree_for(request.user, tree_id))
+
+
 @router.patch("/trees/{uuid:tree_id}", response=Changed)
 def rename_tree(request: Request, tree_id: UUID, body: TreeChange) -> Any:
-    return lifecycle.rename(tree_for(request.user, tree_id, Role.EDITOR), body.title).describe()
+    return lifecycle.rename(tree_for(request.user, tree_id, Role.EDITOR), body.title, body.revision).describe()
 
 
 @router.delete("/trees/{uuid:tree_id}")
@@ -68,3 +82,9 @@ def rewrite_prompt(request: Request, tree_id: UUID, body: PromptChange) -> Any:
     return prompts.rewrite_prompt(
         tree_for(request.user, tree_id, Role.EDITOR), request.user, body.text, body.was
     ).describe()
+
+
+@router.get("/trees/{uuid:tree_id}/earlier-prompts", response=list[EarlierPromptOut])
+def list_earlier_prompts(request: Request, tree_id: UUID) -> QuerySet[EarlierPrompt]:
+    """How the prompt read before each of its latest rewrites, newest first."""
+    return tree_for(request.user, tree_id).earlier_prompts.order_by("-id")

@@ -1,4 +1,4 @@
-"""Every change to a tree: one at a time, numbered, and announced once it is stored."""
+"""Changes to a tree. They happen one at a time, and each is numbered and sent to open pages once it is stored."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -50,12 +50,21 @@ class Change:
     tree: Tree
     nodes: dict[int, Node] = field(default_factory=dict)
     removed: list[int] = field(default_factory=list)
+    merged: dict[int, int] = field(default_factory=dict)
 
     def save(self, node: Node) -> Node:
         node.revision = self.tree.revision
         node.save()
         self.nodes[node.pk] = node
         return node
+
+    def record_merge(self, gone: Node, heir: Node) -> None:
+        """Pages that were offline or closed use this to find where their unsaved edits now belong."""
+        self.removed.append(gone.pk)
+        self.merged[gone.pk] = heir.pk
+        self.tree.refresh_from_db(fields=["merges"])
+        self.tree.merges[str(gone.pk)] = heir.pk
+        self.tree.save(update_fields=["merges"])
 
     def freeze(self) -> None:
         """Fix the prompt, as the first look at the model does."""
@@ -74,9 +83,11 @@ class Change:
         return {
             "revision": tree.revision,
             "title": tree.title,
+            "title_revision": tree.title_revision,
             "frozen": tree.frozen,
             "nodes": nodes,
             "removed": self.removed,
+            "merged": self.merged,
         }
 
 
@@ -93,7 +104,7 @@ def changing(tree: Tree) -> Iterator[Change]:
 
 
 def settle(node: Node) -> None:
-    """Fix a node's text as final, which names it as an option and names the place after it."""
+    """Mark a node as done, and work out its fingerprint and the place after it from its final text."""
     node.state = Node.State.DONE
     node.fingerprint = places.fingerprint(node.text)
     node.end = places.after(node.place, node.fingerprint)

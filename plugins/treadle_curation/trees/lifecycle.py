@@ -1,4 +1,4 @@
-"""A tree as a whole: reading it, marking its nodes, renaming and deleting it."""
+"""Starting, listing, renaming and deleting trees."""
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -8,6 +8,7 @@ from treadle.sdk.jobs import Job, cancel
 from treadle.sdk.live import recheck_access
 from treadle.sdk.people import User
 from treadle.sdk.projects import Project, log_activity, record_usage
+from treadle.sdk.revisions import check_revision
 from treadle_curation.access import require_own, tree_topic
 from treadle_curation.models import Node, Tree
 from treadle_curation.science import places
@@ -19,9 +20,10 @@ def trees_in(project: Project) -> QuerySet[Tree]:
     return Tree.objects.filter(project=project, keeper="").select_related("model", "created_by").order_by("-changed_at")
 
 
-def rename(tree: Tree, title: str) -> Change:
+def rename(tree: Tree, title: str, revision: str | None) -> Change:
     require_own(tree, "be renamed or deleted")
     with changing(tree) as change:
+        check_revision(revision, tree.title_revision)
         tree.title = title
         tree.save(update_fields=["title"])
     return change
@@ -46,7 +48,7 @@ def open_jobs(tree: Tree) -> QuerySet[Job]:
 def create_tree(
     project: Project, user: User | None, model: CatalogueModel, prompt: str, title: str = "", policy: str = ""
 ) -> Tree:
-    """Start a tree. A kept tree's prompt is its keeper's, and is frozen from the start."""
+    """Start a tree. `policy` is the key of an `AccessPolicy`, which makes it a borrowed tree with a fixed prompt."""
     title = title.strip() or _title_from(prompt)
     tree = Tree.objects.create(
         project=project, created_by=user, model=model, title=title, keeper=policy, frozen=bool(policy)

@@ -17,10 +17,16 @@ _ANCESTORS = f"""
         UNION ALL
         SELECT node.id, node.parent_id FROM {Node._meta.db_table} node JOIN path ON node.id = path.parent_id
     ) SELECT id FROM path"""
+_DESCENDANTS = f"""
+    WITH RECURSIVE subtree(id) AS (
+        SELECT id FROM {Node._meta.db_table} WHERE id = %s
+        UNION ALL
+        SELECT node.id FROM {Node._meta.db_table} node JOIN subtree ON node.parent_id = subtree.id
+    ) SELECT id FROM subtree"""
 
 
 def path_to(tree: Tree, node_id: int, nodes: QuerySet[Node] | None = None) -> list[Node]:
-    """The root first. `nodes` can choose which columns are read."""
+    """The nodes from the root to `node_id`. `nodes` can choose which columns are read."""
     nodes = Node.objects.defer("alternatives") if nodes is None else nodes
     found = {node.pk: node for node in nodes.filter(pk__in=RawSQL(_ANCESTORS, [min(node_id, 2**63 - 1)]))}
     if node_id not in found or found[node_id].tree_id != tree.pk:
@@ -29,6 +35,11 @@ def path_to(tree: Tree, node_id: int, nodes: QuerySet[Node] | None = None) -> li
     while parent_id := path[-1].parent_id:
         path.append(found[parent_id])
     return path[::-1]
+
+
+def subtree_of(node: Node) -> QuerySet[Node]:
+    """The node and all its descendants."""
+    return Node.objects.filter(pk__in=RawSQL(_DESCENDANTS, [node.pk]))
 
 
 def locate(path: Sequence[Node], at: int | None) -> tuple[list[Node], int | None]:
@@ -40,7 +51,7 @@ def locate(path: Sequence[Node], at: int | None) -> tuple[list[Node], int | None
     for position, node in enumerate(path if at is not None else []):
         assert at is not None
         if at < len(node.text):
-            index, tokens = position, spans.tokens_before(node.spans, at)
+            index, tokens = position, spans.cut_before(spans.cuts(node.spans), at)[0]
             break
         at -= len(node.text)
     if tokens == 0:
@@ -56,7 +67,5 @@ def require_done(node: Node) -> None:
         raise Refused("That draft is still being written. Wait for it, or stop it.", 409)
 
 
-def spans_of(path: Sequence[Node], tokens: int | None = None) -> list[Span]:
-    """The spans along `path`, with only the first `tokens` of its last node."""
-    last = path[-1].spans if tokens is None else spans.split(path[-1].spans, tokens)[0]
-    return [span for node in path[:-1] for span in node.spans] + last
+def spans_of(path: Sequence[Node]) -> list[Span]:
+    return [span for node in path for span in node.spans]

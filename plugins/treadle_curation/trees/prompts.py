@@ -8,6 +8,7 @@ from treadle_curation.models import Node, Tree
 from treadle_curation.science.spans import without_trailing_spaces
 from treadle_curation.trees.changes import Change, changing, settle
 
+MOST_EARLIER_PROMPTS = 20
 PROMPT_FROZEN = "Someone has drawn since, which fixed the prompt. Your text was not added; send it again to pay for it."
 
 
@@ -20,10 +21,18 @@ def rewrite_prompt(tree: Tree, user: User, text: str, was: str | None = None) ->
         current = root.text + root.trailing
         if was not in (None, current):
             raise Refused("Someone else changed the prompt meanwhile. Read theirs, then make your change again.", 409)
+        if was is not None and not text.startswith(current):
+            _keep_earlier(tree, current)
         set_prompt(root, current + text if was is None else text)
         change.save(root)
         record_usage(user, "curation", "prompt", project=tree.project)
     return change
+
+
+def _keep_earlier(tree: Tree, text: str) -> None:
+    tree.earlier_prompts.create(text=text)
+    surplus = tree.earlier_prompts.order_by("-id").values_list("id", flat=True)[MOST_EARLIER_PROMPTS:]
+    tree.earlier_prompts.filter(pk__in=list(surplus)).delete()
 
 
 def set_prompt(root: Node, text: str) -> None:

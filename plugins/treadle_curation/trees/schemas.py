@@ -8,6 +8,7 @@ from ninja import Field, Schema
 from pydantic import StringConstraints
 
 from treadle.sdk.jobs import JobOut
+from treadle.sdk.revisions import Revised
 from treadle.sdk.text import MAX_TEXT
 from treadle_curation.schemas import Changed, NodeId
 
@@ -18,7 +19,7 @@ class NewTree(Schema):
     model: str | None = Field(None, description="A name in the catalogue. The default model if left out.")
 
 
-class TreeChange(Schema):
+class TreeChange(Revised):
     title: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
 
 
@@ -40,11 +41,22 @@ class TreeOut(Schema):
     url: str = Field(alias="get_absolute_url")
 
 
-class Snapshot(Changed):
+class EarlierPromptOut(Schema):
+    id: int
+    text: str
+    replaced_at: datetime
+
+
+class Permissions(Schema):
+    editable: bool
+    owner: bool = Field(description="Whether you own the tree's project")
+    can_unpublish: bool = Field(description="Editors can, even in an archived project")
+
+
+class Snapshot(Changed, Permissions):
     model: str
     models: list[str] = Field(description="Those that it may draw from")
     report: list[tuple[str, int]] = Field(description="What its import found")
-    editable: bool
     cursors: dict[str, int]
     present: list[str]
     jobs: list[JobOut]

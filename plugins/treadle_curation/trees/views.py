@@ -23,5 +23,5 @@ def home(request: Request, project_id: UUID) -> HttpResponse:
 
 def tree(request: Request, tree_id: UUID) -> HttpResponse:
     tree = tree_for(request.user, tree_id)
-    where = {"loan": policy_of(tree).admit(request.user, tree)} if tree.keeper else {"project": tree.project}
+    where = {"borrowed": policy_of(tree).admit(request.user, tree)} if tree.keeper else {"project": tree.project}
     return render(request, "curation/tree.html", {"tree": tree, **where})

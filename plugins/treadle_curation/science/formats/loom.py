@@ -23,6 +23,8 @@ Json = dict[str, Any]
 
 MARKS = {"bookmark": "bookmarked", "archived": "hidden", "satisfactory": "satisfactory"}
 """Loom's tags that are marks here."""
+BUILT_IN_TAGS = {"bookmark", "canonical", "archived", "note", "pinned"}
+"""Loom defines these itself, and a file's definition would replace its own."""
 ESTIMATE = "It was imported from Loom, whose files do not record drafts that were deleted."
 
 
@@ -143,16 +145,15 @@ def write(document: Document) -> str:
     """Loom opens a file only if its root is an empty, immutable node with a child."""
     records = document.records
     chapters = {f"c{each.id}": each for each in records if each.chapter}
-    tags = {*MARKS, *(tag for record in records for tag in record.tags or [])}
+    tags = {*MARKS, *(tag for record in records for tag in record.tags or [])} - BUILT_IN_TAGS
+    # These are the keys that Loom's own `add_tag` writes, and it reads them all.
+    plain = {"scope": "node", "hide": False, "show_only": False, "toggle_key": "None", "icon": "None"}
     file = {
         "version": 1,
         "chapters": {
             key: {"id": key, "root_id": str(each.id), "title": each.chapter} for key, each in chapters.items()
         },
-        "tags": {
-            tag: {"name": tag, "scope": "node", "hide": tag == "archived", "show_only": False, "toggle_key": "None"}
-            for tag in sorted(tags)
-        },
+        "tags": {tag: {"name": tag, **plain} for tag in sorted(tags)},
         "selected_node_id": str(document.current),
     }
     root = '"root": {"id": "root", "text": "", "mutable": false, "open": true, "children": ['

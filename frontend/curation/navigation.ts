@@ -19,7 +19,9 @@ export function toParent(loom: Loom): void {
 export function toChild(loom: Loom): void {
   const id = loom.nodeId.value;
   const children = loom.tree.children(id, loom.showHidden.value);
-  const child = children.find((each) => each.id === loom.lastChild.get(id)) ?? children[0];
+  const leadsOn = (node: Node) => loom.tree.children(node.id).length > 0;
+  const child =
+    children.find((each) => each.id === loom.lastChild.get(id)) ?? children.findLast(leadsOn) ?? children[0];
   if (child) loom.go(child.id);
 }
 
@@ -31,7 +33,7 @@ export function toSibling(loom: Loom, step: 1 | -1): void {
 }
 
 /** Takes the focus off a button that was clicked, so that Space draws and does not press it again. */
-export function release(event: MouseEvent): void {
+export function dropFocus(event: MouseEvent): void {
   if (event.detail) (event.currentTarget as HTMLElement).blur();
 }
 

@@ -2,15 +2,12 @@
 import type { Props } from "./actions";
 import { Find } from "./Find";
 import { Keys } from "./Keys";
+import { Rename } from "./Rename";
 import { Share } from "./Share";
 
-export function Heading({ loom, actions, lent, owner }: Props & { lent: boolean; owner: boolean }) {
+export function Header({ loom, actions, lent }: Props & { lent: boolean }) {
   const others = loom.present.value.filter((name) => name !== loom.me);
   const title = loom.tree.title.value;
-  const rename = () => {
-    const wanted = prompt("The tree's title", title)?.trim();
-    if (wanted) actions.rename(wanted);
-  };
   return (
     <header class="row loom-head">
       <h1 class="grow">{title}</h1>
@@ -39,12 +36,8 @@ export function Heading({ loom, actions, lent, owner }: Props & { lent: boolean;
       )}
       {!loom.editable.value && <span class="tag">read only</span>}
       <Find loom={loom} />
-      {loom.editable.value && !lent && (
-        <button type="button" class="plain" onClick={rename}>
-          Rename
-        </button>
-      )}
-      <Share loom={loom} lent={lent} owner={owner} />
+      {loom.editable.value && !lent && <Rename loom={loom} />}
+      <Share loom={loom} lent={lent} />
       <Keys loom={loom} actions={actions} />
     </header>
   );

@@ -2,7 +2,7 @@
 import type { Range } from "@codemirror/state";
 import { Decoration, type DecorationSet, WidgetType } from "@codemirror/view";
 import type { Loom } from "./loom";
-import { lengthOf } from "./pieces";
+import { lengthOf } from "./parts";
 import type { Node, Origin } from "./types";
 
 const VERBS = {
@@ -66,26 +66,26 @@ export function origins(loom: Loom): DecorationSet {
     marks.push(Decoration.widget({ widget: new Aside(kind, words), side: 1 }).range(at));
   const known = new Map<number, Run[]>();
   let offset = 0;
-  for (const piece of loom.pending.pieces.value) {
-    if (typeof piece === "string") {
-      mark(offset, offset + piece.length, loom.tree.frozen.value ? "typed pending" : "prompt");
+  for (const part of loom.unsaved.parts.value) {
+    if (typeof part === "string") {
+      mark(offset, offset + part.length, loom.tree.frozen.value ? "typed pending" : "prompt");
     } else {
-      const runs = known.get(piece.node) ?? runsTo(loom, piece.node);
-      const shift = offset - piece.start;
-      known.set(piece.node, runs);
+      const runs = known.get(part.node) ?? runsTo(loom, part.node);
+      const shift = offset - part.start;
+      known.set(part.node, runs);
       for (const [index, { from, to, origin, node }] of runs.entries()) {
         const latest = node.id === loom.nodeId.value && node.kind === "sampled" ? " latest" : "";
         const by = node.kind === "edited" && origin !== "typed" ? "" : (node.by ?? node.credit);
-        const [start, end] = [Math.max(from, piece.start) + shift, Math.min(to, piece.end) + shift];
-        const pasted = piece.node === loom.nodeId.value ? "" : " pending";
+        const [start, end] = [Math.max(from, part.start) + shift, Math.min(to, part.end) + shift];
+        const pasted = part.node === loom.nodeId.value ? "" : " pending";
         mark(start, end, origin + latest + pasted, VERBS[origin] + (by && ` by ${by}`));
-        const begins = runs[index - 1]?.node !== node && from >= piece.start && from < piece.end;
+        const begins = runs[index - 1]?.node !== node && from >= part.start && from < part.end;
         if (node.chapter && begins) aside(start, "chapter", `§ ${node.chapter}`);
       }
     }
-    offset += lengthOf(piece);
+    offset += lengthOf(part);
   }
   if (loom.point.value !== null) mark(loom.point.value, offset, "passed");
-  if (loom.editable.value && !loom.pending.any.value) aside(offset, "invitation", "type here");
+  if (loom.editable.value && !loom.unsaved.any.value) aside(offset, "invitation", "type here");
   return Decoration.set(marks, true);
 }

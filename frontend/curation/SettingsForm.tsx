@@ -12,7 +12,7 @@ export function SettingsForm({ loom }: { loom: Loom }) {
     label: string,
     min: number,
     max: number,
-    step: number,
+    step: 1 | "any",
   ) => (
     <div class="field">
       <label for={name}>{label}</label>
@@ -46,9 +46,9 @@ export function SettingsForm({ loom }: { loom: Loom }) {
             <option value="doubt">Where the model is undecided</option>
           </select>
         </div>
-        {settings.stop_at === "doubt" && numeric("doubt", "Doubt, in bits of entropy", 0.5, 20, 0.5)}
-        {!loom.fixed && numeric("temperature", "Temperature", 0, 5, 0.05)}
-        {!loom.fixed && numeric("top_p", "Top-p", 0.01, 1, 0.01)}
+        {settings.stop_at === "doubt" && numeric("doubt", "Doubt, in bits of entropy", 0.5, 20, "any")}
+        {!loom.fixed && numeric("temperature", "Temperature", 0, 5, "any")}
+        {!loom.fixed && numeric("top_p", "Top-p", 0.01, 1, "any")}
       </div>
       <p class="hint">
         {loom.fixed
@@ -78,7 +78,7 @@ function Steering({ loom }: { loom: Loom }) {
     <>
       <div class="field">
         <label for="model">Model</label>
-        <select id="model" value={loom.reader()} onChange={(event) => set({ model: event.currentTarget.value })}>
+        <select id="model" value={loom.modelName()} onChange={(event) => set({ model: event.currentTarget.value })}>
           {[...new Set([loom.model.value, ...loom.models.value])].map((name) => (
             <option key={name}>{name}</option>
           ))}
