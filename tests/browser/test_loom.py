@@ -192,6 +192,7 @@ def test_import_continue_swap_stitch_and_publish(browse, owner, stranger, projec
 
     page.get_by_role("button", name="Share").click()
     page.get_by_label("Also share every branch").check()
+    expect(page.get_by_role("region", name="Preview")).to_contain_text("stood still.")
     page.get_by_role("button", name="Publish this path").click()
     link = page.get_by_label("Public link").input_value()
     inspect(page, "loom-share")
@@ -212,6 +213,7 @@ def test_the_tools_on_a_real_model(browse, owner, project):
     expect(page.locator(".suggestions[aria-busy=false] button").first).to_have_text("Paris 3.4")
     inspect(page, "loom-autocomplete")
     page.keyboard.press("Tab")
+    expect(page.locator(".suggestions[aria-busy=false] button").first).to_have_text(re.compile(r"^[.,] "))
     page.keyboard.press("Enter")
     expect(field(page, "Total")).to_have_text(re.compile(r"^3\.4"))
 
@@ -281,3 +283,32 @@ def test_the_example_draws_in_one_click(browse, owner, project):
     page = browse(owner, f"/curation/{project.pk}/")
     page.get_by_role("button", name="Try an example").click()
     assert len(finished_drafts(page)) == 4
+
+
+def test_back_and_right_follow_the_story_and_a_tap_opens_alternatives(page, loom):
+    page.keyboard.press("Space")
+    finished_drafts(page)
+    page.keyboard.press("3")
+    third = sorted(loom.nodes)[3]
+    expect(page).to_have_url(re.compile(f"node={third}$"))
+    page.go_back()
+    expect(field(page, "Total")).to_have_text("0")
+    page.reload()
+    finished_drafts(page)
+    page.keyboard.press("ArrowRight")
+    expect(current(page)).to_have_text("3")
+
+    loom.write(third, " tapped")
+    phone = page.context.browser.new_context(
+        storage_state=page.context.storage_state(), has_touch=True, viewport={"width": 390, "height": 800}
+    ).new_page()
+    phone.goto(f"{page.url.partition('?')[0]}?node={max(loom.nodes)}&tool=tokens")
+    expect(phone.get_by_text("Its window holds")).to_be_visible()
+    phone.locator(".reading [class^=heat-]").last.tap()
+    alternative = phone.locator(".alternatives button:enabled").first
+    quoted = float(re.search(r"([\d.]+) bits?$", alternative.text_content())[1])
+    alternative.tap()
+    zoomed = eventually(lambda: len(loom.nodes) > 6 and loom.line(max(loom.nodes)))
+    charged = loom.label(zoomed[-1]["id"])["total_bits"] - loom.label(zoomed[-2]["id"])["total_bits"]
+    assert charged == pytest.approx(quoted, abs=0.06)
+    phone.context.close()

@@ -5,7 +5,8 @@ import pytest
 
 from tests.curation.conftest import Loom
 from tests.engine import reference
-from treadle_curation.science.spans import Span
+from treadle_curation.science.reader import Reader
+from treadle_curation.science.spans import Span, text_of
 from treadle_curation.science.versions import Passage, Source, assemble, landings
 
 FIGURES = ["tokens", "selection_bits", "satisficing_bits", "intervention_bits", "total_bits", "most_bits"]
@@ -220,3 +221,19 @@ def test_bad_edits_are_named_and_change_nothing(loom, owner, project):
     ]:
         assert cause in loom.post("edits", status=status, node=draft, pieces=pieces)["detail"]
     assert loom.nodes == before
+
+
+@pytest.mark.parametrize(("steps", "step"), [(210, " on"), (1, " on" * 400)], ids=["many steps", "one long step"])
+def test_an_edit_reads_and_stores_only_the_text_after_it(owner, project, monkeypatch, steps, step):
+    story = '{"text": "Go", "children": [' + f'{{"text": "{step}", "meta": {{"source": "AI"}}, "children": [' * steps
+    loom = Loom.upload(owner, project, {"long.json": (story + "]}" * (steps + 1)).encode()})
+    version = loom.replace(max(loom.nodes), 3, 4, "i")
+    text, before, read, price = loom.text(version), loom.label(version)["total_bits"], [], Reader.price
+    assert len(loom.line(version)) == steps + 1
+    monkeypatch.setattr(Reader, "price", lambda *call: read.append(text_of(call[2])) or price(*call))
+    pieces = [loom.passage(version, 0, len(text) - 1), "x"]
+    quoted = loom.post("edits/price", node=version, pieces=pieces)["total_bits"]
+    last = loom.post("edits", node=version, pieces=pieces)["node"]
+    assert (loom.text(last), loom.text(version)) == (text[:-1] + "x", text)
+    assert read == [loom.nodes[last]["text"]] and len(read[0]) <= 3
+    assert [loom.label(each)["total_bits"] for each in (version, last)] == pytest.approx([before, before + quoted])

@@ -175,3 +175,12 @@ def test_a_viewer_cannot_import_and_a_refused_import_stores_nothing(owner, viewe
     Loom.upload(viewer, project, {"a.json": files.FIRST}, status=403)
     assert "b.json" in Loom.upload(owner, project, {"a.json": files.FIRST, "b.json": b"{"}, status=400)
     assert owner.get(f"curation/projects/{project.pk}/trees") == []
+
+
+def test_loom_json_defines_its_own_tags_in_full_and_none_of_looms(loom):
+    loom.person.patch(f"{loom.path}/nodes/{loom.root}", {"tags": ["sea", "canonical", "note", "pinned"]})
+    loom.post("marks", nodes=[loom.root], bookmarked=True)
+    exported = json.loads(loom.export("loom"))
+    assert "bookmark" in exported["root"]["children"][0]["tags"]
+    keys = {"name", "scope", "hide", "show_only", "toggle_key", "icon"}
+    assert {name: set(tag) for name, tag in exported["tags"].items()} == {"satisfactory": keys, "sea": keys}

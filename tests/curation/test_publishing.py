@@ -98,3 +98,36 @@ def test_a_piece_leads_with_the_most_intuitive_metric(owner, project):
     assert [loom.label(each)["lead"] for each in line[1:]] == ["magnification", "total_bits", "interval"]
     assert loom.post("pieces", node=line[-1])["headline"].startswith("1 bit every")
     assert loom.post("pieces", node=loom.write(line[1], " so"))["headline"].endswith("bits of curation")
+
+
+def test_a_piece_is_exactly_what_was_previewed(owner, editor, project):
+    loom = Loom.plant(owner, project, "For all")
+    revision = loom.post("previews", node=loom.root)["revision"]
+    Loom(editor, loom.id).write(loom.root, " and a private line")
+    assert "nothing was published" in loom.post("pieces", 409, node=loom.root, revision=revision)["detail"]
+    preview = loom.post("previews", node=loom.root)
+    loom.post("pieces", node=loom.root, revision=preview["revision"], title="Any title")
+    assert Piece.objects.get().stretches == preview["stretches"] == [["prompt", "For all and a private line"]]
+
+
+@pytest.mark.parametrize("how", ["edited", "edited twice", "branched", "edited in the prompt"])
+def test_words_that_were_edited_out_stay_out_unless_asked_for(owner, project, how):
+    later = node("c", " and left.", source="AI"), node("d", " said Ines.", source="AI")
+    drafts = node("a", " sang to Ines", *later, source="AI"), node("b", " slept", source="AI", tags=["satisfactory"])
+    loom = Loom.upload(owner, project, {"a.json": node("r", "Bo", *drafts)})
+    old, secret = loom.find(" and left."), "Ines"
+    if how == "branched":
+        last = loom.write(old, " me", at=len("Bo sang to"))
+    elif how == "edited in the prompt":
+        last, secret = loom.replace(old, 0, 2, "Al"), "Bo"
+    elif how == "edited twice":
+        first, secret = loom.replace(old, 11, 15, "Zoe"), "Zoe"
+        loom.write(first, " Then")
+        last = loom.replace(first, 11, 14, "me")
+    else:
+        last = loom.replace(old, 11, 15, "me")
+    preview = loom.post("previews", node=last, multiverse=True)
+    loom.post("pieces", node=last, multiverse=True)
+    assert secret not in str(list(Piece.objects.values("stretches", "choices", "multiverse")))
+    assert preview["passed_over"] == preview["branches"] == ([] if secret == "Bo" else [" slept"])
+    assert secret in "".join(loom.post("previews", node=last, multiverse=True, earlier_versions=True)["branches"])

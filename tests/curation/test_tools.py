@@ -34,7 +34,12 @@ def test_a_zoom_costs_its_surprisal_and_several_blocks_cost_their_sum(loom, tiny
 def test_autocomplete_filters_and_finishes_words_on_a_real_model(owner, project):
     loom = Loom.plant(owner, project, "The capital of France is", model="SmolLM2-135M")
     found = loom.post("suggestions", node=loom.root, text=" Par")["suggestions"]
-    assert found[0] == {"text": " Paris", "bits": pytest.approx(3.41, abs=0.1), "replaces": " Par"}
+    assert found[0] == {
+        "text": " Paris",
+        "bits": pytest.approx(3.41, abs=0.1),
+        "replaces": " Par",
+        "price": found[0]["bits"],
+    }
     assert all(each["text"].lower().startswith(" par") for each in found)
     words = loom.post("suggestions", node=loom.root, text=" Paris, and that of Slovenia is L", words=True)
     assert " Ljubljana" in [each["text"] for each in words["suggestions"]]
@@ -126,9 +131,9 @@ def test_comments_outlast_a_split_and_a_merge_and_are_in_their_authors_export(lo
 
 
 def test_a_lent_tree_keeps_to_its_model_and_to_itself(loom, monkeypatch):
-    keeper = SimpleNamespace(admit=lambda user, tree: BorrowedTree(True, "Round", "/"), allow_draw=lambda *draw: None)
+    policy = SimpleNamespace(admit=lambda user, tree: BorrowedTree(True, "Round", "/"), allow_draw=lambda *draw: None)
     for module in access, draws:
-        monkeypatch.setattr(module, "policy_of", lambda tree: keeper)
+        monkeypatch.setattr(module, "policy_of", lambda tree: policy)
     Tree.objects.update(keeper="round", frozen=True)
     [draft] = loom.draw(loom.root, drafts=1, model="tiny")
     for action, body in [

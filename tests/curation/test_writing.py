@@ -55,7 +55,7 @@ def test_a_viewer_reads_and_moves_but_changes_nothing(loom, viewer):
     root = loom.root
     [comment] = loom.post(f"nodes/{root}/comments", text="Mine")["nodes"][0]["comments"]
     ids = {"node_id": root, "comment_id": comment["id"], "piece_id": loom.post("pieces", node=root)["id"]}
-    body = {"node": root, "nodes": [root], "pieces": ["x"], "blocks": [[1]], "offered": True}
+    body = {"node": root, "nodes": [root], "pieces": ["x"], "blocks": [[1]], "zooms": [[[1]]], "offered": True}
     body |= dict.fromkeys(["text", "was", "title"], "x")
     writes = [
         (method, route.removeprefix("/api/v1/").format(tree_id=loom.id, **ids))
