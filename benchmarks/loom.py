@@ -18,6 +18,7 @@ from benchmarks.support.prose import prose
 
 BROWSERS = ["chromium", "chromium-browser", "google-chrome"]
 DRAFTS, STEPS, OPENINGS, MOVES = 4, 40, 3, 40
+LONG_STORY = 250
 TYPED = " Then she walked home"
 KEYS = ["ArrowLeft", "ArrowLeft", "ArrowDown", "ArrowUp", "ArrowRight"]
 
@@ -115,6 +116,21 @@ def autocomplete(page: Page) -> list[float]:
     return [timed_key(page, key, fresh) for key in TYPED]
 
 
+def late_edit(admin: Caller, project: str) -> float:
+    """Seconds to change the last letter of a long story that has been edited near its start."""
+    steps = [" " + " ".join(prose(step, 2).split()[-6:]) for step in range(LONG_STORY)]
+    chain = "".join(f'{{"text": {json.dumps(text)}, "meta": {{"source": "AI"}}, "children": [' for text in steps)
+    story = '{"text": "Go", "children": [' + chain + "]}" * (LONG_STORY + 1)
+    answer = admin.client.post(f"curation/projects/{project}/imports", files={"files": ("long.json", story)})
+    tree = f"curation/trees/{answer.raise_for_status().json()['trees'][0]['id']}"
+    node, length = admin.call("GET", tree)["nodes"][-1]["id"], len("Go" + "".join(steps))
+    early = [{"node": node, "start": 0, "end": 3}, "x", {"node": node, "start": 4, "end": length}]
+    node = admin.call("POST", f"{tree}/edits", node=node, pieces=early)["node"]
+    start = time.perf_counter()
+    admin.call("POST", f"{tree}/edits", node=node, pieces=[{"node": node, "start": 0, "end": length - 1}, "x"])
+    return time.perf_counter() - start
+
+
 def measure(options: Namespace) -> list[Figure]:
     chromium = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, BROWSERS)))
     with fresh_install() as admin, sync_playwright() as playwright:
@@ -127,6 +143,7 @@ def measure(options: Namespace) -> list[Figure]:
         upload(admin, project, loom_file(200))
         small = costs(admin, project, page, options.nodes)
         keystrokes = autocomplete(page)
+        edit_s = late_edit(admin, project)
         large = costs(admin, project, page, 10 * options.nodes)
     growth = max(big / little for big, little in zip(astuple(large), astuple(small), strict=True))
     return [
@@ -134,6 +151,7 @@ def measure(options: Namespace) -> list[Figure]:
         Figure("navigate_ms", small.navigate_ms, "arrow key to painted text, 95th percentile", at_most=50),
         Figure("autocomplete_ms", median(keystrokes), "keystroke to painted suggestions, median", at_most=150),
         Figure("import_s", small.import_s, "upload to selection bits", at_most=5),
+        Figure("late_edit_s", edit_s, f"the last letter of {LONG_STORY} steps, after an early edit", at_most=1),
         Figure("growth_10x", growth, "the worst of the next three over its cost above", at_most=12),
         *(Figure(f"large_{name}", value, f"{10 * options.nodes:,} nodes") for name, value in vars(large).items()),
     ]

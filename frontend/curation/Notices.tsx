@@ -27,7 +27,7 @@ export function Notices({ loom, actions }: Props) {
         <p key={`${each.node} ${index}`} class="notice row" role="status">
           <span class="grow">
             You have an unsaved edit{each.node !== loom.nodeId.value && " at another step"}:{" "}
-            {excerpt(typedWords(each), EXCERPT) || "words moved or deleted"}
+            {typedWords(each).trim() ? `“${excerpt(typedWords(each), EXCERPT)}”` : "words moved or deleted"}
           </span>
           <button type="button" onClick={() => actions.reopen(each)}>
             Go to it

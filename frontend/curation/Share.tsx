@@ -64,7 +64,7 @@ function Pieces({ loom, node }: { loom: Loom; node: number }) {
     <div class="stack">
       {loom.editable.value && <Publish loom={loom} node={node} onPublished={reload} />}
       {problem}
-      {pieces.map(({ id, title, headline, offered, url }) => (
+      {pieces.map(({ id, title, headline, offered, hidden, url, link }) => (
         <div key={id} class="card stack">
           <div class="row">
             <span class="grow">
@@ -76,8 +76,12 @@ function Pieces({ loom, node }: { loom: Loom; node: number }) {
               </button>
             )}
           </div>
-          <Copy value={location.origin + url} label="Public link" />
-          {loom.owner.value && loom.editable.value && (
+          {hidden ? (
+            <p class="notice">The admin has hidden this piece. Only this project's members can open it.</p>
+          ) : (
+            <Copy value={link} label="Public link" />
+          )}
+          {!hidden && loom.owner.value && loom.editable.value && (
             <label class="choice">
               <input type="checkbox" checked={offered} onChange={() => offer(id, !offered)} />
               Offer it to the home page's gallery

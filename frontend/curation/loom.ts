@@ -3,7 +3,7 @@ import { batch, computed, effect, signal } from "@preact/signals";
 import { ApiError, api, messageOf } from "../shared/api";
 import { isOpen, type Job } from "../shared/Job";
 import { follow, refreshOn } from "../shared/live";
-import type { Schema } from "../shared/schema";
+import type { Events, Schema } from "../shared/schema";
 import { stored } from "./stored";
 import { Tree } from "./tree";
 import type { Changed, Label, Node, Position, Settings, Tool } from "./types";
@@ -227,7 +227,7 @@ export class Loom {
   }
 
   /** People who stand together move together, unless one of them is in the middle of something. */
-  private seeMove({ by, node, following }: Schema<"curation.CursorMoved">): void {
+  private seeMove({ by, node, following }: Events["tree"]["cursor"]): void {
     const together = by !== this.me && this.cursors.value[by] === this.nodeId.value;
     const writing = this.unsaved.any.value || this.point.value !== null || getSelection()?.type === "Range";
     this.cursors.value = { ...this.cursors.value, [by]: node };

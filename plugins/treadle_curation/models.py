@@ -19,7 +19,7 @@ class Tree(ProjectItem):
     frozen = models.BooleanField(default=False)
     """Whether the prompt is fixed, as it is from the first draw on."""
     keeper = models.CharField(max_length=100, blank=True)
-    """The key of the `AccessPolicy` that decides access in place of the project's roles."""
+    """For a borrowed tree, the key of the `AccessPolicy` that applies in place of the project's roles."""
     revision = models.IntegerField(default=0)
     """Rises with every change, so that pages can tell newer from older."""
     changed_at = models.DateTimeField(auto_now_add=True)
@@ -111,25 +111,26 @@ class Node(models.Model):
     """Spaces typed after the text, which wait for more typed text."""
     tokens = models.IntegerField(default=0)
     unpaid = models.FloatField(default=0)
+    """Its surprisal, less what sampling paid for. It can be negative."""
     doubtful = models.FloatField(default=0)
     """What its text of unknown origin would cost if it was typed."""
     runs = models.JSONField(null=True)
     """Its text as [origin, characters], unless all of it is of its kind."""
     carried = models.JSONField(null=True)
-    """The choices that its spans bring along."""
+    """The choices of the nodes that its text came from, by an edit, a split or a merge."""
     pricers = models.JSONField(null=True)
     """The names of the models that priced it."""
     priced = models.BooleanField(default=True)
-    """A prompt and imported text wait for a model until they are first needed."""
+    """False for a prompt or imported text until a model first needs its tokens."""
     original = models.TextField(blank=True)
     """Until it is priced, the draft that an imported node was edited from."""
 
     place = models.CharField(max_length=24)
     fingerprint = models.CharField(max_length=24, blank=True)
     end = models.CharField(max_length=24, blank=True)
-    """The place after it."""
+    """Where it begins, what identifies its text, and where it ends. See `science.places`."""
     is_rest = models.BooleanField(default=False)
-    """It is the rest of its parent, from which it was split."""
+    """Whether it is the second half of a split, with its parent as the first."""
 
     continued = models.BooleanField(default=False)
     satisfactory = models.BooleanField(default=False)
@@ -209,6 +210,9 @@ class Piece(models.Model):
     """The satisfactory branches as [index of the parent, stretches], if they are shared."""
     offered = models.BooleanField(default=False)
     """An owner offers it to the home page's gallery."""
+
+    hidden = False
+    """Whether the admin has hidden it. `pieces_of` sets this."""
 
     def get_absolute_url(self) -> str:
         return reverse("curation:piece", args=[self.pk])

@@ -145,7 +145,7 @@ def test_typed_text_survives_a_refusal_a_reload_and_an_undo(page, loom):
     page.keyboard.press("t")
     page.keyboard.insert_text("x " * 10_001)
     page.keyboard.press("Enter")
-    expect(page.get_by_role("alert")).to_contain_text("at most 20000 characters")
+    expect(page.get_by_role("alert")).to_contain_text("at most 20,000 characters")
     expect(page.locator(".pending").last).to_contain_text("x x x")
     page.keyboard.press("Control+z")
     page.keyboard.type(" kept")

@@ -104,7 +104,7 @@ def test_an_edit_survives_a_merge_a_closed_tab_and_discard(page, loom):
     button(page, "Undo").click()
     expect(page.locator(".reading")).to_have_text(edited)
     page.keyboard.press("ArrowLeft")
-    expect(page.get_by_text("You have an unsaved edit at another step: 6")).to_be_visible()
+    expect(page.get_by_text("You have an unsaved edit at another step: “6”")).to_be_visible()
     inspect(page, "loom-unsaved")
     button(page, "Go to it").click()
     button(page, "Save").click()

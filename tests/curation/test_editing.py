@@ -7,7 +7,7 @@ from tests.curation.conftest import Loom
 from tests.engine import reference
 from treadle_curation.science.reader import Reader
 from treadle_curation.science.spans import Span, text_of
-from treadle_curation.science.versions import Passage, Source, assemble, landings
+from treadle_curation.science.versions import Passage, Source, assemble, step_offsets
 
 FIGURES = ["tokens", "selection_bits", "satisficing_bits", "intervention_bits", "total_bits", "most_bits"]
 
@@ -73,7 +73,7 @@ def test_a_new_version_keeps_the_steps_their_prices_and_their_chapters(loom):
     ids=["substituted", "first word replaced", "deleted", "moved"],
 )
 def test_where_steps_land_in_a_new_version(pieces, expected):
-    assert list(landings([range(10, 20), range(20, 30), range(30, 40)], 10, pieces)) == expected
+    assert list(step_offsets([range(10, 20), range(20, 30), range(30, 40)], 10, pieces)) == expected
 
 
 def test_swapping_a_word_on_a_real_model_reprices_the_rest(owner, project, smollm):

@@ -100,7 +100,7 @@ def test_loomsidian_plain_text_and_bare_nodes():
         ({"text": "a", "children": [3]}, "not an object with text"),
         ({"nodes": {"a": {"text": "", "parentId": "a"}}}, "their own ancestors"),
         ({"format": "treadle-tree", "version": 2}, "reads version 1"),
-        ({"format": "treadle-tree", "version": 1, "title": "", "nodes": [{"id": 0}]}, "nodes.0.parent"),
+        ({"format": "treadle-tree", "version": 1, "title": "", "nodes": [{"id": 0}]}, "Nodes, item 1, parent"),
     ],
     ids=range(9),
 )
@@ -184,3 +184,8 @@ def test_loom_json_defines_its_own_tags_in_full_and_none_of_looms(loom):
     assert "bookmark" in exported["root"]["children"][0]["tags"]
     keys = {"name", "scope", "hide", "show_only", "toggle_key", "icon"}
     assert {name: set(tag) for name, tag in exported["tags"].items()} == {"satisfactory": keys, "sea": keys}
+
+
+def test_a_file_of_millions_of_lists_is_refused_before_it_is_parsed():
+    with pytest.raises(Refused, match="5,000,000 lists and objects"):
+        read(b"[" + b"[[]]," * 2_500_000)

@@ -2,11 +2,13 @@ import io
 from xml.etree import ElementTree
 
 import pytest
+from django.urls import reverse
 from PIL import Image
 
 from tests.curation.conftest import Loom
 from tests.curation.files import node
 from tests.curation.test_editing import longest
+from treadle.demos.models import Hidden
 from treadle_curation.models import Piece
 from treadle_curation.pieces.publication import offered_pieces
 
@@ -131,3 +133,15 @@ def test_words_that_were_edited_out_stay_out_unless_asked_for(owner, project, ho
     assert secret not in str(list(Piece.objects.values("stretches", "choices", "multiverse")))
     assert preview["passed_over"] == preview["branches"] == ([] if secret == "Bo" else [" slept"])
     assert secret in "".join(loom.post("previews", node=last, multiverse=True, earlier_versions=True)["branches"])
+
+
+def test_a_piece_that_the_admin_hid_cannot_be_published_again(loom, owner, project):
+    piece = loom.post("pieces", node=loom.root, title="Low tide")
+    assert "Low tide" in owner.page(reverse("publications", args=[project.pk]))
+    Hidden.objects.create(pk=piece["id"])
+    assert [each["hidden"] for each in owner.get(f"{loom.path}/pieces")] == [True]
+    assert "admin has hidden" in loom.post("pieces", 403, node=loom.root)["detail"]
+    owner.delete(f"{loom.path}/pieces/{piece['id']}")
+    loom.post("pieces", 403, node=loom.root)
+    Hidden.objects.all().delete()
+    loom.post("pieces", node=loom.root)

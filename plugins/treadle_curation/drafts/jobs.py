@@ -12,9 +12,9 @@ from treadle.sdk.projects import record_usage
 from treadle_curation.access import tree_topic
 from treadle_curation.labels.readers import priced_path_to, reader_of
 from treadle_curation.models import Cursor, Draw, Node, Tree
-from treadle_curation.science.reader import ALTERNATIVES, Priced, compact, steered
+from treadle_curation.science.reader import ALTERNATIVES, Priced, compact, draw_context
 from treadle_curation.science.spans import Span
-from treadle_curation.trees.changes import changing, settle
+from treadle_curation.trees.changes import changing, finish_text
 from treadle_curation.trees.paths import spans_of
 
 FEWEST_TOKENS = 4
@@ -32,7 +32,7 @@ def _stream_drafts(run: Run) -> None:
     boundary = cast(language.Boundary, draw.boundary)
     first = min(draw.drafts.values_list("id", flat=True))
     request = language.Draw(
-        context=steered(reader, before, draw.note, draw.max_tokens),
+        context=draw_context(reader, before, draw.note, draw.max_tokens),
         seeds=[f"{draw.seed}:{node.pk - first}".encode() for node in drafts],
         stop=language.Stop(
             draw.max_tokens, tuple(draw.stop_strings), boundary, min_tokens=FEWEST_TOKENS, doubt=draw.doubt
@@ -83,7 +83,7 @@ def _store(run: Run, draw: Draw, grown: dict[int, Priced], finishes: dict[int, s
             node.priced = not draw.note or node.pk in finishes
             if node.pk in finishes:
                 node.finish = finishes[node.pk]
-                settle(node)
+                finish_text(node)
             change.save(node)
         if finishes:
             _record_if_over(draw, run.job)
@@ -102,7 +102,7 @@ def _abandon(job: Job) -> None:
                     node.delete()
                 else:
                     node.finish = "cancelled"
-                    settle(node)
+                    finish_text(node)
                     change.save(node)
             if drafts:
                 _record_if_over(draw, job)

@@ -1,4 +1,4 @@
-"""Enforced satisficing: the writer says which drafts would do, and the server picks."""
+"""The server's picks: the writer says which drafts would do, and one of them is drawn at random."""
 
 import secrets
 from dataclasses import replace

@@ -12,7 +12,7 @@ from treadle_curation.nodes.splits import branch_at
 from treadle_curation.science.reader import Alternatives, Reader
 from treadle_curation.science.spans import Span, without_trailing_spaces
 from treadle_curation.science.steps import Charge
-from treadle_curation.trees.changes import Change, changing, settle
+from treadle_curation.trees.changes import Change, changing, finish_text
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def write(tree: Tree, user: User, node_id: int, at: int | None, priced: Quote, t
         parent = branch_at(change, node_id, at)
         node = Node(tree=tree, parent=parent, author=user, kind=Node.Kind.TYPED, place=parent.end)
         node.spans, node.trailing, node.alternatives = [priced.span], priced.trailing, priced.alternatives
-        settle(node)
+        finish_text(node)
         change.save(node)
         record_writing(node, tool, priced.span.model)
     return node, change

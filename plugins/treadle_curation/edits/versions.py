@@ -22,8 +22,8 @@ from treadle_curation.science import places
 from treadle_curation.science.reader import Priced, Reader
 from treadle_curation.science.spans import Span, Taken, carrying, cut_before, cuts
 from treadle_curation.science.steps import FullLabel, choices_of, label_path, taken_by
-from treadle_curation.science.versions import Passage, Source, assemble, landings
-from treadle_curation.trees.changes import Change, changing, settle
+from treadle_curation.science.versions import Passage, Source, assemble, step_offsets
+from treadle_curation.trees.changes import Change, changing, finish_text
 from treadle_curation.trees.paths import path_to, require_done, spans_of
 
 QUOTE_SECONDS = 300
@@ -68,19 +68,19 @@ def prepare(tree: Tree, reader: Reader, node_id: int, pieces: Sequence[Excerpt |
     passages = [each if isinstance(each, str) else Passage(sources[each.node], each.start, each.end) for each in pieces]
     version = assemble(before, passages, reader.tokenise)
     nodes = [[(node.pk, len(node.text)) for node in path] for path in (untouched, *paths.values())]
-    priced = _priced_once(tree, repr((reader.name, nodes, pieces)), lambda: reader.price(before, version.spans))
+    priced = _cached_price(tree, repr((reader.name, nodes, pieces)), lambda: reader.price(before, version.spans))
 
-    # No edit refunds a choice, even one whose text is gone.
+    # No edit refunds a choice. An empty span carries those whose text is gone.
     owed = [taken for node in old[len(untouched) :] for taken in choices_of(node)]
     owed += [taken for span in version.leftovers for taken in span.choices]
     if len(untouched) == len(old) or _appends(old, pieces):
         owed.append(Taken(old[-1].end, places.fingerprint(version.spans[-1].text if version.spans else ""), "typed"))
     carried = {taken for span in priced.spans for taken in span.choices}
-    debt = Span(
+    removed = Span(
         "typed", reader.name, [], [], choices=tuple(each for each in dict.fromkeys(owed) if each not in carried)
     )
     node = Node(tree=tree, kind=Node.Kind.EDITED, trailing=version.trailing, alternatives=priced.alternatives)
-    node.spans = ([debt] if debt.choices else []) + priced.spans
+    node.spans = ([removed] if removed.choices else []) + priced.spans
     return Edit(old, untouched, node, reader.name, _steps(old, len(untouched), pieces))
 
 
@@ -93,13 +93,13 @@ def store(tree: Tree, user: User, edit: Edit) -> tuple[Node, Change]:
             parent = split(change, root, 0) if root.text else root
         node = edit.node
         node.parent, node.place, node.author = parent, parent.end, user
-        settle(node)
+        finish_text(node)
         record_writing(node, "editing", edit.model)
         last = divide(change, node, edit.steps)
     return last, change
 
 
-def _priced_once(tree: Tree, question: str, price: Callable[[], Priced]) -> Priced:
+def _cached_price(tree: Tree, question: str, price: Callable[[], Priced]) -> Priced:
     """Keep the latest edit's prices in the cache, so that saving an edit that was just quoted needs no model."""
     key, asked = f"curation:edit:{tree.pk}", places.fingerprint(question)
     last_asked, priced = cache.get(key, ("", None))
@@ -123,7 +123,7 @@ def _steps(old: list[Node], untouched: int, pieces: Sequence[Excerpt | str]) -> 
         steps = [step for index, step in enumerate(steps) if index % stride == 0 or step[0].pk in chapters]
     first = sum(len(node.text) for node in old[:untouched])
     found: dict[int, str] = {}
-    for (node, _), at in zip(steps, landings([extent for _, extent in steps], first, kept), strict=True):
+    for (node, _), at in zip(steps, step_offsets([extent for _, extent in steps], first, kept), strict=True):
         if at is not None:
             found[at] = node.chapter or found.get(at, "")
     return found
@@ -202,5 +202,5 @@ def _source(reader: Reader, path: list[Node], start: int) -> Source:
     skipped = sum(end <= start for end in accumulate(len(node.text) for node in path))
     if any(span.foreign for spans in nodes[skipped:] for span in spans):
         before = [span for spans in nodes[:skipped] for span in spans]
-        nodes[skipped:] = [each.spans for each in reader.adopt(before, nodes[skipped:])]
+        nodes[skipped:] = [each.spans for each in reader.price_nodes(before, nodes[skipped:])]
     return Source(span for spans in nodes for span in spans)

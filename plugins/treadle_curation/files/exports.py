@@ -36,9 +36,14 @@ def export(tree: Tree, kind: Format, node_id: int | None) -> HttpResponse:
     if kind == "html":
         context = {"title": tree.title, "path": path, "headline": headline, "rows": rows}
         return download(render_to_string("curation/export.html", context), tree.title, "html", "text/html")
-    text = "".join((f"\n\n## {_inert(node.chapter)}\n\n" if node.chapter else "") + _inert(node.text) for node in path)
-    facts = "\n".join(f"- {name}: {_inert(value)}" for name, value in rows)
-    markdown = f"<!-- Treadle, version 1 -->\n# {_inert(tree.title)}\n\n{text}\n\n---\n\n**{headline}**\n\n{facts}\n"
+    text = "".join(
+        (f"\n\n## {_escape_markdown(node.chapter)}\n\n" if node.chapter else "") + _escape_markdown(node.text)
+        for node in path
+    )
+    facts = "\n".join(f"- {name}: {_escape_markdown(value)}" for name, value in rows)
+    markdown = (
+        f"<!-- Treadle, version 1 -->\n# {_escape_markdown(tree.title)}\n\n{text}\n\n---\n\n**{headline}**\n\n{facts}\n"
+    )
     return download(markdown, tree.title, "md", "text/markdown; charset=utf-8")
 
 
@@ -63,6 +68,6 @@ def document_of(tree: Tree, node_id: int | None) -> Document:
     return document
 
 
-def _inert(text: str) -> str:
+def _escape_markdown(text: str) -> str:
     """Text that Markdown shows as it is."""
     return _MARKUP.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", text)

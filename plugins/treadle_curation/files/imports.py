@@ -39,7 +39,7 @@ def store(project: Project, user: User, model: CatalogueModel, document: Documen
 
 
 def _insert(tree: Tree, records: Sequence[Record]) -> list[int]:
-    """In plain SQL, since `bulk_create` would hold the database for several times as long."""
+    """Insert the nodes and return their ids. `bulk_create` would hold the database for several times as long."""
     fields = [field for field in Node._meta.concrete_fields if not field.primary_key]
     quoted = connection.ops.quote_name
     table, columns = quoted(Node._meta.db_table), ", ".join(quoted(field.column or "") for field in fields)

@@ -1,4 +1,4 @@
-"""The essay's questions: do people select or intervene, how widely do they branch, and does experience change that?"""
+"""The admin's dashboard: whether people select or intervene, how widely they branch, and how that changes."""
 
 import numpy as np
 

@@ -1,3 +1,5 @@
+"""The loom's part in exporting a person's data and deleting their account."""
+
 from django.db.models import Q
 
 from treadle.sdk.people import User
@@ -5,8 +7,8 @@ from treadle.sdk.personal import PersonalData, Rows, in_own_projects, personal_d
 from treadle_curation.models import Comment, Node, Piece, Tree
 
 
-def _settled_or_readable(user: User) -> Q:
-    """Others can rewrite a prompt after its author has left."""
+def _still_theirs(user: User) -> Q:
+    """Leave out prompts in projects that the person has left, since others may have rewritten them."""
     return ~Q(kind=Node.Kind.PROMPT) | in_own_projects(user, "tree__project")
 
 
@@ -18,7 +20,7 @@ personal = personal_data.offer(
     PersonalData(
         [
             Rows(Tree, "created_by", ["project", "title"], in_own_projects),
-            Rows(Node, "author", ["tree", "parent", "kind", "text"], _settled_or_readable),
+            Rows(Node, "author", ["tree", "parent", "kind", "text"], _still_theirs),
             Rows(Comment, "author", ["tree", "node", "text"]),
             Rows(Piece, "published_by", ["title", "byline", "stretches", "label"]),
         ],

@@ -1,4 +1,4 @@
-"""The catalogue's models as readers of a tree, and pricing the nodes that wait for one."""
+"""Opening a catalogue model as a `Reader`, and pricing the nodes that have no prices yet."""
 
 from collections.abc import Callable
 from functools import cache

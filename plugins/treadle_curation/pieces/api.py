@@ -2,7 +2,6 @@
 
 from uuid import UUID
 
-from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from ninja import Router
 
@@ -18,8 +17,8 @@ router = Router()
 
 
 @router.get("/trees/{uuid:tree_id}/pieces", response=list[PieceOut])
-def list_pieces(request: Request, tree_id: UUID) -> QuerySet[Piece]:
-    return tree_for(request.user, tree_id).pieces.order_by("-published_at")
+def list_pieces(request: Request, tree_id: UUID) -> list[Piece]:
+    return publication.pieces_of(tree_for(request.user, tree_id))
 
 
 @router.post("/trees/{uuid:tree_id}/previews", response=PiecePreview)

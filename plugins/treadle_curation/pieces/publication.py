@@ -4,6 +4,7 @@ from dataclasses import fields
 
 from django.db import transaction
 
+from treadle.sdk.demos import hidden_among
 from treadle.sdk.errors import Refused
 from treadle.sdk.people import User
 from treadle.sdk.projects import log_activity, record_usage
@@ -39,6 +40,8 @@ def preview(tree: Tree, user: User, wanted: NewPiece) -> PiecePreview:
 def _compose(tree: Tree, user: User, wanted: NewPiece) -> tuple[Piece, list[Node]]:
     """The piece, and the nodes that it shares besides its path."""
     require_own(tree, "be published")
+    if hidden_among([*tree.pieces.values_list("id", flat=True), *tree.withdrawn_pieces]):
+        raise Refused("The admin has hidden a piece from this tree, so nothing more can be published from it.", 403)
     path = priced_path_to(tree, wanted.node)
     require_done(path[-1])
     if not any(node.text.strip() for node in path):
@@ -72,6 +75,10 @@ def publish(piece: Piece) -> Piece:
 def unpublish(piece: Piece, user: User) -> None:
     log_activity(piece.tree.project, user, f"unpublished “{piece.title}”")
     record_usage(user, "curation", "unpublish", project=piece.tree.project)
+    if hidden_among([piece.pk]):  # Or unpublishing it would be a way to publish it again.
+        tree = Tree.objects.select_for_update().get(pk=piece.tree_id)
+        tree.withdrawn_pieces.append(str(piece.pk))
+        tree.save(update_fields=["withdrawn_pieces"])
     piece.delete()
 
 
@@ -81,6 +88,15 @@ def offer(piece: Piece, user: User, offered: bool) -> Piece:
     piece.save(update_fields=["offered"])
     record_usage(user, "curation", "offer", project=piece.tree.project, amount=offered)
     return piece
+
+
+def pieces_of(tree: Tree) -> list[Piece]:
+    """Newest first, each with whether the admin has hidden it."""
+    pieces = list(tree.pieces.defer("choices", "multiverse").order_by("-published_at"))
+    hidden = hidden_among([piece.pk for piece in pieces])
+    for piece in pieces:
+        piece.hidden = piece.pk in hidden
+    return pieces
 
 
 def offered_pieces() -> list[Piece]:

@@ -1,9 +1,12 @@
 """What the API for pieces takes and gives."""
 
+from typing import Any
 from uuid import UUID
 
 from ninja import Field, Schema
 
+from treadle.sdk.links import shareable_url
+from treadle_curation.models import Piece
 from treadle_curation.schemas import NodeId
 
 
@@ -34,4 +37,10 @@ class PieceOut(Schema):
     title: str
     headline: str
     offered: bool
+    hidden: bool = Field(description="The admin has hidden it from the public")
     url: str = Field(alias="get_absolute_url")
+    link: str = Field(description="Its full address, as other people's devices can open it")
+
+    @staticmethod
+    def resolve_link(piece: Piece, context: dict[str, Any]) -> str:
+        return shareable_url(context["request"], piece.get_absolute_url())

@@ -10,6 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
 
+from treadle.sdk.links import shareable_url
 from treadle.sdk.people import limit_rate, public
 from treadle_curation.access import piece_for
 from treadle_curation.models import Piece
@@ -23,7 +24,7 @@ CARDS_PER_MINUTE = 60
 def _context(request: HttpRequest, piece: Piece) -> dict[str, Any]:
     return {
         "piece": piece,
-        "link": request.build_absolute_uri(piece.get_absolute_url()),
+        "link": shareable_url(request, piece.get_absolute_url()),
         "rows": label_text.rows(piece.label),
         "origins": {origin for origin, _ in piece.stretches},
     }

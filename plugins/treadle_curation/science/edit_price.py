@@ -1,4 +1,4 @@
-"""The price of one edit, asked of a model."""
+"""The price of a single edit outside any tree, for the `price` command."""
 
 from treadle.sdk.language import LanguageModel, Score
 from treadle_curation.science.bits import unpaid, writing

@@ -38,14 +38,14 @@ def price_path(reader: Reader, path: Sequence[Unpriced]) -> Iterator[dict[int, P
             before += node.spans
             index += 1
             continue
-        batch = [reader.retrace(before, node.original, node.text) if node.original else _spans(node)]
+        batch = [reader.edited_spans(before, node.original, node.text) if node.original else _spans(node)]
         size = len(node.text)
         while index + len(batch) < len(path) and size < BATCH_CHARACTERS:
             if (node := path[index + len(batch)]).priced or node.original:
                 break
             batch.append(_spans(node))
             size += len(node.text)
-        priced = reader.adopt(before, batch)
+        priced = reader.price_nodes(before, batch)
         yield dict(enumerate(priced, index))
         before += [span for each in priced for span in each.spans]
         index += len(batch)

@@ -1,4 +1,4 @@
-"""Names for places in a tree and for the options offered there.
+"""Hashes that identify places in a tree, and the options offered there.
 
 A place is named by the options taken to reach it, not by a node. So identical drafts lead to the same place, and
 splitting a node renames nothing.
@@ -15,11 +15,12 @@ START = _digest("")
 
 
 def fingerprint(text: str) -> str:
-    """Equal for identical options."""
+    """Identifies an option by its text, so identical drafts share one."""
     return _digest(text)
 
 
 def after(place: str, option: str) -> str:
+    """The place reached by taking the option with this fingerprint."""
     return _digest(place + option)
 
 

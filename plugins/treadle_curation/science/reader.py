@@ -1,4 +1,4 @@
-"""A path as a model reads it, and the prices of its tokens. One path can hold the tokens of several models."""
+"""Tokenising and pricing a path with a model. One path can hold the tokens of several models."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -21,6 +21,8 @@ def compact(alternatives: Sequence[Alternative]) -> list[tuple[int, str, float]]
 
 @dataclass(frozen=True)
 class Priced:
+    """Spans with their surprisals, and the alternatives to each of their tokens."""
+
     spans: list[Span]
     alternatives: Alternatives
 
@@ -59,7 +61,7 @@ class Reader:
                 others[index] = [compact(each) for each in scores.alternatives[cut]] or others[index]
         return Priced(priced, [token for span in others for token in span])
 
-    def adopt(self, before: Sequence[Span], nodes: Sequence[Sequence[Span]]) -> list[Priced]:
+    def price_nodes(self, before: Sequence[Span], nodes: Sequence[Sequence[Span]]) -> list[Priced]:
         """Price consecutive nodes. Text from a file is tokenised first, and is taken to be where it was drawn."""
         given = [span for node in nodes for span in node]
         whole = self.price(before, [self._own(span) for span in given])
@@ -70,9 +72,9 @@ class Reader:
             found.append(Priced(own, list(islice(alternatives, sum(len(span.ids) for span in own)))))
         return found
 
-    def retrace(self, before: Sequence[Span], original: str, text: str) -> list[Span]:
+    def edited_spans(self, before: Sequence[Span], original: str, text: str) -> list[Span]:
         """The spans of `text`, which someone made by editing the draft `original`."""
-        [draft] = self.adopt(before, [[untokenised("sampled", original)]])
+        [draft] = self.price_nodes(before, [[untokenised("sampled", original)]])
         version = assemble(before, differences(Source(draft.spans), text), self.tokenise)
         return version.spans + ([self.tokenise(version.trailing)] if version.trailing else [])
 
@@ -82,7 +84,7 @@ class Reader:
         return replace(self.tokenise(span.text, span.origin), choices=span.choices, lot=span.lot, start=span.start)
 
     def layout(self, spans: Sequence[Span]) -> tuple[list[int], list[str], list[int]]:
-        """The ids and their texts, and where each span starts among them. Others' tokens are read as plain text."""
+        """The ids, their texts, and where each span starts among them. Another model's spans are tokenised anew."""
         first = next((span for span in spans if span.text), None)
         opening = self.model.encode("a" if first and first.origin == "prompt" else "", opening=True)
         ids = [piece.id for piece in opening if not piece.text]  # The start token, where there is to be one.
@@ -98,8 +100,8 @@ class Reader:
         return ids, texts, starts
 
 
-def steered(reader: Reader, before: Sequence[Span], note: str, room: int) -> list[int]:
-    """The context of a draw. A note comes first, and the start of a long text gives way so that it stays in view."""
+def draw_context(reader: Reader, before: Sequence[Span], note: str, room: int) -> list[int]:
+    """The tokens that a draw continues. A note comes first, and a long text loses its start to make room for it."""
     if not note:
         return reader.context(before)
     opening = reader.context([reader.tokenise(f"{note}\n\n", "prompt")])
@@ -116,7 +118,7 @@ def untokenised(origin: Origin, text: str) -> Span:
 
 
 def _as_drawn(old: Span, new: Span) -> Span:
-    """Chance paid for text from a file, apart from whatever the file says that it did not."""
+    """Count text from a file as sampled where it stands, except for the bits that the file says were unpaid."""
     if not old.foreign or (old.origin == "typed" and not old.drawn):
         return new
     share = old.unpaid / max(1, len(new.bits))

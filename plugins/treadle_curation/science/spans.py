@@ -1,4 +1,4 @@
-"""Spans: runs of tokens that came about in one way."""
+"""Spans: runs of tokens that share one origin, such as sampled or typed."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
@@ -54,9 +54,9 @@ class Span:
     """The choices that it brings from the nodes that it was once part of."""
     lot: Name = field(default_factory=lambda: uuid4().hex[:16])
     start: Annotated[int, Field(ge=0, le=10**9)] = 0
-    """With `lot`, names its characters wherever they are copied, so that chance pays for each only once."""
+    """Its offset in the span named by `lot`. The two identify its characters, so that a second copy is noticed."""
     foreign: bool = False
-    """It came from a file, so its ids never reach a model."""
+    """Whether it came from a file. If so, its ids are not trusted and never reach a model."""
 
     @property
     def text(self) -> str:
@@ -83,7 +83,7 @@ def text_of(spans: Iterable[Span]) -> str:
 
 
 def summary(spans: Sequence[Span]) -> dict[str, Any]:
-    """What a node keeps beside its spans, so that pages and labels need not read them."""
+    """The totals that a node stores beside its spans, so that pages and labels need not read the spans."""
     grouped = groupby((span for span in spans if span.text), lambda span: span.origin)
     return {
         "text": text_of(spans),
@@ -97,6 +97,7 @@ def summary(spans: Sequence[Span]) -> dict[str, Any]:
 
 
 def carrying(spans: Iterable[Span], taken: Taken | None) -> list[Span]:
+    """The spans, each with `taken` among its choices."""
     return [
         replace(span, choices=(taken, *span.choices)) if taken and taken not in span.choices else span for span in spans
     ]
@@ -128,6 +129,6 @@ def partition(spans: Sequence[Span], starts: Sequence[int]) -> list[list[Span]]:
 
 
 def without_trailing_spaces(text: str) -> tuple[str, str]:
-    """Models put a space before a word, not after it, so trailing spaces wait for the next typed text."""
+    """The text and its trailing spaces, apart. Models put a space before a word, so those go to the next one."""
     body = text.rstrip(" ")
     return body, text[len(body) :]

@@ -45,6 +45,7 @@ class Shown:
             self.unknown[place][sample.fingerprint] += 1
 
     def choice(self, taken: Taken) -> Choice:
+        """How many options there were at the place of `taken`, and how many were accepted."""
         if taken.origin == "opening":
             return Choice()
         return Choice.among(self.samples[taken.place], taken.fingerprint, taken.origin != "sampled")
@@ -65,7 +66,7 @@ class Step:
     accepted: int
     satisfactory: int
     enforced: bool
-    """These four describe the node's own choice. Its bits also count the choices that it carries."""
+    """The four fields above are of the node's own choice. The bits below also count the choices that it carries."""
     selection_bits: float
     satisficing_bits: float
     intervention_bits: float
@@ -74,7 +75,7 @@ class Step:
 @dataclass(frozen=True)
 class FullLabel(Label):
     most_bits: float
-    """The total if all that is unknown counts against the text. Equal to `total_bits` where nothing is."""
+    """The highest total that text of unknown origin allows. Without such text, it equals `total_bits`."""
     choices: int
     """How many choices cost anything."""
     enforced_picks: int
@@ -133,7 +134,7 @@ def label_path(path: Sequence[Stretch], shown: Shown, estimate: Iterable[str] = 
         choices=choices,
         enforced_picks=sum(choice.enforced for choice in counted.values()),
         unpriced=sum(not node.priced for node in path),
-        lead=_lead(whole, most, choices, decisions),
+        lead=_lead_metric(whole, most, choices, decisions),
         estimate=list(estimate),
         generators=sorted(generators, key=repr),
         steps=steps,
@@ -173,7 +174,7 @@ class Tally:
         return Charge(after.selection_bits, intervention, after.selection_bits + intervention)
 
 
-def _lead(whole: Label, most: float, choices: int, decisions: int) -> str:
+def _lead_metric(whole: Label, most: float, choices: int, decisions: int) -> str:
     if most != whole.total_bits:
         return "total_bits"
     if choices == 1 and not whole.intervention_bits:

@@ -28,7 +28,7 @@ class Source:
         return offset + max(end for _, end in cuts([self.spans[index]]) if offset + end <= character)
 
     def cut(self, start: int, end: int) -> Iterator[Span | str]:
-        """Whole tokens as they were, and parts of tokens as text. Empty spans keep the choices of such parts."""
+        """A range of characters, with whole tokens as spans and broken tokens as plain text."""
         for index in range(bisect_right(self._starts, start) - 1, bisect_right(self._starts, end - 1)):
             span, offset = self.spans[index], self._starts[index]
             low, high = max(start, offset), min(end, self._starts[index + 1])
@@ -49,7 +49,7 @@ class Version:
     spans: list[Span]
     trailing: str
     leftovers: list[Span]
-    """Empty spans, of which only parts of tokens were used."""
+    """Empty spans that keep the choices of passages shorter than a token."""
 
 
 def assemble(before: Sequence[Span], pieces: Iterable[Passage | str], tokenise: Callable[[str], Span]) -> Version:
@@ -76,7 +76,7 @@ def assemble(before: Sequence[Span], pieces: Iterable[Passage | str], tokenise: 
                 spans += [tokenise(typed), part] if typed else [part]
                 typed = ""
     typed, trailing = without_trailing_spaces(typed)
-    return Version(list(_paid_once(before, spans + ([tokenise(typed)] if typed else []))), trailing, leftovers)
+    return Version(list(_retype_copies(before, spans + ([tokenise(typed)] if typed else []))), trailing, leftovers)
 
 
 def differences(source: Source, text: str) -> list[Passage | str]:
@@ -91,7 +91,7 @@ def differences(source: Source, text: str) -> list[Passage | str]:
     ]
 
 
-def landings(steps: Iterable[range], first: int, pieces: Sequence[range | int]) -> Iterator[int | None]:
+def step_offsets(steps: Iterable[range], first: int, pieces: Sequence[range | int]) -> Iterator[int | None]:
     """Where each step of an old text begins in a new one, or None if nothing is left of it.
 
     The new text takes the place of the old from `first` on. Its pieces are old characters, or lengths of other text.
@@ -113,8 +113,8 @@ def _overlap(a: range, b: range) -> bool:
     return max(a.start, b.start) < min(a.stop, b.stop)
 
 
-def _paid_once(before: Sequence[Span], spans: Sequence[Span]) -> Iterator[Span]:
-    """A second copy of anything is typed, and so is a piece of the prompt that is moved behind the model's text."""
+def _retype_copies(before: Sequence[Span], spans: Sequence[Span]) -> Iterator[Span]:
+    """Mark as typed any second copy of a passage, and any prompt text that was moved behind the model's text."""
     used: defaultdict[str, set[int]] = defaultdict(set)
     begun = False
     for index, span in enumerate([*before, *spans]):

@@ -103,7 +103,7 @@ def changing(tree: Tree) -> Iterator[Change]:
         tree_topic.publish(tree.pk, "change", change.describe())
 
 
-def settle(node: Node) -> None:
+def finish_text(node: Node) -> None:
     """Mark a node as done, and work out its fingerprint and the place after it from its final text."""
     node.state = Node.State.DONE
     node.fingerprint = places.fingerprint(node.text)

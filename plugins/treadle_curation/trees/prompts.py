@@ -6,7 +6,7 @@ from treadle.sdk.projects import record_usage
 from treadle.sdk.text import MAX_TEXT
 from treadle_curation.models import Node, Tree
 from treadle_curation.science.spans import without_trailing_spaces
-from treadle_curation.trees.changes import Change, changing, settle
+from treadle_curation.trees.changes import Change, changing, finish_text
 
 MOST_EARLIER_PROMPTS = 20
 PROMPT_FROZEN = "Someone has drawn since, which fixed the prompt. Your text was not added; send it again to pay for it."
@@ -40,4 +40,4 @@ def set_prompt(root: Node, text: str) -> None:
         raise Refused(f"The prompt would have {len(text):,} characters, and the limit is {MAX_TEXT:,}.")
     root.stored_spans, root.priced = [], False
     root.text, root.trailing = without_trailing_spaces(text)
-    settle(root)
+    finish_text(root)

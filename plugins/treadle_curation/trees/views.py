@@ -1,3 +1,5 @@
+"""The list of a project's trees, and the page of one tree."""
+
 from uuid import UUID
 
 from django.http import HttpResponse

@@ -1,4 +1,4 @@
-"""Telling what a file is, and reading it."""
+"""Recognising the format of each uploaded file, and reading its trees."""
 
 import gc
 import json
@@ -16,12 +16,14 @@ from treadle_curation.science.spans import without_trailing_spaces
 
 MOST_TREES = 200
 DEEPEST = 20_000
+MOST_CONTAINERS = 5_000_000
+"""JSON lists and objects in one file. More would not fit in the memory that reading may take."""
 _FRAMES_PER_NODE = 4
 
 
 @contextmanager
-def _uncollected() -> Iterator[None]:
-    """A large tree is a million objects with no cycles, and looking for some takes two fifths of the time."""
+def _without_garbage_collection() -> Iterator[None]:
+    """A large tree is a million objects with no cycles, and the collector would take two fifths of the time."""
     gc.disable()
     try:
         yield
@@ -29,7 +31,7 @@ def _uncollected() -> Iterator[None]:
         gc.enable()
 
 
-@_uncollected()
+@_without_garbage_collection()
 def read_files(files: Sequence[tuple[str, bytes]]) -> list[Document]:
     """The trees in named files. Loom's side files of responses serve every Loom tree that comes with them."""
     contents = [(name, _parsed(name, content)) for name, content in files]
@@ -74,6 +76,8 @@ def _parsed(name: str, content: bytes) -> Any:
         raise Refused(f"{name} is empty.")
     suffix = PurePath(name).suffix.lower()
     if suffix == ".json" or text.lstrip().startswith(("{", "[")):
+        if text.count("{") + text.count("[") > MOST_CONTAINERS:
+            raise Refused(f"{name} has over {MOST_CONTAINERS:,} lists and objects. Export a smaller part of it.", 413)
         try:
             return _json(text)
         except RecursionError:

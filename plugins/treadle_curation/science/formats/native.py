@@ -1,4 +1,4 @@
-"""Treadle's own format, which loses nothing. It is flat, so a path of any depth fits."""
+"""Treadle's own format for trees. It keeps everything, and lists nodes flat so that a path of any depth fits."""
 
 import json
 from dataclasses import dataclass, field, replace
@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, TypeAdapter, ValidationError
 
-from treadle.sdk.errors import Refused
+from treadle.sdk.errors import Refused, explain_errors
 from treadle.sdk.text import checked
 from treadle_curation.science.formats.records import MOST_NODES, Document, Record
 from treadle_curation.science.spans import text_of
@@ -41,12 +41,11 @@ def read(data: dict[str, Any]) -> Document:
     try:
         file = _FILE.validate_python(data)
     except ValidationError as error:
-        first = error.errors()[0]
-        raise Refused(f"{'.'.join(map(str, first['loc']))}: {first['msg']}.") from None
+        raise Refused(explain_errors(error.errors()[:1], whole="The file")) from None
     _require_storable(data)
     document = Document(file.title, "Treadle", file.nodes, estimate=list(dict.fromkeys([ESTIMATE, *file.estimate])))
     for index, record in enumerate(file.nodes):
-        _require_sound(record, index)
+        _require_consistent(record, index)
         document.names[str(index)] = index
         record.spans = [replace(span, foreign=True) for span in record.spans]
         record.priced &= bool(record.spans) or not record.text
@@ -67,7 +66,7 @@ def _require_storable(data: Any) -> None:
     checked(text.replace("\\u0000", "\x00"))
 
 
-def _require_sound(record: Record, index: int) -> None:
+def _require_consistent(record: Record, index: int) -> None:
     in_order = record.parent is None if index == 0 else record.parent is not None and 0 <= record.parent < index
     if record.id != index or not in_order or (index == 0 and record.kind != "prompt"):
         raise Refused(f"nodes.{index}: ids must count from the prompt at 0, with parents before their children.")

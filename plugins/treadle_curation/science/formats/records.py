@@ -1,4 +1,4 @@
-"""A tree outside the database."""
+"""A tree as plain records, between a file and the database."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -45,7 +45,7 @@ class Comment(TypedDict):
 
 @dataclass
 class Record:
-    """A node. The fields are those of the database's, which explains them."""
+    """A node. `models.Node` explains the fields."""
 
     id: int
     parent: int | None
@@ -89,7 +89,7 @@ class Document:
     findings: Counter[str] = field(default_factory=Counter)
 
     def add(self, parent: int | None, origin: Origin, text: str, name: str = "", drawn_as: str = "") -> Record:
-        """Add a node of a file that knows nothing of places. Whatever precedes the first sampled node is prompt."""
+        """Add a node from another program's file. Whatever precedes the first sampled node is prompt."""
         if len(self.records) >= MOST_NODES:
             raise Refused(f"The file has more than the limit of {MOST_NODES:,} nodes.")
         if len(text) > MAX_TEXT:
@@ -138,7 +138,7 @@ class Document:
 
 
 def members(value: Any) -> dict[str, Any]:
-    """Files hold null, or worse, where an object belongs."""
+    """The value if it is a JSON object, or else an empty one. Files often hold null there."""
     return value if isinstance(value, dict) else {}
 
 
