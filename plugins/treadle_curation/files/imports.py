@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 from django.db import connection, transaction
@@ -12,10 +13,13 @@ from treadle.sdk.catalogue import CatalogueModel
 from treadle.sdk.people import User
 from treadle.sdk.projects import Project, log_activity, record_usage
 from treadle_curation.models import Comment, Cursor, Node, Tree
-from treadle_curation.science.formats.records import Document, Record
+from treadle_curation.science.formats.records import Document, Record, without_garbage_collection
+
+ROWS_PER_INSERT = 500
 
 
 @transaction.atomic
+@without_garbage_collection()
 def store(project: Project, user: User, model: CatalogueModel, document: Document) -> Tree:
     tree = Tree.objects.create(
         project=project,
@@ -44,10 +48,10 @@ def _insert(tree: Tree, records: Sequence[Record]) -> list[int]:
     quoted = connection.ops.quote_name
     table, columns = quoted(Node._meta.db_table), ", ".join(quoted(field.column or "") for field in fields)
     with connection.cursor() as cursor:
-        cursor.executemany(
-            f"INSERT INTO {table} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})",
-            list(_rows(tree, records, fields)),
-        )
+        insert = f"INSERT INTO {table} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})"
+        rows = _rows(tree, records, fields)
+        while batch := list(islice(rows, ROWS_PER_INSERT)):
+            cursor.executemany(insert, batch)
         ids = list(tree.nodes.order_by("id").values_list("id", flat=True))
         links = [(ids[each.parent], ids[each.id]) for each in records if each.parent is not None]
         cursor.executemany(f"UPDATE {table} SET parent_id = %s WHERE id = %s", links)

@@ -1,17 +1,15 @@
 """Recognising the format of each uploaded file, and reading its trees."""
 
-import gc
 import json
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from json.scanner import py_make_scanner  # type: ignore[attr-defined]
 from pathlib import PurePath
 from typing import Any
 
 from treadle.sdk.errors import Refused
 from treadle_curation.science.formats import loom, loomsidian, native
-from treadle_curation.science.formats.records import MOST_NODES, Document, members
+from treadle_curation.science.formats.records import MOST_NODES, Document, members, without_garbage_collection
 from treadle_curation.science.spans import without_trailing_spaces
 
 MOST_TREES = 200
@@ -21,17 +19,7 @@ MOST_CONTAINERS = 5_000_000
 _FRAMES_PER_NODE = 4
 
 
-@contextmanager
-def _without_garbage_collection() -> Iterator[None]:
-    """A large tree is a million objects with no cycles, and the collector would take two fifths of the time."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
-
-
-@_without_garbage_collection()
+@without_garbage_collection()
 def read_files(files: Sequence[tuple[str, bytes]]) -> list[Document]:
     """The trees in named files. Loom's side files of responses serve every Loom tree that comes with them."""
     contents = [(name, _parsed(name, content)) for name, content in files]

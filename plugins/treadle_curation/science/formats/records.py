@@ -1,7 +1,10 @@
 """A tree as plain records, between a file and the database."""
 
+import gc
+import pickle
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
@@ -18,10 +21,21 @@ MOST_NODES = 200_000
 MOST_TAGS = 20
 LONGEST_TAG = 40
 LONGEST_COMMENT = 2000
+RECORDS_PER_PICKLE = 500
 EARLIEST, LATEST = datetime(1970, 1, 1, tzinfo=UTC), datetime(9000, 1, 1, tzinfo=UTC)
 
 
 Tag = Annotated[str, Field(min_length=1, max_length=LONGEST_TAG)]
+
+
+@contextmanager
+def without_garbage_collection() -> Iterator[None]:
+    """A large tree is a million objects with no cycles, and the collector would take two fifths of the time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 class Settings(TypedDict):
@@ -87,6 +101,15 @@ class Document:
     estimate: list[str] = field(default_factory=list)
     """Why its labels are estimates."""
     findings: Counter[str] = field(default_factory=Counter)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Pickle the records in batches, on their way from the parser's process. One large pickle is twice as slow."""
+        starts = range(0, len(self.records), RECORDS_PER_PICKLE)
+        return vars(self) | {"records": [pickle.dumps(self.records[at : at + RECORDS_PER_PICKLE]) for at in starts]}
+
+    @without_garbage_collection()
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, records=[record for batch in state["records"] for record in pickle.loads(batch)])
 
     def add(self, parent: int | None, origin: Origin, text: str, name: str = "", drawn_as: str = "") -> Record:
         """Add a node from another program's file. Whatever precedes the first sampled node is prompt."""
