@@ -177,7 +177,7 @@ def restores_whole(install):
         assert install.new("open_round")["paused"]
         install.call("POST", f"{install.paths['open_round']}/resume")
         for entry in install.play_round_to_its_results()["entries"]:
-            assert "restored" in [link["record"]["kind"] for link in entry]
+            assert "restore" in [link["record"]["kind"] for link in entry]
 
 
 def test_its_backup_restores_into_sqlite(tmp_path):
