@@ -16,7 +16,7 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 from benchmarks.figures import Figure
 from benchmarks.support.drawing import TOKENS, Writer, draw_together, llama_draw, llama_servers
 from benchmarks.support.install import Caller, fresh_install, rss_mb
-from benchmarks.support.precision import floor_seconds, price_error_bits
+from benchmarks.support.precision import price_error_bits
 from benchmarks.support.prose import prose
 from tests.support.programs import find_llama_server
 from treadle.catalogue import stock
@@ -43,7 +43,7 @@ CASES = {
     "gpt2": Case("GPT-2", model="gpt2"),
     "360m": Case("SmolLM2-360M", model="SmolLM2-360M"),
 }
-OTHERS = ["generate", "floor", "error"]
+OTHERS = ["generate", "error"]
 _seeds = count(1)
 
 
@@ -63,10 +63,6 @@ def measure(options: Namespace) -> list[Figure]:
         project = admin.call("POST", "projects", name="Benchmark")["id"]
         for name in (name for name in CASES if name in options.only):
             figures += _case(name, admin, project, Path(folder), options)
-    if "floor" in options.only:
-        floor = floor_seconds(stock.LANGUAGE[0], rows=8, steps=TOKENS)
-        figures.append(Figure("floor_s", floor, "the main case's weight products alone"))
-        figures += [Figure("over_floor", each.value / floor, "times that") for each in figures if each.name == "draw_s"]
     if "error" in options.only:
         errors = {stock.short_name(weights): price_error_bits(weights) for weights in stock.LANGUAGE}
         worst = max(errors, key=errors.__getitem__)

@@ -1,14 +1,10 @@
 """How far the engine's prices are from plain transformers, and how fast its weights alone can be read."""
 
-import time
 from statistics import fmean
-from typing import Any
 
 import torch
 from transformers import AutoModelForCausalLM
 
-from treadle.backends.engine import engine
-from treadle.backends.engine.fused import FusedNetwork
 from treadle.sdk.language import Draw, LanguageModel, Score, Stop, Weights
 
 TEXT = (
@@ -40,21 +36,3 @@ def price_error_bits(weights: Weights) -> float:
         drawn += errors(ids, [token.id for token in draft], [token.bits for token in draft])
     model.unload()
     return max(fmean(found), fmean(drawn))
-
-
-@torch.inference_mode()
-def floor_seconds(weights: Weights, rows: int, steps: int) -> float:
-    """Only the engine's products with its weights."""
-    network: Any = engine.load(weights, 0).network
-    assert isinstance(network, FusedNetwork)
-    x = torch.randn(rows, network.embedding.shape[1])
-    inner = network.activate(network.layers[0].up(x))
-    times = []
-    for _ in range(3):
-        start = time.perf_counter()
-        for _ in range(steps):
-            for layer in network.layers:
-                layer.qkv(x), layer.out(x), layer.up(x), layer.down(inner)
-            network.head(x)
-        times.append(time.perf_counter() - start)
-    return min(times)

@@ -10,6 +10,7 @@ from urllib.parse import SplitResult, urlsplit
 import platformdirs
 
 LOOPBACK = ["localhost", "127.0.0.1", "[::1]"]
+CGROUP_MEMORY_LIMITS = [Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes")]
 
 
 def data_dir() -> Path:
@@ -65,8 +66,21 @@ def _one_of(name: str, default: str, *others: str) -> str:
 
 
 def model_memory_mb() -> int:
-    installed = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2**20
-    return _megabytes("TREADLE_MODEL_MEMORY_MB", installed // 2)
+    return _megabytes("TREADLE_MODEL_MEMORY_MB", _memory_bytes() // 2**20 // 2)
+
+
+def _memory_bytes() -> int:
+    """The machine's memory or, in a container, its limit."""
+    limits = [path.read_text().strip() for path in CGROUP_MEMORY_LIMITS if path.exists()]
+    return min([os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"), *map(int, filter(str.isdecimal, limits))])
+
+
+def network() -> str:
+    return _one_of("TREADLE_NETWORK", "auto", "general")
+
+
+def draws_ahead() -> bool:
+    return _one_of("TREADLE_DRAW_AHEAD", "on", "off") == "on"
 
 
 def cache_mb() -> int:

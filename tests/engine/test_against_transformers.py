@@ -71,7 +71,7 @@ def test_alternatives_are_the_likeliest_tokens_after_each_branch(model):
 
 
 def test_which_architectures_take_the_fast_path(model):
-    assert (model.facts().network == "plain") == (reference.model(model.weights).config.model_type == "gpt_neox")
+    assert (model.facts().network == "compiled") == (reference.model(model.weights).config.model_type != "gpt_neox")
 
 
 def test_a_prefix_is_read_once_for_all_drafts_and_reused_by_the_next_step(tmp_path):

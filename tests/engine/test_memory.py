@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.tiny_model import save_tiny_model
-from treadle.backends.engine.prefixes import PrefixCache
-from treadle.backends.engine.shelf import MB, Shelf
+from treadle.backends.engine.memory import MB
+from treadle.backends.engine.model_pool import ModelPool
+from treadle.backends.engine.prefix_cache import PrefixCache
 from treadle.sdk.errors import Refused
 from treadle.sdk.language import Weights
 from treadle.subprocesses.child import Child, Crashed
@@ -34,15 +35,15 @@ def test_the_cache_returns_what_was_written_stores_it_once_and_keeps_its_cap(tex
 
 def test_the_least_recently_used_model_makes_room(tmp_path):
     first, second, third = (save_tiny_model(tmp_path / name) for name in "abc")
-    shelf = Shelf(cap_bytes=25 * MB, cache_bytes=10 * MB)
+    pool = ModelPool(cap_bytes=25 * MB, cache_bytes=10 * MB)
     for weights in first, second, first, third:
-        with shelf.using(weights):
+        with pool.using(weights):
             pass
-    assert list(shelf.loaded) == [first, third]
+    assert list(pool.loaded) == [first, third]
 
 
 def test_a_model_over_the_cap_is_refused(tiny_weights):
-    with pytest.raises(Refused, match="TREADLE_MODEL_MEMORY_MB"), Shelf(MB, MB).using(tiny_weights):
+    with pytest.raises(Refused, match="TREADLE_MODEL_MEMORY_MB"), ModelPool(MB, MB).using(tiny_weights):
         pass
 
 
@@ -50,7 +51,7 @@ def test_a_broken_or_missing_folder_is_named_without_its_path(tmp_path):
     broken, missing = save_tiny_model(tmp_path / "broken"), Weights(str(tmp_path / "missing"))
     (tmp_path / "broken" / "config.json").write_text("{")
     for weights, message in (broken, "^broken could not be loaded"), (missing, "model missing is gone"):
-        with pytest.raises(Refused, match=message) as refusal, Shelf(99 * MB, MB).using(weights):
+        with pytest.raises(Refused, match=message) as refusal, ModelPool(99 * MB, MB).using(weights):
             pass
         assert str(tmp_path) not in str(refusal.value)
 

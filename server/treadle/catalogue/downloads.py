@@ -1,6 +1,7 @@
 """Fetching a model's files, with progress in the terminal and on the page."""
 
 import sys
+import threading
 from collections.abc import Callable
 
 from django.db import transaction
@@ -40,6 +41,8 @@ def _download(run: Run) -> None:
             shown = tenth
             print(message, file=sys.stderr)
 
+    if model.kind == CatalogueModel.Kind.LANGUAGE and model.is_local and not model.weights.on_disk():
+        threading.Thread(target=model.open().prepare, name="compile", daemon=True).start()
     fetch_model(model, report)
     run.report(None, f"Loading {model}")
     _load(model)

@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from treadle import config
 from treadle.backends.engine.files import Weights
 from treadle.backends.engine.requests import (
     Alternative,
     Draw,
     Facts,
     Growth,
+    Healing,
     Message,
     Peek,
     Piece,
@@ -58,6 +60,11 @@ class LanguageModel:
     def peek(self, request: Peek) -> list[tuple[Alternative, ...]]:
         return list(self._read([request])[0])
 
+    def healing(self, context: list[int]) -> Healing | None:
+        """How to draw after a context that seems to end inside a token, as "extraordin" does. Otherwise None."""
+        healing: Healing | None = _call("heal", self.weights, context, self.background)
+        return healing
+
     def _read(self, requests: Sequence[Score | Peek]) -> list[Any]:
         return list(model_process.call("read", self.weights, requests, self.background))
 
@@ -73,6 +80,18 @@ class LanguageModel:
             for growth in report:
                 drafts[growth.draft] += growth.tokens
         return drafts
+
+    def draw_ahead(self, *requests: Draw) -> None:
+        """Start these alternatives in idle time, so that a later `stream` of an equal request answers at once.
+
+        It does not wait. Nothing of a request that is never streamed is stored, counted or shown.
+        """
+        if config.draws_ahead():
+            _call("draw_ahead", self.weights, requests)
+
+    def prepare(self) -> None:
+        """Do the part of loading that needs none of the model's files."""
+        _call("prepare", self.weights)
 
     def unload(self) -> None:
         """On every worker."""

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass, replace
 from typing import Any
 
-from treadle.backends.engine.requests import Draw, Facts, Growth, Peek, Score, Token, merged
+from treadle.backends.engine.requests import Draw, Facts, Growth, Healing, Peek, Score, Token, merged
 from treadle.backends.engine.window import Window
 from treadle.backends.remote.endpoint import Endpoint
 from treadle.catalogue.handles import LanguageModel
@@ -23,6 +23,13 @@ class _Remote(LanguageModel):
 
     def facts(self) -> Facts:
         return Facts(self.window, parameters=0, chats=False, network=self.endpoint.protocol, device="remote")
+
+    def healing(self, context: list[int]) -> Healing | None:
+        """Healing takes the model's whole distribution, which a remote one does not give."""
+        return None
+
+    def draw_ahead(self, *requests: Draw) -> None:
+        """Nothing is drawn ahead on another's server, where it may cost money."""
 
     def unload(self) -> None:
         """Nothing of it is loaded here."""

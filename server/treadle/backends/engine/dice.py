@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 LUCKY = 2**26
 UNLUCKY_NOISE = 4.2
-"""More than the noise of any roll from LUCKY up."""
+"""A roll below LUCKY gives high noise. The noise of every other roll is less than this."""
 
 
 def noise(seed: bytes, position: int, size: int) -> NDArray[np.float32]:
@@ -20,7 +20,7 @@ def noise(seed: bytes, position: int, size: int) -> NDArray[np.float32]:
 
 
 def sample(row: NDArray[np.float32], seed: bytes, position: int) -> int:
-    """The argmax of `row` plus its noise, without the logarithms of options that cannot beat the likeliest."""
+    """The argmax of `row` plus `noise`. It computes the noise only of options that could beat the likeliest one."""
     rolls, top = _rolls(seed, position, len(row)), row.argmax(0, keepdims=True)
     bar = row[top] + _gumbel(rolls[top]) - UNLUCKY_NOISE
     rivals = np.flatnonzero((rolls < LUCKY) | (row >= bar))

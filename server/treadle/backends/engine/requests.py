@@ -9,10 +9,20 @@ Finish = Literal["length", "end", "stop"]
 
 @dataclass(frozen=True)
 class Sampler:
+    """How logits become probabilities. The order is: repetition penalty, temperature, top-k, top-p, min-p."""
+
     temperature: float = 1.0
     top_p: float = 1.0
     mask_end: bool = False
     """Give end-of-text no probability, so that the text cannot stop by itself."""
+    top_k: int = 0
+    """Keep only this many of the likeliest tokens. 0 keeps all."""
+    min_p: float = 0.0
+    """Drop tokens that are less than this many times as likely as the likeliest."""
+    repetition_penalty: float = 1.0
+    """Divide the logit of each recent token by this or, if it is negative, multiply it."""
+    repetition_window: int = 256
+    """How many tokens count as recent, in the context and the draft together."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +42,7 @@ class Stop:
 
 @dataclass(frozen=True)
 class Piece:
-    """A token and the whole characters that it completes, which may be none."""
+    """A token and the whole characters that it completes. A token that ends inside a character may have none."""
 
     id: int
     text: str
@@ -48,6 +58,8 @@ class Token(Piece):
     bits: float
     """Surprisal under the model itself: temperature 1, nothing truncated or masked."""
     alternatives: tuple[Alternative, ...] = ()
+    ban_bits: float = 0.0
+    """log2(1 / the probability that the draw's ban left here), under the model itself."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +73,24 @@ class Draw:
     alternatives: int = 0
     begun: list[list[int]] = field(default_factory=list)
     """To resume: the tokens that each draft already has. They are repeated, then continued."""
+    banned: tuple[str, ...] = ()
+    """Whole words or phrases, in any letter case, that no token may complete. The ban comes before the sampler."""
+    prefix: str = ""
+    """Draw each draft's first token from those whose text begins with this. See `Healing`."""
+
+
+@dataclass(frozen=True)
+class Healing:
+    """A context's last token looks like the start of a longer one.
+
+    Draw after the context without that token, with `Draw.prefix` set to `prefix`. Each draft's text then begins with
+    the prefix, and its first token's `bits` include these `bits`.
+    """
+
+    prefix: str
+    """The text of that last token."""
+    bits: float
+    """log2(1 / the probability of all the tokens that begin with the prefix)."""
 
 
 @dataclass(frozen=True)
@@ -130,5 +160,6 @@ class Facts:
     window: int
     parameters: int
     chats: bool
+    """Whether it is tuned for chat. A base model that ships a chat template is not."""
     network: str
     device: str

@@ -9,46 +9,76 @@ from numpy.typing import NDArray
 
 from treadle.backends.engine.requests import Alternative, Sampler
 from treadle.backends.engine.vocabulary import Vocabulary
-from treadle.text import storable
 
 BITS_PER_NAT = 1 / math.log(2)
 _BLOCK = 128
 
+Row = NDArray[np.float32]
+"""A logit or a log-probability for each token of the vocabulary."""
 
-def log_probabilities(logits: torch.Tensor, sampler: Sampler, end_tokens: Sequence[int]) -> NDArray[np.float32]:
+
+def log_softmax(logits: Row) -> Row:
+    return torch.from_numpy(logits).log_softmax(-1).numpy()
+
+
+def apply_sampler(logits: Row, sampler: Sampler, history: Sequence[int], end_tokens: Sequence[int]) -> Row:
+    """The logits that the sampler leaves, after the tokens of `history`. A token that it drops gets -inf."""
+    logits = logits.copy()
     if sampler.mask_end:
-        logits = logits.clone()
-        logits[:, end_tokens] = -math.inf
+        logits[list(end_tokens)] = -math.inf
+    if sampler.repetition_penalty != 1:
+        recent = list(set(history[max(0, len(history) - sampler.repetition_window) :]))
+        logits[recent] *= np.where(logits[recent] < 0, sampler.repetition_penalty, 1 / sampler.repetition_penalty)
     if sampler.temperature == 0:
-        logits = logits.masked_fill(logits < logits.amax(-1, keepdim=True), -math.inf)
-    elif sampler.temperature != 1:
-        logits = logits / sampler.temperature
+        return _at_least(logits, logits.max())
+    if sampler.temperature != 1:
+        logits /= np.float32(sampler.temperature)
+    if 0 < sampler.top_k < len(logits):
+        logits = _at_least(logits, np.partition(logits, -sampler.top_k)[-sampler.top_k])
     if sampler.top_p < 1:
-        ranked, order = logits.softmax(-1).sort(-1, descending=True)
-        outside = ranked.cumsum(-1) - ranked >= sampler.top_p
-        logits = logits.masked_fill(torch.empty_like(outside).scatter_(-1, order, outside), -math.inf)
-    return logits.log_softmax(-1).cpu().numpy()
+        ranked = np.sort(logits)[::-1]
+        running = np.exp(ranked - ranked[0]).cumsum(dtype=np.float64)
+        logits = _at_least(logits, ranked[running.searchsorted(sampler.top_p * running[-1])])
+    if sampler.min_p > 0:
+        logits = _at_least(logits, logits.max() + np.float32(math.log(min(1, sampler.min_p))))
+    return logits
+
+
+def _at_least(logits: Row, floor: np.float32) -> Row:
+    return np.where(logits >= floor, logits, np.float32(-math.inf))
+
+
+def keep_only(logits: Row, tokens: Sequence[int]) -> Row:
+    kept = np.full_like(logits, -math.inf)
+    kept[list(tokens)] = logits[list(tokens)]
+    return kept
+
+
+def bits_kept(before: Row, after: Row) -> float:
+    """log2(1 / the share of the probability that is left), where `after` is `before` with some tokens dropped."""
+    totals = torch.from_numpy(np.stack([before, after])).logsumexp(-1)
+    return max(0.0, float(totals[0] - totals[1]) * BITS_PER_NAT)
 
 
 def surprisal(log_probability: np.float32) -> float:
     return abs(float(log_probability)) * BITS_PER_NAT
 
 
-def likeliest(row: NDArray[np.float32], top: int, vocabulary: Vocabulary) -> tuple[Alternative, ...]:
+def likeliest(row: Row, top: int, vocabulary: Vocabulary) -> tuple[Alternative, ...]:
     if not top:
         return ()
-    # The top-th best of the blocks' maxima bounds the answer from below, which spares ranking the whole row.
+    # No answer is below the top-th highest of the blocks' maxima, so only the tokens above that need sorting.
     peaks = np.sort(np.maximum.reduceat(row, np.arange(0, len(row), _BLOCK)))
     candidates = np.flatnonzero(row >= peaks[-top] if top <= len(peaks) else row > -math.inf)
     best = candidates[np.argsort(-row[candidates], kind="stable")[:top]]
     return tuple(
-        Alternative(token, storable(vocabulary.decode([token])), surprisal(row[token]))
+        Alternative(token, vocabulary.text_of(token), surprisal(row[token]))
         for token in best.tolist()
         if row[token] > -math.inf
     )
 
 
-def moments(row: NDArray[np.float32]) -> tuple[float, float]:
+def moments(row: Row) -> tuple[float, float]:
     """The mean and variance of the surprisal of a token sampled from `row`, in bits."""
     possible = row[row > -math.inf]
     chances, bits = np.exp(possible), possible * -BITS_PER_NAT

@@ -1,46 +1,45 @@
-"""The model process. Each request is a function of this module, run on a thread that waits for the one stepper."""
+"""The model process. Each call is a function of this module. It runs on its own thread and waits for the scheduler."""
 
 import queue
 import threading
-import time
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 from transformers.utils import logging
 
 from treadle import config
 from treadle.backends.engine import tasks
-from treadle.backends.engine.batching import Batcher, Work
+from treadle.backends.engine.draw_ahead import DrawnAhead
 from treadle.backends.engine.engine import Engine
 from treadle.backends.engine.files import Weights
-from treadle.backends.engine.requests import Draw, Facts, Growth, Message, Peek, Piece, Score, merged
-from treadle.backends.engine.shelf import MB, Shelf
+from treadle.backends.engine.memory import MB
+from treadle.backends.engine.model_pool import ModelPool
+from treadle.backends.engine.requests import Draw, Facts, Growth, Healing, Message, Peek, Piece, Score
+from treadle.backends.engine.scheduler import Priority, Request, Scheduler
+from treadle.backends.engine.streams import DrawStream
 from treadle.backends.engine.vocabulary import open_vocabulary
 from treadle.errors import Refused
 from treadle.subprocesses.interrupts import take
 
-REPORT_SECONDS = 0.05
-
 logging.set_verbosity_error()
 logging.disable_progress_bar()
 
-_shelf = Shelf(config.model_memory_mb() * MB, config.cache_mb() * MB)
-_arrivals: queue.SimpleQueue[Work] = queue.SimpleQueue()
+_pool = ModelPool(config.model_memory_mb() * MB, config.cache_mb() * MB, compiled=config.network() == "auto")
+_scheduler = Scheduler(config.working_mb() * MB)
+_drawn_ahead = DrawnAhead()
+threading.Thread(target=_scheduler.run, name="scheduler", daemon=True).start()
 
 
-def _step_forever() -> None:
-    batcher = Batcher(working_bytes=config.working_mb() * MB)
-    while True:
-        while not batcher.work or not _arrivals.empty():
-            batcher.work.append(_arrivals.get())
-        batcher.step()
+def prepare(weights: Weights) -> None:
+    """Compile the CPU network now, so that the first model need not wait for it."""
+    from treadle.backends.engine.networks.compiled.network import compile_kernels
 
-
-threading.Thread(target=_step_forever, name="stepper", daemon=True).start()
+    compile_kernels()
 
 
 def facts(weights: Weights) -> Facts:
-    with _shelf.using(weights) as engine:
+    with _pool.using(weights) as engine:
         return engine.facts
 
 
@@ -57,45 +56,48 @@ def chat_context(weights: Weights, messages: list[Message]) -> list[int]:
 
 
 def read(weights: Weights, requests: Sequence[Score | Peek], background: bool) -> list[Any]:
-    with _shelf.using(weights) as engine:
-        jobs = [tasks.score(engine, each) if isinstance(each, Score) else tasks.peek(engine, each) for each in requests]
-        return list(_run(engine, [request.context for request in requests], jobs, background))
+    with _pool.using(weights) as engine:
+        for each in requests:
+            _check_tokens(engine, each.context, [each.tokens] if isinstance(each, Score) else each.branches)
+        work = [tasks.score(engine, each) if isinstance(each, Score) else tasks.peek(engine, each) for each in requests]
+        return _run(engine, work, background)
+
+
+def heal(weights: Weights, context: list[int], background: bool) -> Healing | None:
+    with _pool.using(weights) as engine:
+        _check_tokens(engine, context, [])
+        healing: Healing | None = _run(engine, [tasks.heal(engine, context)], background)[0]
+        return healing
 
 
 def draw(weights: Weights, request: Draw, background: bool) -> Iterator[list[Growth]]:
-    """The first tokens are reported at once, and the rest about every 50 ms."""
-    reports: queue.SimpleQueue[Any] = queue.SimpleQueue()
-    grown: list[Growth] = []
-    due = 0.0
-
-    def reporting(task: tasks.Task) -> tasks.Task:
-        nonlocal due
-        rows = next(task)
-        while True:
-            logits = yield rows
-            try:
-                rows = task.send(logits)
-            except StopIteration:
-                reports.put(merged(grown))
-                return
-            if grown and time.monotonic() >= due:
-                reports.put(merged(grown))
-                grown.clear()
-                due = time.monotonic() + REPORT_SECONDS
-
-    _require_context([request.context])
-    with _shelf.using(weights) as engine:
-        work = Work(engine, reporting(tasks.draw(engine, request, grown.append)), reports.put, reports.put, background)
-        _arrivals.put(work)
+    with _pool.using(weights) as engine:
+        _check_tokens(engine, request.context, request.begun)
+        if stream := _drawn_ahead.claim(engine, request):
+            stream.request.priority = _priority(background)
+        else:
+            stream = DrawStream(engine, request, _priority(background))
+            _scheduler.add(stream.request)
         try:
-            while (report := _next(reports)) is not None:
-                yield report
+            yield from stream
         finally:
-            work.cancelled = True
+            stream.request.cancelled = True
+
+
+def draw_ahead(weights: Weights, requests: Sequence[Draw]) -> None:
+    """It returns at once. It never loads a model, nor keeps one from being unloaded."""
+    if entry := _pool.loaded.get(weights):
+        for request in requests:
+            _check_tokens(entry.engine, request.context, request.begun)
+        streams = [DrawStream(entry.engine, each, Priority.IDLE) for each in requests if not any(each.begun)]
+        for stream in streams:
+            _scheduler.add(stream.request)
+        if streams:
+            _drawn_ahead.add(streams)
 
 
 def unload(weights: Weights) -> None:
-    _shelf.unload(weights)
+    _pool.unload(weights)
 
 
 def status() -> list[dict[str, Any]]:
@@ -107,29 +109,36 @@ def status() -> list[dict[str, Any]]:
             "tokens_read": entry.engine.tokens_read,
             "tokens_reused": entry.engine.tokens_reused,
         }
-        for weights, entry in list(_shelf.loaded.items())
+        for weights, entry in list(_pool.loaded.items())
     ]
 
 
-def _run(engine: Engine, contexts: list[list[int]], jobs: list[tasks.Task], background: bool) -> Iterator[Any]:
-    _require_context(contexts)
-    answers: list[queue.SimpleQueue[Any]] = [queue.SimpleQueue() for _ in jobs]
-    batch = [Work(engine, job, box.put, box.put, background) for job, box in zip(jobs, answers, strict=True)]
-    for work in batch:
-        _arrivals.put(work)
+def _priority(background: bool) -> Priority:
+    return Priority.BACKGROUND if background else Priority.INTERACTIVE
+
+
+def _run(engine: Engine, work: list[tasks.Task], background: bool) -> list[Any]:
+    answers: list[queue.SimpleQueue[Any]] = [queue.SimpleQueue() for _ in work]
+    requests = [Request(engine, task, box.put, _priority(background)) for task, box in zip(work, answers, strict=True)]
+    for request in requests:
+        _scheduler.add(request)
     try:
-        yield from map(_next, answers)
+        return [_result(box) for box in answers]
     finally:
-        for work in batch:
-            work.cancelled = True
+        for request in requests:
+            request.cancelled = True
 
 
-def _next(box: queue.SimpleQueue[Any]) -> Any:
-    if isinstance(item := take(box), Exception):
-        raise item
-    return item
+def _result(box: queue.SimpleQueue[Any]) -> Any:
+    if isinstance(result := take(box), Exception):
+        raise result
+    return result
 
 
-def _require_context(contexts: list[list[int]]) -> None:
-    if not all(contexts):
+def _check_tokens(engine: Engine, context: list[int], others: list[list[int]]) -> None:
+    """Compiled code would read outside its arrays for a token that the model does not have."""
+    if not context:
         raise Refused("A context cannot be empty. Encode the opening text with opening=True.")
+    tokens = list(chain(context, *others))
+    if min(tokens) < 0 or max(tokens) >= engine.vocabulary_size:
+        raise Refused("The text holds a token that this model does not have.")

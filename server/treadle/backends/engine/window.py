@@ -12,8 +12,8 @@ class Window:
     def start(self, position: int) -> int:
         """The first token seen by the token at `position`.
 
-        It depends on nothing else, so drawing and pricing agree. It moves by a quarter of the
-        window at a time, so the cache stays useful in between.
+        It depends only on the position, so drawing and pricing agree. It moves by a quarter of the
+        window at a time, so the prefix cache stays useful between moves.
         """
         stride = max(1, self.size // 4)
         return max(0, -((self.size - position) // stride) * stride)
