@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import httpx
@@ -34,6 +34,8 @@ class Writer:
     person: Caller
     tree: str
     root: int
+    drafts: list[int] = field(default_factory=list)
+    """Those of its last draw."""
 
     @classmethod
     def planting(cls, person: Caller, project: str, prompt: str, model: str) -> "Writer":
@@ -51,6 +53,7 @@ class Writer:
                 first = first or time.perf_counter()
             elif event["kind"] == "change":
                 done |= {node["id"]: node["tokens"] for node in event["data"]["nodes"] if node["finish"]}
+        self.drafts = list(done)
         return first, sum(done.values())
 
 
@@ -70,15 +73,16 @@ def draw_together(writers: Sequence[Writer], drafts: int) -> Timing:
 @contextmanager
 def llama_servers(
     program: Path, weights: Weights, folder: Path, slots: int, context: int
-) -> Iterator[list[httpx.Client]]:
+) -> Iterator[dict[str, httpx.Client]]:
     """One in F16 and one in Q8_0."""
     half, small = folder / "f16.gguf", folder / "q8.gguf"
-    if not half.exists():
+    if not small.exists():
+        folder.mkdir(parents=True, exist_ok=True)
         write_gguf(weights, half)
         subprocess.run([program.with_name("llama-quantize"), half, small, "Q8_0"], check=True, capture_output=True)
     options = ["-t", str(torch.get_num_threads()), "-np", str(slots), "-kvu", "-c", str(context)]
     with llama_cpp(str(program), half, *options) as one, llama_cpp(str(program), small, *options) as other:
-        yield [httpx.Client(base_url=address, timeout=300) for address in (one, other)]
+        yield {"F16": httpx.Client(base_url=one, timeout=300), "Q8_0": httpx.Client(base_url=other, timeout=300)}
 
 
 def llama_draw(server: httpx.Client, prompts: Sequence[list[int]], drafts: int) -> float:

@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import NamedTuple
 
 from treadle.sdk.errors import Refused
 from treadle.sdk.language import LanguageModel, Piece, Score
@@ -59,15 +61,41 @@ def verify(ledger: Ledger, model: LanguageModel, published: Published, margin: f
     if published.terms_hash and not (ledger.terms and ledger.terms.hash == published.terms_hash):
         raise Refused("The ledger's terms do not match the published hash.")
     check_agreement(ledger)
-    findings = Findings()
+    findings, spacings = Findings(), _spacings(model)
     for opened, links in zip(openings(ledger), ledger.entries, strict=True):
         if opened.commitment != promised:
             raise Refused(f"Entry {opened.entry}: the seed does not match the hash that it was opened under.")
-        _Replay(opened, Dice(ledger.seed, opened.entry), model, margin, findings).run(links)
+        replay = partial(_Replay, opened, Dice(ledger.seed, opened.entry), model, margin)
+        findings = _first_that_holds([replay(replace(findings), spacing) for spacing in spacings], links)
     found = round_head(links[-1].hash for links in ledger.entries)
     if found != ledger.head or (published.head and found != published.head):
         raise Refused(f"The chains lead to the head {found}, which is not the published one.")
     return findings
+
+
+class _Spacing(NamedTuple):
+    """Which texts get the leading space that a SentencePiece tokenizer adds."""
+
+    prompt: bool
+    typed: bool
+
+
+def _spacings(model: LanguageModel) -> list[_Spacing]:
+    """Only the prompt should get it. Entries written with release 0.1.0 gave it to both, or to neither."""
+    adds_space = " " in model.decode(model.ids("a", opening=True))
+    return [_Spacing(True, False), *([_Spacing(True, True), _Spacing(False, False)] if adds_space else [])]
+
+
+def _first_that_holds(replays: list["_Replay"], links: Sequence[Link]) -> Findings:
+    faults = []
+    for replay in replays:
+        try:
+            replay.run(links)
+        except Refused as fault:
+            faults.append(fault)
+        else:
+            return replay.findings
+    raise faults[0]
 
 
 @dataclass
@@ -77,6 +105,7 @@ class _Replay:
     model: LanguageModel
     margin: float
     findings: Findings
+    spacing: _Spacing
     line: Line = field(default_factory=Line)
     prompt: list[int] = field(default_factory=list)
 
@@ -84,6 +113,8 @@ class _Replay:
         if self.terms.sealed:
             prompt, trailing = rules.split_spaces(self.terms.prompt)
             self.prompt, self.line = self.model.ids(prompt, opening=True), Line(trailing=trailing)
+            if prompt and not self.spacing.prompt:
+                self.prompt = self._start() + self.model.ids(prompt)
         previous = ""
         for link in links:
             move = self.line.move
@@ -142,11 +173,18 @@ class _Replay:
 
     def _write(self, record: Written) -> None:
         text, trailing = rules.split_spaces(self.line.trailing + record.text)
-        pieces = rules.writable(self.terms.rules, self.line, self.model.encode(text))
+        spaced = self.spacing.typed and bool(text)
+        encoded = self.model.encode(text, opening=True)[len(self._start()) :] if spaced else self.model.encode(text)
+        pieces = rules.writable(self.terms.rules, self.line, encoded)
         _require(list(pieces) == record.tokens, "Its tokens are not those of its text.")
         [scores] = self.model.score(self._score(pieces))
         _require_price(record.price, math.fsum(scores.bits), BITS_PER_TOKEN * len(pieces))
         self.line = rules.write(self.terms.rules, self.line, pieces, record.price, trailing)
+
+    def _start(self) -> list[int]:
+        """The start token, if the model is always given one."""
+        start = self.model.ids("", opening=True)
+        return start if self.model.ids("a", opening=True)[:1] == start else []
 
     def _score(self, pieces: Sequence[Piece], seed: bytes | None = None) -> Score:
         ids = [piece.id for piece in pieces]

@@ -62,7 +62,7 @@ class LanguageModel:
 
     def healing(self, context: list[int]) -> Healing | None:
         """How to draw after a context that seems to end inside a token, as "extraordin" does. Otherwise None."""
-        healing: Healing | None = _call("heal", self.weights, context, self.background)
+        healing: Healing | None = model_process.call("heal", self.weights, context, self.background)
         return healing
 
     def _read(self, requests: Sequence[Score | Peek]) -> list[Any]:
@@ -87,11 +87,11 @@ class LanguageModel:
         It does not wait. Nothing of a request that is never streamed is stored, counted or shown.
         """
         if config.draws_ahead():
-            _call("draw_ahead", self.weights, requests)
+            model_process.call("draw_ahead", self.weights, requests)
 
     def prepare(self) -> None:
         """Do the part of loading that needs none of the model's files."""
-        _call("prepare", self.weights)
+        model_process.call("prepare", self.weights)
 
     def unload(self) -> None:
         """On every worker."""

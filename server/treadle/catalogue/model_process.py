@@ -28,7 +28,7 @@ def run_here(function: str, *args: Any) -> Generator[Any, None, Any]:
     """Run `embed`, or a function of the engine's service."""
     if function == "embed":
         return compute.ask("treadle.backends.engine.encoders:embed", *args).tolist()
-    if function in ("status", "unload") and not child.running:
+    if function in ("status", "unload", "draw_ahead") and not child.running:
         return [] if function == "status" else None
     return (yield from child.stream(f"treadle.backends.engine.service:{function}", *args))
 

@@ -3,6 +3,7 @@ from django.shortcuts import render
 
 from treadle import config
 from treadle.accounts.authentication import Request, require_admin
+from treadle.catalogue import stock
 from treadle.catalogue.actions import can_delete
 from treadle.catalogue.handles import loaded_models
 from treadle.catalogue.model_tests import latest_tests
@@ -20,6 +21,7 @@ def catalogue(request: Request) -> HttpResponse:
             "test": tests.get(model.pk),
             "on_disk": model.weights.on_disk(),
             "can_delete": can_delete(model),
+            "expected": stock.LANGUAGE.get(model.weights),
             "facts": loaded.get(model.weights),
         }
         if model.is_local

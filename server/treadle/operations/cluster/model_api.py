@@ -13,7 +13,7 @@ from pydantic import ConfigDict, TypeAdapter
 from typing_extensions import TypedDict
 
 from treadle.backends.engine.files import Weights
-from treadle.backends.engine.requests import Alternative, Draw, Facts, Growth, Message, Peek, Piece, Score, Scores
+from treadle.backends.engine.requests import Alternative, Draw, Facts, Growth, Healing, Message, Peek, Piece, Score, Scores
 
 KEEPALIVE_SECONDS = 0.1
 _JSON = ConfigDict(
@@ -40,6 +40,9 @@ FUNCTIONS = {
     "chat_context": Types(tuple[Weights, list[Message]], list[int]),
     "read": Types(tuple[Weights, list[Score | Peek], bool], list[Scores | list[tuple[Alternative, ...]]]),
     "draw": Types(tuple[Weights, Draw, bool], None, item=list[Growth]),
+    "draw_ahead": Types(tuple[Weights, list[Draw]], None),
+    "heal": Types(tuple[Weights, list[int], bool], Healing | None),
+    "prepare": Types(tuple[Weights], None),
     "embed": Types(tuple[Weights, list[str]], list[list[float]]),
     "unload": Types(tuple[Weights], None),
     "status": Types(tuple[()], list[Status]),
