@@ -22,7 +22,9 @@ def load_and_draw(weights: Weights) -> tuple[float, float]:
         seconds = time.perf_counter() - start
         context = [piece.id for piece in child.call(f"{SERVICE}:encode", weights, prose(0, 64), True)][:512]
         for turn in range(2):
-            child.call(f"{SERVICE}:draw", weights, Draw(context, [bytes([turn, i]) for i in range(8)], Stop(TOKENS)), False)
+            child.call(
+                f"{SERVICE}:draw", weights, Draw(context, [bytes([turn, i]) for i in range(8)], Stop(TOKENS)), False
+            )
         status = Path(f"/proc/{child.call('os:getpid')}/status").read_text()
     finally:
         child.kill()

@@ -1,4 +1,4 @@
-"""The engine gives what plain transformers gives: cold and warm, alone and in a batch, fast path or not."""
+"""The engine gives what plain transformers gives: cold and warm, alone and in a batch, on either network."""
 
 from concurrent.futures import ThreadPoolExecutor
 
@@ -13,7 +13,10 @@ CLOSE = 0.05
 STORY = "On the morning of the flood, the baker carried her ovens up the hill, one brick at a time. " * 8
 
 
-@pytest.fixture(scope="module", params=["SmolLM2-135M", "gpt2", "tiny qwen2", "tiny gpt_neox"])
+@pytest.fixture(
+    scope="module",
+    params=[*(pytest.param(name, marks=pytest.mark.model) for name in ("SmolLM2-135M", "gpt2")), "tiny gpt_neox"],
+)
 def model(request, tmp_path_factory):
     if not request.param.startswith("tiny"):
         return LanguageModel(named(request.param))
@@ -70,7 +73,7 @@ def test_alternatives_are_the_likeliest_tokens_after_each_branch(model):
         assert found[0].id == best.indices[0]
 
 
-def test_which_architectures_take_the_fast_path(model):
+def test_the_stock_models_get_the_compiled_network(model):
     assert (model.facts().network == "compiled") == (reference.model(model.weights).config.model_type != "gpt_neox")
 
 

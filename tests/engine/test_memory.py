@@ -1,11 +1,16 @@
 import os
+import weakref
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.support.site import eventually
 from tests.support.tiny_model import save_tiny_model
+from treadle import config
+from treadle.backends.engine import model_pool
 from treadle.backends.engine.memory import MB
 from treadle.backends.engine.model_pool import ModelPool
 from treadle.backends.engine.prefix_cache import PrefixCache
@@ -29,8 +34,51 @@ def test_the_cache_returns_what_was_written_stores_it_once_and_keeps_its_cap(tex
         for each in cache, unlimited:
             each.write(tokens, states_of(tokens), list(range(len(tokens))))
         assert cache.bytes <= cap * 8
-        assert len(tokens) > cap or cache.read(tokens, found) == len(tokens)
+        assert cache.read(tokens, found) >= (len(tokens) if len(tokens) <= cap else cap // 2)
     assert unlimited.bytes == 8 * len({tuple(tokens[: end + 1]) for tokens in texts for end in range(len(tokens))})
+
+
+def test_a_text_larger_than_the_cache_leaves_half_of_it_alone():
+    cache, found = PrefixCache(10 * 8), torch.zeros(12, 1, dtype=torch.int64)
+    for tokens in [1] * 5, [2] * 12:
+        cache.write(tokens, states_of(tokens), list(range(len(tokens))))
+    assert (cache.read([1] * 5, found), cache.read([2] * 12, found)) == (5, 5)
+
+
+def test_a_busy_model_takes_no_new_requests_once_it_must_make_room(tiny_weights, tmp_path):
+    pool, other = ModelPool(cap_bytes=15 * MB, cache_bytes=10 * MB), save_tiny_model(tmp_path)
+
+    def use(weights):
+        with pool.using(weights) as engine:
+            return engine
+
+    with ThreadPoolExecutor(2) as threads:
+        with pool.using(tiny_weights) as busy:
+            network = weakref.ref(busy.network)
+            waiting = threads.submit(use, other)
+            assert eventually(lambda: not pool.loaded)
+            later = threads.submit(use, tiny_weights)
+            assert not waiting.done()
+        assert waiting.result() is not busy
+        assert later.result() is not busy
+    assert network() is None
+
+
+def test_a_load_gives_up_on_a_model_that_stays_busy(tiny_weights, tmp_path, monkeypatch):
+    monkeypatch.setattr(model_pool, "WAIT_SECONDS", 0)
+    pool = ModelPool(cap_bytes=15 * MB, cache_bytes=10 * MB)
+    with pool.using(tiny_weights), pytest.raises(Refused, match="no memory"), pool.using(save_tiny_model(tmp_path)):
+        pass
+    assert list(pool.loaded) == [tiny_weights]
+
+
+def test_the_default_cap_is_half_of_a_containers_limit(tmp_path, monkeypatch):
+    monkeypatch.delenv("TREADLE_MODEL_MEMORY_MB", raising=False)
+    monkeypatch.setattr(config, "CGROUP_MEMORY_LIMITS", [limit := tmp_path / "memory.max"])
+    unlimited = config.model_memory_mb()
+    for text, expected in ("max\n", unlimited), (f"{600 * MB}\n", 300):
+        limit.write_text(text)
+        assert config.model_memory_mb() == expected
 
 
 def test_the_least_recently_used_model_makes_room(tmp_path):

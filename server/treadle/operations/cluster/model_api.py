@@ -13,7 +13,18 @@ from pydantic import ConfigDict, TypeAdapter
 from typing_extensions import TypedDict
 
 from treadle.backends.engine.files import Weights
-from treadle.backends.engine.requests import Alternative, Draw, Facts, Growth, Healing, Message, Peek, Piece, Score, Scores
+from treadle.backends.engine.requests import (
+    Alternative,
+    Draw,
+    Facts,
+    Growth,
+    Healing,
+    Message,
+    Peek,
+    Piece,
+    Score,
+    Scores,
+)
 
 KEEPALIVE_SECONDS = 0.1
 _JSON = ConfigDict(
