@@ -146,6 +146,8 @@ def test_hiding_a_piece_closes_all_its_pages(owner, project, stranger, admin):
     for page in ("", "embed/", "badge.svg", "card.png"):
         stranger.page(piece["url"] + page, status=404)
     assert "has hidden this" in owner.page(piece["url"])
+    listed = owner.page(f"/projects/{project.pk}/public/")
+    assert piece["url"] in listed and "hidden by the admin" in listed
 
 
 def test_a_demo_closes_when_its_page_is_hidden(stranger, admin, unprepared):
