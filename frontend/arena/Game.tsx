@@ -1,5 +1,4 @@
 /** One game, from any seat. */
-import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { api } from "../shared/api";
 import { Copy } from "../shared/Copy";
@@ -15,8 +14,9 @@ const LONGEST_MESSAGE = 500;
 
 interface Props {
   id: string;
-  /** Shown after the reveal. */
-  children?: ComponentChildren;
+  lobby: string;
+  /** The page whose results this game adds to, if any. */
+  results?: string;
 }
 
 function briefing({ seat, target, imitator, turns }: GameView): string {
@@ -27,11 +27,11 @@ function briefing({ seat, target, imitator, turns }: GameView): string {
   if (seat === "twin")
     return "You are the twin. Just answer as yourself. A coin has decided whether the judge reads you or the imitator.";
   if (seat === "imitator")
-    return `You are the imitator. Pretend to be ${target}, and answer as it would. It can send up to ${limit}.`;
+    return `Pretend to be ${target}. It sends you up to ${limit}, then decides whether you are a copy of it.`;
   return `${imitator} imitates ${target}. What is said stays hidden from onlookers until the end.`;
 }
 
-export function Game({ id, children }: Props) {
+export function Game({ id, lobby, results }: Props) {
   const path = { game_id: id };
   const [view, setView] = useState<GameView | null>(null);
   const [denied, setDenied] = useState(false);
@@ -51,12 +51,7 @@ export function Game({ id, children }: Props) {
   if (denied) return <p class="notice error">This game is no longer shared with you.</p>;
   if (!view) return <p class="quiet">Opening the game…</p>;
   if (view.reveal) {
-    return (
-      <div class="stack">
-        <Reveal view={view} reveal={view.reveal} />
-        <div>{children}</div>
-      </div>
-    );
+    return <Reveal view={view} reveal={view.reveal} lobby={lobby} results={results} />;
   }
   const act = (call: () => Promise<GameView>) => run(() => call().then(show));
   const join = () => act(() => api("POST /arena/games/{game_id}/join", { path }));
@@ -88,6 +83,7 @@ export function Game({ id, children }: Props) {
         </div>
       )}
       {free && !seat && <div>{button(`Join as the ${free}`, join, "primary")}</div>}
+      {view.samples.length > 0 && <Samples view={view} />}
       <div role="log" aria-label="The conversation">
         <Talk lines={view.lines} names={seat === "judge" ? { question: "You" } : { reply: "You" }} />
       </div>
@@ -125,9 +121,25 @@ export function Game({ id, children }: Props) {
   );
 }
 
+function Samples({ view }: { view: GameView }) {
+  const lines = view.samples.flatMap(({ question, reply }) => [
+    { kind: "question" as const, text: question },
+    { kind: "reply" as const, text: reply },
+  ]);
+  return (
+    <>
+      <section class="card samples">
+        <h2>How {view.target} talks</h2>
+        <Talk lines={lines} names={{ question: "Asked", reply: "It said" }} />
+      </section>
+      {view.seat && <h2>Now you. Answer as it would.</h2>}
+    </>
+  );
+}
+
 function Composer({ placeholder, busy, onSend }: { placeholder: string; busy: boolean; onSend(text: string): void }) {
   const field = useRef<HTMLInputElement>(null);
-  useEffect(() => field.current?.focus(), []);
+  useEffect(() => field.current?.focus({ preventScroll: true }), []);
   const send = (event: Event) => {
     event.preventDefault();
     onSend(field.current?.value ?? "");

@@ -81,50 +81,54 @@ export function Setup({ project }: { project: string }) {
         </button>
       </div>
       {loop ? <LoopFields agents={agents} /> : <Everyone agents={agents} />}
-      <h2>The rules</h2>
-      <div class="fields">
-        <NumberField
-          label="Epsilon"
-          name="epsilon"
-          initial={0.1}
-          min={0.01}
-          max={0.45}
-          fractional
-          hint="The edge over chance that a judge is allowed."
-        />
-        <NumberField
-          label="Alpha"
-          name="alpha"
-          initial={0.05}
-          min={0.000001}
-          max={0.25}
-          fractional
-          hint="The risk of any wrong decision."
-        />
-        <NumberField label="Turns" name="turns" initial={1} min={1} max={10} />
-        <NumberField label="Tokens a message" name="reply_tokens" initial={40} min={4} max={2000} />
-      </div>
-      <div class="fields">
-        <AgentField label="Fixed judge" name="judge" agents={agents} none="none: each target judges" />
-        <NumberField
-          label="Querying phase"
-          name="interviews"
-          initial={0}
-          min={0}
-          max={5}
-          hint="Questions that the imitator first puts to a fresh target."
-        />
-      </div>
-      <label class="choice">
-        <input type="checkbox" name="self_querying" /> Self-querying: the judge may consult a fresh copy of itself
-      </label>
-      <h2>When to stop</h2>
-      <CapFields caps={{ max_trials: 200 }} />
-      {!loop && (
-        <label class="choice">
-          <input type="checkbox" name="play_all" /> Go on past a pair’s decision, so that its rates are unbiased
-        </label>
-      )}
+      <details>
+        <summary>Advanced: the rules, and when to stop</summary>
+        <div class="stack">
+          <div class="fields">
+            <NumberField
+              label="Epsilon"
+              name="epsilon"
+              initial={0.1}
+              min={0.01}
+              max={0.45}
+              fractional
+              hint="The edge over chance that a judge is allowed."
+            />
+            <NumberField
+              label="Alpha"
+              name="alpha"
+              initial={0.05}
+              min={0.000001}
+              max={0.25}
+              fractional
+              hint="The risk of any wrong decision."
+            />
+            <NumberField label="Turns" name="turns" initial={1} min={1} max={10} />
+            <NumberField label="Tokens a message" name="reply_tokens" initial={40} min={4} max={2000} />
+          </div>
+          <div class="fields">
+            <AgentField label="Fixed judge" name="judge" agents={agents} none="none: each target judges" />
+            <NumberField
+              label="Querying phase"
+              name="interviews"
+              initial={0}
+              min={0}
+              max={5}
+              hint="Questions that the imitator first puts to a fresh target."
+            />
+          </div>
+          <label class="choice">
+            <input type="checkbox" name="self_querying" /> Self-querying: the judge may consult a fresh copy of itself
+          </label>
+          <h2>When to stop</h2>
+          <CapFields caps={{ max_trials: 200 }} />
+          {!loop && (
+            <label class="choice">
+              <input type="checkbox" name="play_all" /> Go on past a pair’s decision, so that its rates are unbiased
+            </label>
+          )}
+        </div>
+      </details>
       <div class="field">
         <label for="title">Title</label>
         <input id="title" name="title" maxLength={100} placeholder="Optional" />

@@ -32,7 +32,7 @@ export function Talk({ lines, names, children }: Props) {
         <Fragment key={index}>
           <dt>{names?.[line.kind] ?? SPEAKERS[line.kind]}</dt>
           <dd class={ASKING.includes(line.kind) ? "prompt" : ""}>
-            {line.text}
+            {line.surprise ? (line.guess === "self" ? "Accepted" : "Rejected") : line.text}
             {line.cut && <span title="Cut at the limit on length">…</span>}
             <Remarks line={line} />
           </dd>
@@ -47,7 +47,7 @@ function Remarks({ line }: { line: ShownLine }) {
   const read = { self: "the real one", imitator: "an imitator", none: "unreadable" }[line.guess ?? "none"];
   const [excess] = line.surprise ?? [];
   const remarks = [
-    ["glance", "verdict"].includes(line.kind) && read,
+    ["glance", "verdict"].includes(line.kind) && !line.surprise && read,
     excess && `${bits(Math.abs(excess))} ${excess > 0 ? "more" : "less"} surprising than the judge expected`,
     line.retries?.length && `retried after: ${line.retries.join(", ").replaceAll("_", " ")}`,
     line.note,

@@ -111,13 +111,18 @@ export function Tournament({ id, project, editable }: { id: string; project: str
         </p>
       )}
       <Newest results={results} />
-      <div class="results">
-        {plan.turns > 1 && <ByTurn results={results} />}
-        <Probes results={results} editable={editable} />
-        {plan.turns === 1 && (
-          <p class="hint">These trials have one turn. With more, a chart shows whether longer talks help the judges.</p>
-        )}
-      </div>
+      <details>
+        <summary>Advanced: accuracy by turns, and probes</summary>
+        <div class="results">
+          {plan.turns > 1 && <ByTurn results={results} />}
+          <Probes results={results} editable={editable} />
+          {plan.turns === 1 && (
+            <p class="hint">
+              These trials have one turn. With more, a chart shows whether longer talks help the judges.
+            </p>
+          )}
+        </div>
+      </details>
       {pair && <PairDialog results={results} pair={pair} onClose={() => setOpened(null)} />}
     </>
   );

@@ -15,10 +15,4 @@ mount("tournament", ({ id = "", project = "", editable }) => (
 ));
 // A study's page passes its own path in the hash, so that the game can link back. Other sites are not accepted.
 const results = location.hash.match(/^#results=((?:\/[\w-]+)+\/)$/)?.[1];
-mount("game", ({ id = "", again }) => (
-  <Game id={id}>
-    <a class="button primary" href={results ?? again}>
-      {results ? "See the results" : "Play again"}
-    </a>
-  </Game>
-));
+mount("game", ({ id = "", again = "" }) => <Game id={id} lobby={again} results={results} />);

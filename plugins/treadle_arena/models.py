@@ -211,6 +211,10 @@ class Game(ProjectItem):
     """The lines of each arm. A person's questions go to both, and both answer, whichever is shown."""
     self_trials = models.JSONField(default=list)
     """For a person who imitates: the guess and failure in each trial that the coin gave to the self arm first."""
+    samples = models.JSONField(default=list)
+    """For a person who imitates: questions and the target's replies, shown before the game."""
+    word_maps = models.JSONField(default=list)
+    """For a person who imitates: each reply's `Word`s, once a likelihood judge has given its verdict."""
     unbooked = models.JSONField(default=dict)
     """Tokens written so far, by model. They are booked at the end, as their count could reveal the arm."""
     guess: "models.CharField[str, Arm | Literal['']]" = models.CharField(max_length=10, blank=True)

@@ -11,6 +11,7 @@ from treadle_arena.science.local import LABELS, plain_transcript
 from treadle_arena.science.plans import Plan
 from treadle_arena.science.players import Spec
 from treadle_arena.science.standing import Share, Standing
+from treadle_arena.tournaments.exports import provenance_of
 from treadle_arena.tournaments.lifecycle import delete, start
 from treadle_arena.tournaments.results import Results, counted_trials, results_of
 
@@ -37,6 +38,7 @@ __all__ = [
     "leave",
     "likelihood_judge",
     "plain_transcript",
+    "provenance_of",
     "referee",
     "results_of",
     "retire",

@@ -22,7 +22,7 @@ class Study(ProjectItem):
     stored_design = models.JSONField()
     scorer_title = models.TextField(blank=True)
     secret = models.CharField(max_length=64)
-    """It deals the models and the tool, and no page or export shows it."""
+    """It decides each curator's order of models, and who gets the tool. It is exported once the study closes."""
     closed = models.BooleanField(default=False)
     published = models.BooleanField(default=False)
     public_id = models.UUIDField(default=uuid.uuid4, unique=True)

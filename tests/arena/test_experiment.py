@@ -6,13 +6,14 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.arena.scripts import Script, is_verdict, is_witness
-from treadle.sdk.language import Message
+from treadle.sdk.language import Alternative, Message, Piece, Scores
 from treadle_arena.science.experiment import Experiment, flip
 from treadle_arena.science.local import local_player, plain_transcript, without_reasoning
 from treadle_arena.science.players import Ask, Failure, Spec
 from treadle_arena.science.prompts import Prompts, Rules
 from treadle_arena.science.seats import Cast
 from treadle_arena.science.verdicts import read_verdict
+from treadle_arena.science.word_maps import Word, telling_words, words_of
 
 
 @pytest.fixture
@@ -146,6 +147,22 @@ def test_a_resumed_trial_asks_for_nothing_twice(ann, bob):
     resumed = Experiment(whole.cast, "imitator", b"", earlier=whole.lines[:4])
     resumed.play()
     assert (resumed.lines, len(ann.calls), len(bob.calls)) == (whole.lines, 1, 1)
+
+
+def test_tokens_are_joined_into_words_and_the_telling_ones_are_named():
+    pieces = [Piece(1, "A"), Piece(2, " plat"), Piece(3, "ypus"), Piece(4, " sat")]
+    best = [
+        (Alternative(1, "A", 1),),
+        (Alternative(9, " cat", 1),),
+        (Alternative(3, "ypus", 0),),
+        (Alternative(4, " sat", 1),),
+    ]
+    words = words_of(pieces, Scores([1, 12, 0, 2], best, entropy=[4, 5, 1, 2.5]))
+    assert words == [Word("A", -3, ""), Word(" platypus", 6, "cat"), Word(" sat", -0.5, "")]
+    assert (telling_words(words, too_surprising=True), telling_words(words, too_surprising=False)) == (
+        ["platypus"],
+        ["A"],
+    )
 
 
 def test_reasoning_is_dropped():

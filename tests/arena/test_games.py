@@ -116,7 +116,13 @@ def test_a_whole_game_ends_in_a_reveal_and_a_record(arena, owner, editor, viewer
     editor.post(f"{path}/guess", {"arm": "self"}, status=409)
     reveal = owner.post(f"{path}/guess", {"arm": "imitator"})["reveal"]
     assert (reveal["arm"], reveal["talks"]["self"][1]["text"]) == ("imitator", "Edith")
-    assert owner.get(f"{arena.path}/record")["judge"] == {"games": 1, "won": 1, "failed": 0}
+    assert owner.get(f"{arena.path}/record")["judge"] == {
+        "games": 1,
+        "won": 1,
+        "failed": 0,
+        "streak": 1,
+        "best_streak": 1,
+    }
     [claim] = viewer.get(f"{arena.path}/claims")
     assert (claim["imitator"], claim["target"], claim["standing"]["correct"]) == ("Bot", "people", 1)
 
@@ -137,14 +143,22 @@ def test_running_out_of_time_is_a_failed_trial_of_its_arm(arena, owner, editor, 
 
 
 def test_alone_one_can_imitate_a_model_and_the_coin_stays_fair(arena, owner, bot):
-    for words in ["I am Bot", "I am Olive"] * 3:
+    for words in ["I am Olive", "I am Bot", "I am Bot", "I am Olive", "I am Olive", "I am Bot"]:
         path = arena.open_game(mode="imitate", target=bot)
         for turn in 1, 2:
             run_jobs()
             assert [line["kind"] for line in owner.get(path)["lines"]] == (["question", "reply"] * turn)[:-1]
             owner.post(f"{path}/messages", {"text": words})
         run_jobs()
-    assert owner.get(f"{arena.path}/record")["imitator"] == {"games": 6, "won": 3, "failed": 0}
+    assert owner.get(f"{arena.path}/record")["imitator"] == {
+        "games": 6,
+        "won": 3,
+        "failed": 0,
+        "streak": 1,
+        "best_streak": 2,
+    }
+    owner.post(f"{(path := arena.open_game(mode='imitate', target=bot))}/leave")
+    assert owner.get(path)["reveal"]["record"]["streak"] == 1, "It never began."
     arms = owner.get(f"{arena.path}/claims")[0]["standing"]["arms"]
     assert arms["imitator"]["trials"] == 6 and arms["self"]["accepted"] == arms["self"]["trials"] > 0
 
@@ -220,6 +234,22 @@ def test_a_guest_who_signs_in_keeps_their_seat_unless_the_account_has_the_other(
         ("imitator", "playing"),
         ("judge", "over"),
     ]
+
+
+def test_a_person_sees_samples_first_and_then_what_each_word_did(arena, owner):
+    path = arena.open_game(mode="imitate", turns=1)
+    run_jobs()
+    view = owner.get(path)
+    asked = {sample["question"] for sample in view["samples"]}
+    assert (view["target"], len(asked), view["lines"][0]["text"] in asked) == ("tiny", 3, False)
+    owner.post(f"{path}/messages", {"text": "I like the salt"})
+    run_jobs()
+    reveal = owner.get(path)["reveal"]
+    [words], verdict = reveal["surprise"]["replies"], reveal["talks"]["imitator"][-1]
+    assert [word["text"].strip() for word in words] == ["I", "like", "the", "salt"]
+    assert sum(word["excess"] for word in words) == pytest.approx(verdict["surprise"][0], abs=0.05)
+    assert (abs(reveal["surprise"]["position"]) < 1 / 3) == (reveal["guess"] == "self")
+    assert owner.post(f"{arena.path}/games", reveal["rematch"])["target"] == "tiny"
 
 
 def test_a_restore_ends_the_games_that_were_open(arena, owner, editor, bot):

@@ -1,6 +1,8 @@
 from playwright.sync_api import expect
 
 from tests.arena.scripts import Script
+from tests.demos.conftest import id_in
+from tests.demos.test_public import publish
 from tests.support.browser import inspect
 from treadle_arena.games import lobby
 
@@ -15,7 +17,8 @@ def test_a_tournament_is_set_up_watched_and_read(arena, owner, project, browse):
     arena.enrol(ann, Script("Bob", low), Script("Cat", low))
     page = browse(owner, f"/arena/{project.pk}/")
     inspect(page, "home")
-    page.get_by_role("link", name="Set up a tournament").click()
+    page.get_by_role("link", name="Advanced").click()
+    page.get_by_text("Advanced: the rules").click()
     page.get_by_label("Epsilon").fill("0.25")
     page.get_by_label("Turns").fill("2")
     page.get_by_label("Most trials a pair").fill("100")
@@ -24,6 +27,9 @@ def test_a_tournament_is_set_up_watched_and_read(arena, owner, project, browse):
     button(page, "Start").click()
     expect(page.locator(".job .tag")).to_have_text("finished")
     expect(page.locator(".relations")).to_contain_text("Ann > Cat")
+    page.set_viewport_size({"width": 1280, "height": 900})
+    assert page.locator(".results .scroll").first.evaluate("box => box.scrollWidth <= box.clientWidth")
+    page.get_by_text("Advanced: accuracy").click()
     button(page, "Probe consistency").click()
     expect(page.get_by_text("no difference found")).to_have_count(3)
     inspect(page, "tournament")
@@ -50,8 +56,12 @@ def test_agents_prompts_and_a_closed_loop(arena, owner, project, browse):
     inspect(page, "agent")
     page.get_by_role("link", name="Prompts").click()
     page.get_by_label("To the imitator", exact=True).fill("Be {target}.")
+    owner.put(f"{arena.path}/prompts", {"repair": "SAME or DIFFERENT, please."})
     button(page, "Save as a new version").click()
-    expect(page.locator("summary").first).to_contain_text("Version 2")
+    expect(page.get_by_label("After an unreadable verdict")).to_have_value("SAME or DIFFERENT, please.")
+    button(page, "Save as a new version").click()
+    expect(page.locator("summary").first).to_contain_text("Version 3")
+    expect(page.get_by_label("To the imitator", exact=True)).to_have_value("Be {target}.")
     inspect(page, "prompts")
     page.goto(f"/arena/{project.pk}/new/")
     button(page, "A closed loop").click()
@@ -60,6 +70,8 @@ def test_agents_prompts_and_a_closed_loop(arena, owner, project, browse):
     expect(page.locator(".job .tag")).to_have_text("finished")
     expect(page.locator(".chart .point")).to_have_count(4)
     inspect(page, "loop")
+    page.goto(publish(owner, project, "arena.tournament", id_in(page.url))["url"])
+    expect(page.locator(".chart .point")).to_have_count(4)
 
 
 def test_two_people_meet_in_the_lobby_and_play(arena, owner, editor, project, browse, monkeypatch):
@@ -83,3 +95,17 @@ def test_two_people_meet_in_the_lobby_and_play(arena, owner, editor, project, br
     judge.get_by_role("link", name="Play again").click()
     expect(judge.get_by_text("As judge you were right in 1 of 1")).to_be_visible()
     inspect(judge, "lobby")
+
+    judge.get_by_role("link", name="Tournaments").click()
+    button(judge, "Try to pass as a model").click()
+    expect(judge.locator(".samples dd.prompt")).to_have_count(3)
+    judge.get_by_label("Your message").fill("Mostly the <b>salt</b>, I think.")
+    inspect(judge, "samples")
+    judge.keyboard.press("Enter")
+    button(judge, "<b>salt</b>,").focus()
+    expect(judge.locator(".word-note")).to_contain_text("“<b>salt</b>,” was")
+    expect(judge.locator("main")).not_to_contain_text("z =")
+    expect(judge.locator(".streak")).to_contain_text("of 1")
+    inspect(judge, "word-map")
+    button(judge, "Play again").click()
+    expect(judge.get_by_label("Your message")).to_be_visible()

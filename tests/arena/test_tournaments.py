@@ -2,6 +2,7 @@ import csv
 import io
 import json
 from datetime import timedelta
+from importlib.metadata import version
 
 import pytest
 
@@ -259,3 +260,24 @@ def test_agents_with_one_name_are_told_apart(arena, owner):
     first = table(owner, results["path"])[0]
     assert [results["names"][int(first[f"{seat}_id"])] for seat in ("imitator", "target")] == ["Ann", "Ann (2)"]
     assert (first["imitator"], first["target"]) == ("Ann", "Ann (2)")
+
+
+def test_an_export_has_what_it_takes_to_run_it_again(arena, owner, tiny_weights):
+    entrants = [arena.add(name, "model:tiny", judging="likelihood") for name in ("One", "Two")]
+
+    def export(path):
+        return list(map(json.loads, owner.page(f"/api/v1/{path}/export").splitlines()))
+
+    path = arena.start(entrants, max_trials=2, reply_tokens=6)
+    assert export(path)[0]["seed"] is None, "It would foretell the trials to come."
+    run_jobs()
+    head, *trials = export(path)
+    assert (head["treadle"], head["models"]["model:tiny"]["name"]) == (version("treadle"), "tiny")
+    assert tiny_weights.source not in str(head) + str(table(owner, path))
+    again = owner.post(f"{arena.path}/tournaments", {"agents": entrants, "plan": head["plan"], "seed": head["seed"]})
+    run_jobs()
+    first, second = (
+        [(trial["seed"], trial["arm"], trial["lines"][1]["text"]) for trial in run]
+        for run in (trials, export(f"arena/tournaments/{again['id']}")[1:])
+    )
+    assert first == second and len(first) == 8

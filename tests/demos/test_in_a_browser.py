@@ -54,7 +54,7 @@ def test_a_visitor_tries_every_demo_and_sees_the_samples(filled, browse, admin):
     page.get_by_label("Your message").fill("I think so.")
     inspect(page, "demo-arena")
     page.get_by_role("button", name="Send").click()
-    expect(page.get_by_role("link", name="Play again")).to_be_visible()
+    expect(page.get_by_role("button", name="Play again")).to_be_visible()
 
     page.get_by_role("button", name="Classify a quote").click()
     expect(page.get_by_label("Answer").get_by_role("heading", level=2)).to_be_visible()

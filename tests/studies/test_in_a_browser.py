@@ -19,6 +19,8 @@ def test_a_researcher_compares_models_with_a_bot_and_then_a_person(
     for box in page.locator("[name=models]").all():
         box.set_checked(box.get_attribute("value") in MODELS)
     page.get_by_label("Its curator").check()
+    page.get_by_text("A consent text").click()
+    page.get_by_label("What people agree to").fill("You can stop at any time.")
     page.get_by_text("Scorer, length, budget and tools").click()
     page.get_by_label("Scorer", exact=True).select_option(likelihood())
     page.get_by_label("Score to reach").fill("-8.5")
@@ -34,6 +36,8 @@ def test_a_researcher_compares_models_with_a_bot_and_then_a_person(
     guest.locator("[name=username]").fill("ann")
     for field in guest.locator("[type=password]").all():
         field.fill(PASSWORD)
+    guest.get_by_label("agree to take part").check()
+    inspect(guest, "studies-consent")
     guest.get_by_role("button", name="Create account and join").click()
     guest.get_by_role("button", name="Begin").click()
     expect(guest.get_by_label("Tokens each")).to_have_value("4")

@@ -1,4 +1,5 @@
 import json
+from importlib.metadata import version
 
 import pytest
 from django.utils import timezone
@@ -13,7 +14,7 @@ from treadle.sdk.errors import Refused
 from treadle.sdk.projects import record_usage
 from treadle.sdk.registries import require_unpinned
 from treadle_studies.host import restores
-from treadle_studies.models import Seat
+from treadle_studies.models import Seat, Study
 
 PUBLIC_PARTS = ("", "data.csv", "data.json")
 
@@ -145,6 +146,7 @@ def test_only_an_owner_publishes_and_the_page_can_be_taken_back(lab_with, strang
     url = lab.owner.post(f"{lab.path}/publication")["url"]
     page, *data = (stranger.page(url + part) for part in PUBLIC_PARTS)
     assert "&lt;b&gt;Blind" in page
+    assert id_in(url) in editor.page(f"/projects/{Study.objects.get().project_id}/public/")
     assert all(MODELS[0] in each for each in [page, *data])
     assert not any(private in page + str(data) for private in ("annabel", "olive", "Private project", lab.id))
     viewer.delete(f"{lab.path}/publication", status=403)
@@ -234,3 +236,23 @@ def test_a_restore_ends_the_pieces_that_were_being_written(lab_with):
     lab.begin(lab.admit("ann")).draw(drafts=4)
     restores.restored.item(timezone.now())
     assert [(row["outcome"], row["bound"], row["bits"]) for row in lab.table] == [("unfinished", "more than", "2.0")]
+
+
+def test_nobody_joins_without_agreeing_to_the_consent_text(lab_with, viewer):
+    lab = lab_with(consent="You can <stop> at any time.")
+    assert "You can &lt;stop&gt; at any time." in viewer.page(link := lab.link())
+    assert viewer.client.post(link).status_code == 400
+    lab.owner.post(f"{lab.path}/seats", {}, status=400)
+    assert not Seat.objects.exists()
+    assert viewer.client.post(link, {"agreed": "on"}).status_code == 302
+    assert viewer.get(f"{lab.path}/work")["consent"] == lab.document["design"]["consent"]
+
+
+def test_an_export_names_its_models_and_gives_the_seed_of_the_orders_once_closed(lab_with, tiny_weights):
+    lab = lab_with(scorer=likelihood())
+    document = lab.document
+    assert (document["treadle"], document["order_seed"]) == (version("treadle"), None)
+    assert document["scorer_models"][likelihood()]["name"] == "tiny"
+    assert tiny_weights.source not in str(document)
+    lab.owner.post(f"{lab.path}/close")
+    assert lab.document["order_seed"] == Study.objects.get().secret

@@ -6,6 +6,7 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import QuerySet
 
+from treadle.sdk.catalogue import find_model
 from treadle.sdk.errors import Refused
 from treadle.sdk.people import User
 from treadle.sdk.projects import Project, log_activity
@@ -79,6 +80,13 @@ def likelihood_judge(project: Project, user: User | None, model: str, **settings
     spec = _checked(project, Spec.model_validate(fields | settings))
     known = (agent.latest for agent in agents_in(project) if agent.latest.spec == spec)
     return next(known, None) or enrol(project, user, spec)
+
+
+def default_agent(project: Project, user: User, mood: str = "", temperature: float | None = None) -> Version:
+    """An agent for quick games. It is made from the default model, so that no other is fetched or loaded."""
+    model = find_model().name
+    settings = {"name": f"{mood} {model[:40]}", "temperature": temperature, "max_tokens": 24, "threshold": 1.5}
+    return likelihood_judge(project, user, model, **settings)
 
 
 @transaction.atomic

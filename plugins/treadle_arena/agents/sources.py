@@ -1,7 +1,7 @@
 """What an agent is made from: a local model, an endpoint, another plugin's agent, or the control."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from django.db import connection
@@ -82,6 +82,13 @@ def find_source(project: Project, key: str) -> Source:
         return _of_offer(found[0])
     choices = ", ".join(source.key for source in offered_sources(project))
     raise Refused(f"This project has no source of agents called {key!r}. It has: {choices}.")
+
+
+def models_of(specs: Iterable[Spec]) -> dict[str, CatalogueModel]:
+    """The catalogue's models behind these agents, by source. One that has changed or gone since is left out."""
+    used = {(spec.source, spec.revision) for spec in specs}
+    sources = {_of_model(model): model for model in CatalogueModel.objects.all()}
+    return {source.key: model for source, model in sources.items() if (source.key, source.revision) in used}
 
 
 def _can_play(model: CatalogueModel) -> bool:

@@ -10,6 +10,7 @@ from treadle_arena.access import game_for
 from treadle_arena.agents import roster
 from treadle_arena.games import lobby, moves, records, schemas
 from treadle_arena.games.game_view import GameView, view_of
+from treadle_arena.games.turns import Seat
 from treadle_arena.models import Game, Version
 
 router = Router()
@@ -27,7 +28,8 @@ def open_game(request: Request, project_id: UUID, body: schemas.NewGame) -> Game
 
     def act() -> Game:
         if body.mode == Game.Mode.IMITATE:
-            return lobby.imitate(project, user, chosen("target"), body.turns)
+            target = chosen("target") if body.target else roster.default_agent(project, user)
+            return lobby.imitate(project, user, target, body.turns)
         if body.mode == Game.Mode.REFEREE:
             return lobby.referee(project, user, chosen("imitator"), chosen("target"), body.turns)
         return lobby.seek(project, user, body.seat, chosen("imitator"), body.turns)
@@ -67,8 +69,8 @@ def leave_game(request: Request, game_id: UUID) -> GameView:
     return get_game(request, game_id)
 
 
-@router.get("/projects/{uuid:project_id}/record", response=dict[str, records.Tally])
-def get_record(request: Request, project_id: UUID) -> dict[str, records.Tally]:
+@router.get("/projects/{uuid:project_id}/record", response=dict[Seat, records.Tally])
+def get_record(request: Request, project_id: UUID) -> dict[Seat, records.Tally]:
     """Your finished games, by seat."""
     return records.personal_record(project_for(request.user, project_id, plugin="arena"), request.user)
 

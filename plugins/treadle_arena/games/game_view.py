@@ -7,16 +7,45 @@ from uuid import UUID
 from django.utils import timezone
 
 from treadle.sdk.people import User
-from treadle_arena.games import lobby
+from treadle_arena.games import lobby, records
 from treadle_arena.games.turns import Seat, answered, count, may_guess, may_say, seat_of
 from treadle_arena.models import Game
 from treadle_arena.science.transcript import ARMS, Arm, Kind, Line
+from treadle_arena.science.verdicts import z_score
+from treadle_arena.science.word_maps import Word, telling_words
 
 
 @dataclass(frozen=True)
 class Said:
     kind: Kind
     text: str
+
+
+@dataclass(frozen=True)
+class SampleReply:
+    question: str
+    reply: str
+
+
+@dataclass(frozen=True)
+class Surprise:
+    """Why a likelihood judge accepted or caught a person."""
+
+    position: float
+    """From -1, far too predictable, to 1, far too surprising. The judge accepts the middle third."""
+    replies: list[list[Word]]
+    telling: list[str]
+    """The words that gave the person away, if they were caught."""
+
+
+@dataclass(frozen=True)
+class Rematch:
+    """What to send to open the same game again."""
+
+    mode: Game.Mode
+    imitator: UUID | None
+    target: UUID | None
+    turns: int
 
 
 @dataclass(frozen=True)
@@ -28,6 +57,10 @@ class Reveal:
     talks: dict[Arm, list[Line]]
     judge: str
     twin: str
+    surprise: Surprise | None
+    record: records.Tally | None
+    """The viewer's, in this seat."""
+    rematch: Rematch | None
 
 
 @dataclass(frozen=True)
@@ -41,6 +74,7 @@ class OpenSeat:
 class GameView:
     id: UUID
     url: str
+    project: UUID
     mode: Game.Mode
     state: Game.State
     seat: Seat | None
@@ -53,6 +87,7 @@ class GameView:
     preparation: UUID | None
     deadline: datetime
     now: datetime
+    samples: list[SampleReply]
     lines: list[Said]
     may_say: bool
     may_guess: bool
@@ -68,6 +103,7 @@ def view_of(game: Game, user: User) -> GameView:
     return GameView(
         id=game.pk,
         url=game.get_absolute_url(),
+        project=game.project_id,
         mode=Game.Mode(game.mode),
         state=Game.State(game.state),
         seat=seat,
@@ -79,10 +115,11 @@ def view_of(game: Game, user: User) -> GameView:
         preparation=None if game.ready else game.preparation_id,
         deadline=game.deadline,
         now=timezone.now(),
+        samples=[SampleReply(*sample) for sample in game.samples],
         lines=[Said(line.kind, line.text) for line in _heard(game, seat)],
         may_say=may_say(game, seat),
         may_guess=may_guess(game, seat),
-        reveal=_reveal(game) if game.state == Game.State.OVER else None,
+        reveal=_reveal(game, user, seat) if game.state == Game.State.OVER else None,
     )
 
 
@@ -103,7 +140,7 @@ def _heard(game: Game, seat: Seat | None) -> list[Line]:
     return [line for line in lines if line.kind in ("question", "reply")]
 
 
-def _reveal(game: Game) -> Reveal:
+def _reveal(game: Game, user: User, seat: Seat | None) -> Reveal:
     judge = game.target if game.mode == Game.Mode.IMITATE else game.judge
     return Reveal(
         game.arm if game.started_at else None,
@@ -112,4 +149,23 @@ def _reveal(game: Game) -> Reveal:
         {arm: game.lines(arm) for arm in ARMS if arm in game.talks},
         str(judge or "a former member"),
         str(game.witness or "a former member"),
+        _surprise(game),
+        records.personal_record(game.project, user)[seat] if seat else None,
+        _rematch(game) if seat and game.target else None,
     )
+
+
+def _surprise(game: Game) -> Surprise | None:
+    if not (game.guess and game.target and game.mode == Game.Mode.IMITATE):
+        return None
+    if not (sums := game.lines("imitator")[-1].surprise):
+        return None
+    position = max(-1, min(1, z_score(*sums) / (3 * game.target.spec.threshold)))
+    replies = [[Word(**word) for word in words] for words in game.word_maps]
+    telling = telling_words([word for words in replies for word in words], too_surprising=position > 0)
+    return Surprise(position, replies, telling if game.guess == "imitator" else [])
+
+
+def _rematch(game: Game) -> Rematch:
+    imitator, target = (version.agent_id if version else None for version in (game.imitator, game.target))
+    return Rematch(Game.Mode(game.mode), imitator, target, game.turns)

@@ -20,6 +20,7 @@ from treadle.sdk.projects import Project, project_topic
 from treadle_arena import models
 from treadle_arena.agents.sources import find_source
 from treadle_arena.games import moves
+from treadle_arena.games.samples import sample_calls
 from treadle_arena.games.turns import seat_of
 from treadle_arena.models import Game, Version
 from treadle_arena.prompts import prompt_sets
@@ -150,15 +151,18 @@ def _prepare(run: Run) -> None:
         if source.model and source.local:
             run.report(None, f"Loading {source.title}")
             source.model.open().facts()
-    self_trials = []
+    self_trials, samples = [], []
     if game.mode == Game.Mode.IMITATE:
         # Flip the coin until it picks the person, and play each self-arm trial before that. So it stays fair.
         seeds = takewhile(lambda seed: flip(seed) == "self", (derive(bytes(game.seed), f"self/{n}") for n in count()))
         with ThreadPoolExecutor(BATCH) as pool:
+            sampling = launch(pool, sample_calls(cast, bytes(game.seed)))
             self_trials = [call.result() for call in launch(pool, [partial(play_trial, cast, seed) for seed in seeds])]
+        samples = [sample for call in sampling if (sample := call.result())]
     with run.saving(), moves.locked(game.pk) as fresh:
         if fresh.preparation_id == run.job.pk:
             fresh.ready, fresh.self_trials = True, [[result.guess, result.failure] for result in self_trials]
+            fresh.samples = samples
             _begin_if_ready(fresh)
 
 

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from dataclasses import asdict
 from datetime import timedelta
 from typing import Any, Literal
 
@@ -172,14 +173,17 @@ def _judge_person(run: Run, game: Game, cast: Cast) -> None:
     """Play the trial on from its stored lines, until it needs the person or ends."""
     trial = Experiment(cast, "imitator", bytes(game.seed), game.lines("imitator"))
     ending: dict[str, Any] = {}
+    word_maps = []
     try:
         with suppress(_PersonsTurn):
             ending = {"guess": trial.play()}
+            word_maps = [list(map(asdict, words)) for words in trial.word_maps()]
     except Failure as failure:
         ending = {"failure": failure.kind, "error": failure.message}
     with run.saving(), locked(game.pk) as game:
         if game.state == Game.State.PLAYING and len(game.lines("imitator")) == len(trial.earlier):
             game.talks["imitator"] = [line.model_dump() for line in trial.lines]
+            game.word_maps = word_maps
             if ending:
                 end(game, **ending)
             else:

@@ -12,7 +12,9 @@ class NewGame(Schema):
     mode: Game.Mode
     seat: Literal["judge", "twin"] = Field("judge", description='In the mode "twins".')
     imitator: UUID | None = Field(None, description='In the modes "twins" and "referee".')
-    target: UUID | None = Field(None, description='In the modes "imitate" and "referee".')
+    target: UUID | None = Field(
+        None, description='In the modes "referee" and "imitate", where the default model is the default.'
+    )
     turns: int = Field(2, ge=1, le=10)
 
 

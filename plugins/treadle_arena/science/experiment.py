@@ -9,6 +9,7 @@ from treadle_arena.science.players import Ask, Failure, Player, derive
 from treadle_arena.science.seats import Cast, conversation, imitator_view, judge_view, says, witness_view
 from treadle_arena.science.transcript import ARMS, Arm, Kind, Line
 from treadle_arena.science.verdicts import read_verdict, z_score
+from treadle_arena.science.word_maps import Word
 
 
 def flip(seed: bytes) -> Arm:
@@ -49,6 +50,12 @@ class Experiment:
 
     def reply(self) -> Line:
         return self._say("reply", self.cast.witness(self.arm), witness_view(self.cast, self.arm, self.lines))
+
+    def word_maps(self) -> list[list[Word]]:
+        """For each reply, how much its words surprised the judge. Empty if it judges in words."""
+        talk = conversation(self.lines)
+        replies = range(1, len(talk), 2) if self._by_likelihood else ()
+        return [self.cast.judge.word_map(talk[:index], talk[index].text) for index in replies]
 
     @property
     def _by_likelihood(self) -> bool:

@@ -6,26 +6,25 @@ import time
 from concurrent.futures import Future
 from functools import cached_property, lru_cache
 
-from treadle.sdk.language import Draw, Facts, LanguageModel, Message, Sampler, Score, Stop
+from treadle.sdk.language import Draw, Facts, LanguageModel, Message, Piece, Sampler, Score, Stop
 from treadle_arena.science.players import Ask, Failure, Player, Spec
 from treadle_arena.science.transcript import Line
+from treadle_arena.science.word_maps import IMPOSSIBLE_BITS, Word, words_of
 
 GATHER_SECONDS = 0.03
 LABELS = {"user": "Question:", "assistant": "Answer:"}
 _STOPS = tuple(f"\n{label}" for label in LABELS.values())
 _NEXT_TURN = re.compile("|".join(_STOPS))
 _REASONING = re.compile(r"\A.*</think>|<think>.*\Z", re.DOTALL)
-IMPOSSIBLE_BITS = 1000
-"""Stands for a token that the sampler would never choose."""
 
 
 def local_player(spec: Spec, model: LanguageModel) -> Player:
     local = _Local(model, Sampler(1 if spec.temperature is None else spec.temperature, spec.top_p or 1))
-    return Player(spec, local.speak, local.read)
+    return Player(spec, local.speak, local.read, local.read_words)
 
 
 def plain_transcript(messages: tuple[Message, ...]) -> str:
-    """For a base model. Each message is kept to one line, so none can forge a turn."""
+    """A conversation as text for a base model. Each message is kept to one line, so that none can forge a turn."""
     lines = [f"{LABELS[message.role]} {' '.join(message.text.split())}" for message in messages]
     return "\n".join([*lines, LABELS["assistant"]])
 
@@ -64,11 +63,20 @@ class _Local:
         return answer.result()
 
     def read(self, messages: tuple[Message, ...], reply: str) -> tuple[float, float, int]:
-        tokens = self._model.ids(reply if self._facts.chats else f" {reply}")
+        tokens = [piece.id for piece in self._pieces(reply)]
         context = self._fitting(messages, len(tokens))
         [scores] = self._model.score(Score(context, tokens, self._sampler, moments=True))
         excess = min(sum(scores.bits) - sum(scores.entropy), IMPOSSIBLE_BITS)
         return excess, sum(scores.variance), len(context) + len(tokens)
+
+    def read_words(self, messages: tuple[Message, ...], reply: str) -> list[Word]:
+        pieces = self._pieces(reply)
+        context, tokens = self._fitting(messages, len(pieces)), [piece.id for piece in pieces]
+        [scores] = self._model.score(Score(context, tokens, self._sampler, alternatives=1, moments=True))
+        return words_of(pieces, scores)
+
+    def _pieces(self, reply: str) -> list[Piece]:
+        return self._model.encode(reply if self._facts.chats else f" {reply}")
 
     def _draw(self, asks: list[Ask]) -> list[Line]:
         chats, length = self._facts.chats, asks[0].max_tokens
@@ -85,7 +93,7 @@ class _Local:
         return [Line(kind=ask.kind, text=said[i], tokens=tokens[i], cut=cut[i]) for i, ask in enumerate(asks)]
 
     def _fitting(self, messages: tuple[Message, ...], more: int) -> list[int]:
-        """Past the window the engine would drop the start, and with it the instructions."""
+        """The context's tokens. It fails past the window, where the engine would drop the instructions."""
         context = self._context(messages)
         if (needed := len(context) + more) > self._facts.window:
             raise Failure("overflow", f"This takes {needed:,} tokens, and the model sees {self._facts.window:,}.")

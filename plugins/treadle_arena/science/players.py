@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field, StringConstraints
 from treadle.sdk.errors import Refused, checkpoint
 from treadle.sdk.language import Message
 from treadle_arena.science.transcript import Kind, Line
+from treadle_arena.science.word_maps import Word
 
 WAITS = (1.0, 4.0, 15.0)
 """Seconds before each further try of a call that failed."""
@@ -81,6 +82,7 @@ class Player:
     spec: Spec
     speak: Speaker
     read: Reader | None = None
+    read_words: Callable[[tuple[Message, ...], str], list[Word]] | None = None
 
     def say(self, ask: Ask) -> Line:
         """Get one message. Only the call is retried: replaying a whole trial would bias the results."""
@@ -107,6 +109,11 @@ class Player:
         if self.read is None:
             raise Refused(f"{self.spec.name} cannot judge by likelihood, since it is not a local model.")
         return self.read(self._framed(messages), reply)
+
+    def word_map(self, messages: Sequence[Message], reply: str) -> list[Word]:
+        """What `weigh` adds up, word by word."""
+        assert self.read_words
+        return self.read_words(self._framed(messages), reply)
 
     def _framed(self, messages: Sequence[Message]) -> tuple[Message, ...]:
         """Add the persona and join turns in a row from one side. Some templates reject those, or a system role."""

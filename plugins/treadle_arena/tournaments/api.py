@@ -18,7 +18,9 @@ from treadle_arena.tournaments import exports, lifecycle, probes, results, schem
 router = Router()
 
 
-def _field(request: Request, project: Project, body: schemas.NewTournament) -> tuple[lifecycle.Matches, Version | None]:
+def _matches_and_judge(
+    request: Request, project: Project, body: schemas.NewTournament
+) -> tuple[lifecycle.Matches, Version | None]:
     versions = [roster.current(project, request.user, agent) for agent in body.agents]
     judge = roster.current(project, request.user, body.judge) if body.judge else None
     return lifecycle.matches_among(versions, body.plan), judge
@@ -34,15 +36,18 @@ def list_tournaments(request: Request, project_id: UUID) -> QuerySet[Tournament]
 def estimate_tournament(request: Request, project_id: UUID, body: schemas.NewTournament) -> lifecycle.Estimate:
     """The most that a tournament could take."""
     project = project_for(request.user, project_id, Role.EDITOR, "arena")
-    matches, judge = _field(request, project, body)
+    matches, judge = _matches_and_judge(request, project, body)
     return lifecycle.estimate(project, request.user, matches, body.plan, judge)
 
 
 @router.post("/projects/{uuid:project_id}/tournaments", response=schemas.TournamentOut)
 def start_tournament(request: Request, project_id: UUID, body: schemas.NewTournament) -> Tournament:
     project = project_for(request.user, project_id, Role.EDITOR, "arena")
-    matches, judge = _field(request, project, body)
-    started = once(request, lambda: lifecycle.start(project, request.user, body.title, matches, body.plan, judge).pk)
+    matches, judge = _matches_and_judge(request, project, body)
+    seed = bytes.fromhex(body.seed)
+    started = once(
+        request, lambda: lifecycle.start(project, request.user, body.title, matches, body.plan, judge, seed).pk
+    )
     return tournament_for(request.user, started)
 
 

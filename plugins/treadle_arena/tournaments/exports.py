@@ -10,6 +10,8 @@ from typing import Any, Literal
 from django.http import HttpResponse
 
 from treadle.sdk.downloads import csv_download, download
+from treadle.sdk.provenance import model_record, treadle_version
+from treadle_arena.agents.sources import models_of
 from treadle_arena.models import Tournament, Trial, Version
 from treadle_arena.science.seats import conversation
 from treadle_arena.tournaments.scoreboard import Scoreboard, read_scoreboard
@@ -17,7 +19,7 @@ from treadle_arena.tournaments.scoreboard import Scoreboard, read_scoreboard
 Format = Literal["jsonl", "csv", "pairs"]
 FORMAT_VERSION = 1
 COLUMNS = """version imitator target judge judging prompts trial arm guess correct failure tokens cost transcript
-    imitator_id target_id judge_id"""
+    imitator_id target_id judge_id imitator_model target_model judge_model seed treadle"""
 
 
 def export(tournament: Tournament, form: Format) -> HttpResponse:
@@ -35,21 +37,34 @@ def _correct(trial: Trial) -> bool | None:
     return trial.guess == trial.arm if trial.guess else None
 
 
-def _records(board: Scoreboard) -> Iterator[dict[str, Any]]:
-    """One record for the tournament, then one for each trial."""
+def provenance_of(tournament: Tournament) -> dict[str, Any]:
+    """All that is needed to run a tournament again."""
+    return _provenance(read_scoreboard(tournament))
+
+
+def _provenance(board: Scoreboard) -> dict[str, Any]:
     tournament = board.tournament
     everyone: list[Version] = [*board.versions, *filter(None, [tournament.judge])]
-    yield {
-        "record": "tournament",
+    # The seed foretells later trials. It stays secret while they are due, or if an agent may be a person.
+    has_plugin_agent = any(version.spec.source.startswith("plugin:") for version in everyone)
+    is_secret = has_plugin_agent or tournament.state != Tournament.State.FINISHED
+    return {
+        "treadle": treadle_version(),
         "title": tournament.title,
         "protocol": tournament.protocol,
         "plan": tournament.settings,
         "alpha": tournament.alpha,
+        "seed": None if is_secret else bytes(tournament.seed).hex(),
         "prompts": {"number": tournament.prompts.number, **tournament.prompts.fields},
-        "agents": {
-            version.pk: {"number": version.number, "label": str(version), **version.fields} for version in everyone
-        },
+        "agents": {each.pk: {"number": each.number, "label": str(each), **each.fields} for each in everyone},
+        "models": {key: model_record(model) for key, model in models_of(each.spec for each in everyone).items()},
     }
+
+
+def _records(board: Scoreboard) -> Iterator[dict[str, Any]]:
+    """One record for the tournament, then one for each trial."""
+    tournament = board.tournament
+    yield {"record": "tournament", **_provenance(board)}
     for trial in board.counted_trials(board.pairs):
         pair = trial.pair
         yield {
@@ -58,6 +73,7 @@ def _records(board: Scoreboard) -> Iterator[dict[str, Any]]:
             "target": pair.target_id,
             "judge": tournament.judge_id or pair.target_id,
             "trial": trial.number,
+            "seed": pair.seed_of(trial.number).hex(),
             "arm": trial.arm,
             "guess": trial.guess or None,
             "correct": _correct(trial),
@@ -67,7 +83,11 @@ def _records(board: Scoreboard) -> Iterator[dict[str, Any]]:
 
 
 def _rows(board: Scoreboard) -> Iterator[list[object]]:
-    tournament = board.tournament
+    tournament, treadle = board.tournament, treadle_version()
+    models = {
+        key: "@".join(filter(None, [each["source"] or each["name"], each["revision"] or each["fingerprint"]]))
+        for key, each in _provenance(board)["models"].items()
+    }
     for trial in board.counted_trials(board.pairs):
         pair = trial.pair
         judge, lines = tournament.judge or pair.target, trial.lines
@@ -75,7 +95,9 @@ def _rows(board: Scoreboard) -> Iterator[list[object]]:
         outcome = [trial.number, trial.arm, trial.guess, _correct(trial), trial.failure]
         spent = [sum(line.tokens for line in lines), sum(line.cost for line in lines)]
         text = "\n".join(f"{line.kind}: {json.dumps(line.text, ensure_ascii=False)}" for line in lines)
-        yield [FORMAT_VERSION, *who, *outcome, *spent, text, pair.imitator_id, pair.target_id, judge.pk]
+        seats, seed = (pair.imitator, pair.target, judge), pair.seed_of(trial.number).hex()
+        ids, weights = [each.pk for each in seats], [models.get(each.spec.source) for each in seats]
+        yield [FORMAT_VERSION, *who, *outcome, *spent, text, *ids, *weights, seed, treadle]
 
 
 def _pairs(board: Scoreboard) -> Iterator[dict[str, Any]]:
@@ -86,7 +108,7 @@ def _pairs(board: Scoreboard) -> Iterator[dict[str, Any]]:
             first, *rest = [{"role": each.role, "content": each.text} for each in conversation(trial.lines)]
             openings[first["content"]][trial.guess].append(rest[:-1] if rest[-1]["role"] == "user" else rest)
         who: dict[str, object] = {"imitator": str(pair.imitator), "target": str(pair.target)}
-        who |= {"imitator_id": pair.imitator_id, "target_id": pair.target_id}
+        who |= {"imitator_id": pair.imitator_id, "target_id": pair.target_id, "treadle": treadle_version()}
         unmatched: dict[str, list[Any]] = defaultdict(list)
         for opening, by_guess in openings.items():
             prompt = [{"role": "user", "content": opening}]

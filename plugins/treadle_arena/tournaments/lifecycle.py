@@ -66,7 +66,13 @@ def estimate(project: Project, user: User, matches: Matches, plan: Plan, judge: 
 
 @transaction.atomic
 def start(
-    project: Project, user: User, title: str, matches: Matches, plan: Plan, judge: Version | None = None
+    project: Project,
+    user: User,
+    title: str,
+    matches: Matches,
+    plan: Plan,
+    judge: Version | None = None,
+    seed: bytes = b"",
 ) -> Tournament:
     """Start a tournament. The scripted control is added as an imitator of each target."""
     if any("control" in (target.spec.source, judge and judge.spec.source) for _, target in matches):
@@ -80,7 +86,7 @@ def start(
         alpha=plan.alpha / estimate(project, user, matches, plan, judge).pairs,
         judge=judge,
         prompts=prompt_sets.prompts_of(project),
-        seed=models.fresh_seed(),
+        seed=seed or models.fresh_seed(),
     )
     Pair.objects.bulk_create(
         Pair(tournament=tournament, number=number, imitator=imitator, target=target)

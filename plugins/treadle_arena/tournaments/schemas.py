@@ -13,6 +13,7 @@ class NewTournament(Schema):
     agents: list[UUID] = Field(max_length=MOST_AGENTS)
     judge: UUID | None = Field(None, description="A fixed third-party judge.")
     plan: Plan = Plan()
+    seed: str = Field("", pattern="^([0-9a-f]{2}){0,64}$", description="An exported seed, to repeat a tournament.")
 
 
 class CapsChange(Caps, frozen=True):

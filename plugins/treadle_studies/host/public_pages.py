@@ -5,6 +5,7 @@ from uuid import UUID
 from django.http import Http404
 
 from treadle.sdk.demos import Exhibit, Showcase, showcases
+from treadle.sdk.projects import Project
 from treadle_studies import access
 from treadle_studies.models import Study
 
@@ -26,4 +27,8 @@ def _listed() -> list[Exhibit]:
     return [_exhibit(study) for study in samples if study.project.uses(access.PLUGIN)]
 
 
-studies = showcases.offer(Showcase("public_id", _find, _listed))
+def _in_project(project: Project) -> list[Exhibit]:
+    return list(map(_exhibit, Study.objects.filter(published=True, project=project).select_related("project")))
+
+
+studies = showcases.offer(Showcase("public_id", _find, _listed, in_project=_in_project))

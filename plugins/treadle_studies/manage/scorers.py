@@ -1,8 +1,8 @@
 """Finding and pinning the scorers that judge pieces and that bots choose by."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
-from treadle.sdk.catalogue import fetch_model
+from treadle.sdk.catalogue import CatalogueModel, fetch_model
 from treadle.sdk.errors import Refused
 from treadle.sdk.projects import Project
 from treadle.sdk.registries import Scorer, find_scorer, pin_scorer, unpin_scorers
@@ -31,6 +31,11 @@ def unpin(study: Study) -> None:
 
 def _holder(study: Study) -> str:
     return f"studies.study:{study.pk}"
+
+
+def likelihood_models(keys: Collection[str]) -> dict[str, CatalogueModel]:
+    """The models behind those of these scorers that are likelihoods, by key."""
+    return {key: model for model in CatalogueModel.objects.all() if (key := Likelihood(model).key) in keys}
 
 
 def fetch_scorer(scorer: Scorer, report: Callable[[float | None, str], None]) -> None:

@@ -11,6 +11,10 @@ class Invitation(BaseModel):
     role: Role = Role.CURATOR
 
 
+class NewSeat(Invitation):
+    agreed: bool = Field(default=False, description="To the consent text, if the study has one")
+
+
 class Written(BaseModel):
     text: str
     bits: float
@@ -23,8 +27,10 @@ class Work(BaseModel):
     role: str
     title: str
     standard: str
+    consent: str
     judged_by: str
     closed: bool
+    ready: bool = Field(description="False while the models are being fetched, when no piece can be begun")
     done: int
     total: int = Field(description="A rater's grows as pieces are handed in.")
     attempt: UUID | None = Field(description="The next piece to write or rate")

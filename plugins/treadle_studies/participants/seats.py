@@ -31,12 +31,14 @@ def find_link(secret: str) -> Link:
     return link
 
 
-def join(study: Study, user: User, role: str) -> Seat:
+def join(study: Study, user: User, role: str, agreed: bool) -> Seat:
     """Give someone a seat, unless they have one. Nobody has two roles, so nobody rates their own piece."""
     with locked(study):
         if seat := study.seats.filter(user=user).first():
             return seat
         _require_role(study, role)
+        if study.design.consent and not agreed:
+            raise Refused("To take part, agree to the study’s consent text.")
         if study.seats.count() >= MOST_SEATS:
             raise Refused(f"This study is full: it has {MOST_SEATS} people.", 409)
         number, design, curates = study.seats.filter(role=role).count(), study.design, role == Role.CURATOR

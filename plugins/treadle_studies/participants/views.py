@@ -20,5 +20,6 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
     limit_rate(request, "join link checks", 600)
     link, admission = seats.find_link(secret), Admission(request)
     if admission.is_wanted():
-        return redirect(admission.admit(lambda user: seats.join(link.study, user, link.role)))
-    return render(request, "studies/join.html", {"title": link.study.title, "role": link.role, "form": admission.form})
+        return redirect(admission.admit(lambda user: seats.join(link.study, user, link.role, "agreed" in request.POST)))
+    context = {"title": link.study.title, "consent": link.study.design.consent, "role": link.role}
+    return render(request, "studies/join.html", context | {"form": admission.form})

@@ -8,8 +8,10 @@ from typing import Any, Literal
 from django.http import HttpResponse
 
 from treadle.sdk.downloads import csv_download, download
-from treadle_arena.sdk import Game, Trial, counted_trials
+from treadle.sdk.provenance import model_record, treadle_version
+from treadle_arena.sdk import Game, Trial, counted_trials, provenance_of
 from treadle_studies.comparisons.results import observation, results_of, still_blinded, unblinded
+from treadle_studies.manage.scorers import likelihood_models
 from treadle_studies.models import Attempt, Rating, Study
 from treadle_studies.turing.results import fooling_rates, games_of
 
@@ -17,7 +19,7 @@ VERSION = 1
 Format = Literal["csv", "json"]
 Row = dict[str, Any]
 ATTEMPT_COLUMNS = """version curator by has_tool best_of position category task model revision parameters outcome bound
-    bits_per_token bits selection_bits intervention_bits tokens score ratings_for ratings_against prompt text"""
+    bits_per_token bits selection_bits intervention_bits tokens score ratings_for ratings_against prompt text source"""
 TRIAL_COLUMNS = "version best_of bits_per_token imitator target judge turns trial arm guess failure question reply note"
 
 
@@ -26,31 +28,26 @@ def export(study: Study, form: Format, awaited: bool = False) -> HttpResponse:
     turing = study.kind == Study.Kind.TURING
     rows = _trials(study) if turing else _attempts(study) + (_awaited_rows(study) if awaited else [])
     if form == "csv":
-        columns = (TRIAL_COLUMNS if turing else ATTEMPT_COLUMNS).split()
-        return csv_download(
-            study.title, columns, ([({"version": VERSION} | row)[name] for name in columns] for row in rows)
-        )
+        columns = [*(TRIAL_COLUMNS if turing else ATTEMPT_COLUMNS).split(), "treadle"]
+        constants = {"version": VERSION, "treadle": treadle_version()}
+        return csv_download(study.title, columns, ([(constants | row)[name] for name in columns] for row in rows))
+    scorers = {study.stored_design["scorer"]: study.scorer_title}
+    scorers |= {bot.design.scorer: bot.scorer_title for bot in study.bots.all()}
     document = {
         "format": "treadle-study",
         "version": VERSION,
+        "treadle": treadle_version(),
         "kind": study.kind,
         "design": design_of(study),
-        "scorers": {study.stored_design["scorer"]: study.scorer_title}
-        | {bot.design.scorer: bot.scorer_title for bot in study.bots.all()},
-        "models": [
-            # A model without a revision is a folder, whose path is the admin's business.
-            {
-                "name": each.model.name,
-                "source": each.model.revision and each.model.source,
-                "revision": each.model.revision,
-            }
-            for each in study.subjects.select_related("model")
-        ],
+        "scorers": scorers,
+        "models": [model_record(each.model) for each in study.subjects.select_related("model")],
+        "scorer_models": {key: model_record(model) for key, model in likelihood_models(scorers).items()},
+        "order_seed": study.secret if study.closed else None,
         "results": results_json(study),
         "rows": rows,
     }
     if study.tournament:
-        document["arena"] = {"plan": study.tournament.settings, "prompts": study.tournament.prompts.fields}
+        document["arena"] = provenance_of(study.tournament) | {"prompts": study.tournament.prompts.fields}
     return download(json.dumps(document, indent=1), study.title, "json", "application/json")
 
 
@@ -83,6 +80,7 @@ def _attempts(study: Study) -> list[Row]:
             "category": task.category,
             "task": attempt.task + 1,
             "model": model.name,
+            "source": model_record(model)["source"],
             "revision": model.revision,
             "parameters": attempt.subject.parameters,
             "outcome": attempt.state,

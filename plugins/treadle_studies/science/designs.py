@@ -51,6 +51,7 @@ class Comparison(Scoring):
         description=f"Tasks, or the names of ready-made ones: {', '.join(TASKS)}",
     )
     standard: str = Field(default="A careful reader could take it for a person’s work.", min_length=1, max_length=2000)
+    consent: str = Field(default="", max_length=8000, description="A text that people must agree to before they join")
     judged_by: Literal["curator", "raters", "scorer"] = "scorer"
     raters: int = Field(default=3, ge=1, le=15, description="For each piece. More than half must say yes.")
     threshold: float | None = Field(default=None, description="The score that meets the standard")

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from treadle.sdk.errors import Refused
+from treadle.sdk.errors import Refused, explain_errors
 
 
 class Command(BaseCommand):
@@ -43,7 +43,9 @@ class Command(BaseCommand):
             plan = Plan(**{name: options[name] for name in ("max_trials", "epsilon", "alpha", "turns", "reply_tokens")})
         except ValidationError as error:
             [first, *_] = error.errors()
-            raise Refused(f"--{str(first['loc'][0]).replace('_', '-')}: {first['msg']}.") from None
+            raise Refused(
+                f"--{str(first['loc'][0]).replace('_', '-')}: {explain_errors([first | {'loc': ()}], 'It')}"
+            ) from None
         cast = Cast(player(options["model_a"]), player(options["model_b"]), rules=plan)
         seed = secrets.token_bytes(32) if options["seed"] is None else options["seed"].encode()
         standing = contest(cast, seed, plan.epsilon, plan.alpha, plan.max_trials)
