@@ -29,8 +29,6 @@ STILL_OFFERED = {
     "DELETE competitions/*",
     "POST competitions/rounds/*/advance",
     "PATCH competitions/rounds/*",
-    "POST studies/*/work",
-    "POST arena/projects/*/games",
 }
 """Known faults: some page offers each of these to someone whom it refuses."""
 ID = re.compile(r"[0-9a-f-]{36}")

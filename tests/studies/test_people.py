@@ -5,7 +5,7 @@ import pytest
 from django.utils import timezone
 
 from tests.demos.conftest import id_in
-from tests.demos.test_public import judge
+from tests.demos.test_public import moderate
 from tests.studies.lab import MODELS, Lab, likelihood
 from tests.support.people import run_jobs
 from treadle.registration.hand_over import hand_over
@@ -157,7 +157,7 @@ def test_only_an_owner_publishes_and_the_page_can_be_taken_back(lab_with, strang
 
 def test_a_hidden_study_gives_no_data_even_if_it_is_published_again(lab_with, stranger, admin):
     lab = lab_with()
-    judge(admin, id_in(lab.owner.post(f"{lab.path}/publication")["url"]), "hide")
+    moderate(admin, id_in(lab.owner.post(f"{lab.path}/publication")["url"]), "hide")
     lab.owner.delete(f"{lab.path}/publication")
     url = lab.owner.post(f"{lab.path}/publication")["url"]
     for part in PUBLIC_PARTS:
