@@ -1,5 +1,4 @@
-/** The ask-and-answer panel. It needs only the path of an endpoint that gives an `Answer`, so any page can have it. */
-import { api } from "../shared/api";
+/** The ask-and-answer panel. The classifier's own page and its public page both use it. */
 import { excerpt, number } from "../shared/format";
 import { Term } from "../shared/Term";
 import { useAction } from "../shared/useAction";
@@ -10,13 +9,13 @@ import "./ask.css";
 export type Stage = "trained" | "training" | "untrained";
 
 interface Props {
-  path: string;
+  ask(text: string): Promise<Answer>;
   stage: Stage;
   answer: Answer | null;
   onAnswer(answer: Answer): void;
 }
 
-export function Ask({ path, stage, answer, onAnswer }: Props) {
+export function Ask({ ask, stage, answer, onAnswer }: Props) {
   const { busy, problem, submit } = useAction();
   const ready = stage === "trained";
   return (
@@ -24,7 +23,7 @@ export function Ask({ path, stage, answer, onAnswer }: Props) {
       <form
         class="stack"
         aria-busy={busy}
-        onSubmit={submit(async (fields) => onAnswer(await api("POST", path, { text: fields.get("text") })))}
+        onSubmit={submit(async (fields) => onAnswer(await ask(String(fields.get("text")))))}
       >
         <label for="quote">Type a line, and see who might have said it</label>
         <textarea

@@ -1,42 +1,55 @@
 /** Classifying a whole file, and downloading the result. */
+import { useState } from "preact/hooks";
 import { api } from "../shared/api";
+import { Dialog } from "../shared/Dialog";
+import { count } from "../shared/format";
 import { JobStatus, useJob } from "../shared/Job";
-import { useAction } from "../shared/useAction";
-import { type Props, pathOf } from "./calls";
+import { linkTo, type Props, pathOf } from "./calls";
 import type { Batch } from "./types";
-import { TABLES } from "./Upload";
+import { Upload } from "./Upload";
 
 export function Batches({ state }: Props) {
-  const { busy, problem, submit } = useAction();
-  if (!state.editable && !state.batches.length) return null;
+  const [open, setOpen] = useState(false);
+  const store = async (body: FormData) => {
+    await api("POST /quotes/classifiers/{classifier_id}/batches", { path: pathOf(state), body });
+    setOpen(false);
+  };
   return (
-    <details>
-      <summary>Classify a whole file</summary>
+    <div>
       {state.editable && (
-        <form
-          class="row end spaced"
-          aria-busy={busy}
-          onSubmit={submit((fields) => api("POST", pathOf(state.id, "batches"), fields))}
-        >
-          <input type="file" name="file" accept={TABLES} required aria-label="File to classify" />
-          <input name="text_column" placeholder="Text column (guessed)" aria-label="Text column" />
-          <button type="submit">Classify</button>
-        </form>
+        <button type="button" onClick={() => setOpen(true)}>
+          Classify a whole file
+        </button>
       )}
-      {problem}
-      <ul class="list">
+      {open && (
+        <Dialog title="Classify a whole file" onClose={() => setOpen(false)}>
+          <p class="quiet">You get your own table back, row for row, with the guesses in three more columns.</p>
+          <Upload
+            textOnly
+            preview={(body, signal) =>
+              api("POST /quotes/classifiers/{classifier_id}/batches/preview", { path: pathOf(state), body, signal })
+            }
+            store={store}
+            action={({ rows }) => `Classify ${count(rows, "row")}`}
+          />
+        </Dialog>
+      )}
+      <ul class="list" aria-label="Classified files">
         {state.batches.map((batch) => (
           <li key={batch.id}>
             <span class="grow">{batch.name}</span>
             {batch.done ? (
-              <a href={`/api/v1/${pathOf(state.id, `batches/${batch.id}`)}`}>Download</a>
+              <>
+                <a href={linkTo(state, `batches/${batch.id}?to=xlsx`)}>Download XLSX</a>
+                <a href={linkTo(state, `batches/${batch.id}`)}>Download CSV</a>
+              </>
             ) : (
               <Unfinished batch={batch} />
             )}
           </li>
         ))}
       </ul>
-    </details>
+    </div>
   );
 }
 

@@ -5,8 +5,8 @@ import { Dialog } from "../shared/Dialog";
 import { excerpt } from "../shared/format";
 import type { Props } from "./calls";
 import { QuoteList } from "./QuoteList";
+import { Scroller } from "./Scroller";
 import type { Report } from "./types";
-import { Wide } from "./Wide";
 
 const MOST_LABELS = 20;
 const MISTAKES = 6;
@@ -23,7 +23,7 @@ export function Confusion({ state, report }: Props & { report: Report }) {
   }, [report]);
   return (
     <>
-      <Wide name="The confusion matrix">
+      <Scroller name="The confusion matrix">
         <div class={labels.length > 8 ? "many-labels" : undefined}>
           <Chart
             figure={figure}
@@ -31,7 +31,7 @@ export function Confusion({ state, report }: Props & { report: Report }) {
             onClick={({ points: [{ x, y }] }) => setCell({ label: labels[y] ?? "", guess: labels[x] ?? "" })}
           />
         </div>
-      </Wide>
+      </Scroller>
       <p class="hint">
         {labels.length < report.labels.length && `The ${labels.length} most confused labels. `}
         Click a cell to read its quotes{mistakes.length ? ", or one of the commonest mistakes:" : "."}

@@ -1,12 +1,14 @@
 /** How good the classifier is, and how it was chosen. */
+
 import { useMemo } from "preact/hooks";
+import { api } from "../shared/api";
 import { Chart } from "../shared/Chart";
 import { count, number } from "../shared/format";
 import { Term } from "../shared/Term";
 import { Confusion } from "./Confusion";
-import { Awaited, type Props, pathOf, percent, useLoaded } from "./calls";
+import { Loading, type Props, pathOf, percent, useLoaded } from "./calls";
+import { Scroller } from "./Scroller";
 import type { Comparison, Recipe, Report, Share } from "./types";
-import { Wide } from "./Wide";
 
 const METHODS = [
   ["auto", "Chosen automatically"],
@@ -17,12 +19,12 @@ const METHODS = [
 const interval = ({ low, high }: Share): string => `${percent(low)} to ${percent(high)}`;
 
 export function Figures({ state }: Props) {
-  const [figures, error] = useLoaded<{ report: Report | null; comparison: Comparison | null }>(
-    pathOf(state.id, "figures"),
+  const [figures, error] = useLoaded(
+    (signal) => api("GET /quotes/classifiers/{classifier_id}/figures", { path: pathOf(state), signal }),
     `${state.report_of} ${state.comparison_of}`,
   );
   const recipe = state.versions.find((version) => version.number === state.in_use)?.recipe;
-  if (!figures) return <Awaited error={error} />;
+  if (!figures) return <Loading error={error} />;
   const { report, comparison } = figures;
   if (!report)
     return (
@@ -73,14 +75,14 @@ function Compared({ comparison: { accuracy, sample } }: { comparison: Comparison
           {METHODS.map(([name, title]) => (
             <tr key={name}>
               <td>{title}</td>
-              <td class="number">{percent(accuracy[name].value, 1)}</td>
-              <td class="number">{interval(accuracy[name])}</td>
+              <td class="number">{percent(accuracy[name]?.value ?? null, 1)}</td>
+              <td class="number">{accuracy[name] && interval(accuracy[name])}</td>
             </tr>
           ))}
         </tbody>
       </table>
       <p class="hint">
-        Each had the same sample of {count(sample, "quote")}, of which {number(accuracy.auto.of)} were held out.
+        Each had the same sample of {count(sample, "quote")}, of which {number(accuracy.auto?.of ?? 0)} were held out.
       </p>
     </>
   );
@@ -132,7 +134,7 @@ function Curve({ recipe }: { recipe?: Recipe }) {
 
 function ByLabel({ report }: { report: Report }) {
   return (
-    <Wide name="Figures by label">
+    <Scroller name="Figures by label">
       <table class="by-label">
         <thead>
           <tr>
@@ -159,6 +161,6 @@ function ByLabel({ report }: { report: Report }) {
           ))}
         </tbody>
       </table>
-    </Wide>
+    </Scroller>
   );
 }

@@ -1,14 +1,9 @@
 /** Beat the classifier: both guess the labels of quotes that it did not learn from. */
-import { useState } from "preact/hooks";
-import { Awaited, type Props, pathOf, useLoaded } from "./calls";
-import { useKeys } from "./keys";
 
-interface Round {
-  text: string;
-  choices: string[];
-  label: string;
-  guess: string;
-}
+import { useState } from "preact/hooks";
+import { api } from "../shared/api";
+import { Loading, type Props, pathOf, useLoaded } from "./calls";
+import { useKeys } from "./keys";
 
 export function Game({ state }: Props) {
   const [games, setGames] = useState(0);
@@ -16,7 +11,10 @@ export function Game({ state }: Props) {
 }
 
 function Rounds({ state, onAgain }: Props & { onAgain(): void }) {
-  const [rounds, error] = useLoaded<Round[]>(pathOf(state.id, "game"), 0);
+  const [rounds, error] = useLoaded(
+    (signal) => api("GET /quotes/classifiers/{classifier_id}/game", { path: pathOf(state), signal }),
+    0,
+  );
   const [picks, setPicks] = useState<string[]>([]);
   const [at, setAt] = useState(0);
   const round = rounds?.[at];
@@ -26,7 +24,7 @@ function Rounds({ state, onAgain }: Props & { onAgain(): void }) {
   const next = () => picked !== undefined && (over ? onAgain() : setAt(at + 1));
   useKeys({ ...Object.fromEntries(round?.choices.map((label, key) => [key + 1, () => pick(label)]) ?? []), n: next });
 
-  if (!rounds) return <Awaited error={error} />;
+  if (!rounds) return <Loading error={error} />;
   if (!round)
     return (
       <div class="empty">

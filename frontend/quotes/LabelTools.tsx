@@ -1,5 +1,5 @@
 /** Renaming, merging or removing all the quotes with one label. */
-import { api } from "../shared/api";
+import { ApiError, api } from "../shared/api";
 import { count } from "../shared/format";
 import { useAction } from "../shared/useAction";
 import { type Props, pathOf } from "./calls";
@@ -12,13 +12,22 @@ export function LabelTools({ state, label, onDone }: Props & { label: string; on
   const quotes = count(rows, "quote");
   const rename = async (fields: FormData) => {
     const to = String(fields.get("to")).trim();
-    const other = state.labels.find(([name]) => name !== label && name.toLowerCase() === to.toLowerCase());
-    if (other && !confirm(`Merge “${label}” into “${other[0]}”? They cannot be told apart afterwards.`)) return;
-    onDone((await api<{ label: string }>("POST", pathOf(state.id, "labels/rename"), { label, to })).label);
+    const send = (merge: boolean) =>
+      api("POST /quotes/classifiers/{classifier_id}/labels/rename", {
+        path: pathOf(state),
+        body: { label, to, merge },
+      });
+    try {
+      onDone((await send(false)).label);
+    } catch (failure) {
+      // The server knows which names are the same label, and answers 409 with the question to ask.
+      if (!(failure instanceof ApiError && failure.status === 409)) throw failure;
+      if (confirm(`${failure.message} Merge them?`)) onDone((await send(true)).label);
+    }
   };
   const remove = async () => {
     if (!confirm(`Delete ${quotes} ${label ? `labelled “${label}”` : "without a label"} for good?`)) return;
-    await api("POST", pathOf(state.id, "labels/remove"), { label });
+    await api("POST /quotes/classifiers/{classifier_id}/labels/remove", { path: pathOf(state), body: { label } });
     onDone();
   };
   return (

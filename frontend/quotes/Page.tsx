@@ -8,11 +8,11 @@ import { Problem, useAction } from "../shared/useAction";
 import { Ask, type Stage } from "./Ask";
 import { Batches } from "./Batches";
 import { type Props, pathOf, percent } from "./calls";
-import { Data } from "./Data";
 import { Figures } from "./Figures";
 import { Game } from "./Game";
 import { Queue } from "./Queue";
 import { QuoteMap } from "./QuoteMap";
+import { Quotes } from "./Quotes";
 import type { Answer, State } from "./types";
 import { Versions } from "./Versions";
 
@@ -33,7 +33,8 @@ export function Page({ id, me }: { id: string; me: string }) {
   const [answer, setAnswer] = useState<Answer | null>(null);
   useEffect(() => {
     addEventListener("hashchange", () => setTab(tabInUrl()));
-    const load = async () => setState(await api<State>("GET", pathOf(id)));
+    const load = async () =>
+      setState(await api("GET /quotes/classifiers/{classifier_id}", { path: { classifier_id: id } }));
     return refreshOn(`classifier:${id}`, load, 300, () => setDenied(true));
   }, []);
 
@@ -51,14 +52,19 @@ export function Page({ id, me }: { id: string; me: string }) {
       </nav>
       <div class="halves" hidden={tab !== "ask"}>
         <div class="stack">
-          <Ask path={pathOf(id, "ask")} stage={stageOf(state)} answer={answer} onAnswer={setAnswer} />
+          <Ask
+            ask={(text) => api("POST /quotes/classifiers/{classifier_id}/ask", { path: pathOf(state), body: { text } })}
+            stage={stageOf(state)}
+            answer={state.in_use === null ? null : answer}
+            onAnswer={setAnswer}
+          />
           {state.in_use !== null && <Batches state={state} />}
         </div>
         {tab === "ask" && <QuoteMap state={state} answer={answer} />}
       </div>
       {tab === "figures" && <Figures state={state} />}
       {tab === "label" && <Queue state={state} />}
-      {tab === "quotes" && <Data state={state} />}
+      {tab === "quotes" && <Quotes state={state} />}
       {tab === "play" && <Game state={state} />}
       {tab === "versions" && <Versions state={state} />}
       <datalist id="labels">
@@ -90,12 +96,15 @@ function Heading({ state, me }: Props & { me: string }) {
       <h1>{state.title}</h1>
       <div class="row status">
         <span class="quiet grow">{facts.filter(Boolean).join(" · ")}</span>
-        {state.training ? <Work editable={state.editable} known={state.training} doing="Training" /> : null}
+        {state.training ? <JobLine editable={state.editable} known={state.training} doing="Training" /> : null}
         {!state.training && state.studying && (
-          <Work editable={state.editable} known={state.studying} doing="The figures and the map follow" />
+          <JobLine editable={state.editable} known={state.studying} doing="Making the map and figures" />
         )}
         {stopped && state.editable && (
-          <button type="button" onClick={() => run(() => api("POST", pathOf(state.id, "versions")))}>
+          <button
+            type="button"
+            onClick={() => run(() => api("POST /quotes/classifiers/{classifier_id}/versions", { path: pathOf(state) }))}
+          >
             Train again
           </button>
         )}
@@ -111,6 +120,6 @@ function Heading({ state, me }: Props & { me: string }) {
   );
 }
 
-function Work({ known, ...shown }: { known: Job; doing: string; editable: boolean }) {
+function JobLine({ known, ...shown }: { known: Job; doing: string; editable: boolean }) {
   return <JobStatus job={useJob(known.id) ?? known} {...shown} />;
 }

@@ -1,22 +1,16 @@
-/** Labelling by keyboard, the most informative quote first. Teammates are dealt different ones. */
+/** Labelling by keyboard, the most informative quote first. Teammates are given different ones. */
 import { useEffect, useRef, useState } from "preact/hooks";
 import { ApiError, api } from "../shared/api";
 import { count } from "../shared/format";
 import { useAction } from "../shared/useAction";
-import { type Props, pathOf, percent } from "./calls";
+import { type Props, pathOf, percent, setLabels } from "./calls";
 import { useKeys } from "./keys";
-import type { Odds } from "./types";
+import type { QueuedQuote } from "./types";
 
 const KEYS = 9;
 
-interface Dealt {
-  id: number;
-  text: string;
-  odds: Odds[];
-}
-
 export function Queue({ state }: Props) {
-  if (state.editable) return <Labelling state={state} />;
+  if (state.editable) return <LabelForm state={state} />;
   return (
     <div class="empty">
       <p>Labelling takes the editor role, in a project that is not archived.</p>
@@ -24,27 +18,33 @@ export function Queue({ state }: Props) {
   );
 }
 
-function Labelling({ state }: Props) {
-  const [quote, setQuote] = useState<Dealt | null | undefined>(undefined);
-  const [done, setDone] = useState<{ quote: Dealt; label: string }[]>([]);
+function LabelForm({ state }: Props) {
+  const [quote, setQuote] = useState<QueuedQuote | null | undefined>(undefined);
+  const [done, setDone] = useState<{ quote: QueuedQuote; label: string }[]>([]);
   const skipped = useRef<number[]>([]);
   const field = useRef<HTMLInputElement>(null);
-  // While all the labels have a key, each keeps its own, so fingers can learn them.
+  // Labels keep their keys, so that fingers can learn them. A renamed label keeps its key too.
   const keyed = useRef<string[]>([]);
-  keyed.current = [...new Set([...keyed.current, ...state.labels.map(([label]) => label)])];
+  const present = state.labels.map(([label]) => label);
+  const added = present.filter((label) => !keyed.current.includes(label));
+  const kept = keyed.current.flatMap((label) => (present.includes(label) ? label : (added.shift() ?? [])));
+  keyed.current = [...kept, ...added];
   const { problem, run, submit } = useAction();
 
   const next = async () => {
-    setQuote(await api<Dealt | null>("POST", pathOf(state.id, "queue"), { skip: skipped.current }));
+    setQuote(
+      await api("POST /quotes/classifiers/{classifier_id}/queue", {
+        path: pathOf(state),
+        body: { skip: skipped.current },
+      }),
+    );
   };
-  const put = (id: number, label: string, was: string) =>
-    api<{ label: string }>("PUT", pathOf(state.id, "labels"), { quotes: [id], label, was });
-  const give = async (label: string) => {
+  const give = async (label: string, create = false) => {
     if (!quote) return;
     try {
-      setDone([...done, { quote, ...(await put(quote.id, label, "")) }]);
+      setDone([...done, { quote, ...(await setLabels(state, { quotes: [quote.id], label, was: "", create })) }]);
     } catch (failure) {
-      if (failure instanceof ApiError && failure.status === 409) await next();
+      if (failure instanceof ApiError && [404, 409].includes(failure.status)) await next();
       throw failure;
     }
     if (field.current) field.current.value = "";
@@ -54,7 +54,7 @@ function Labelling({ state }: Props) {
   const last = done.at(-1);
   const undo = async () => {
     if (!last) return;
-    await put(last.quote.id, "", last.label);
+    await setLabels(state, { quotes: [last.quote.id], label: "", was: last.label });
     setDone(done.slice(0, -1));
     setQuote(last.quote);
   };
@@ -67,7 +67,7 @@ function Labelling({ state }: Props) {
     if (!quote) run(next);
   }, [state.unlabelled]);
 
-  const likely = quote?.odds.map(({ label }) => label) ?? [];
+  const likely = quote?.odds.map(({ label }) => label).filter((label) => present.includes(label)) ?? [];
   const choices = (keyed.current.length <= KEYS ? keyed.current : [...new Set([...likely, ...keyed.current])]).slice(
     0,
     KEYS,
@@ -97,7 +97,7 @@ function Labelling({ state }: Props) {
               );
             })}
           </div>
-          <form class="row" onSubmit={submit((fields) => give(String(fields.get("label"))))}>
+          <form class="row" onSubmit={submit((fields) => give(String(fields.get("label")), true))}>
             <kbd>L</kbd>
             <input
               ref={field}

@@ -5,7 +5,7 @@ import { Chart, type Figure } from "../shared/Chart";
 import { count, excerpt, number } from "../shared/format";
 import { Term } from "../shared/Term";
 import { type Props, pathOf, useLoaded } from "./calls";
-import { Selected } from "./Selected";
+import { MapSelection } from "./MapSelection";
 import type { Answer, Point, State } from "./types";
 
 type Colouring = "label" | "guess";
@@ -22,8 +22,8 @@ const hover = ({ label, guess, text }: Point): string =>
   `${label || "No label"}${guess && guess !== label ? `, taken for ${guess}` : ""}:\n${wrapped(text)}`;
 
 export function QuoteMap({ state, answer }: Props & { answer: Answer | null }) {
-  const [points, error] = useLoaded<Point[]>(
-    pathOf(state.id, "map"),
+  const [points, error] = useLoaded(
+    (signal) => api("GET /quotes/classifiers/{classifier_id}/map", { path: pathOf(state), signal }),
     `${state.places_of} ${state.report_of} ${state.revision}`,
   );
   // A quote that was asked about before this map was drawn needs placing on it.
@@ -78,7 +78,7 @@ export function QuoteMap({ state, answer }: Props & { answer: Answer | null }) {
           setSelected(new Set((event?.points ?? []).map((point: { customdata?: number }) => point.customdata)))
         }
       />
-      <Selected
+      <MapSelection
         state={state}
         points={points.filter(({ id }) => selected.has(id))}
         onDone={() => setSelected(new Set())}
@@ -97,13 +97,13 @@ export function QuoteMap({ state, answer }: Props & { answer: Answer | null }) {
   );
 }
 
-function usePlace(state: State, answer: Answer | null): [number, number] | null {
+function usePlace(state: State, answer: Answer | null): Answer["place"] {
   const [placed, setPlaced] = useState<{ answer: Answer; place: Answer["place"] } | null>(null);
   // The map can arrive while an answer is on its way.
   const unplaced = answer?.place ? null : answer;
   useEffect(() => {
     if (!answer || !state.places_of) return;
-    api<Answer>("POST", pathOf(state.id, "ask"), { text: answer.text }).then(
+    api("POST /quotes/classifiers/{classifier_id}/ask", { path: pathOf(state), body: { text: answer.text } }).then(
       ({ place }) => setPlaced({ answer, place }),
       () => setPlaced({ answer, place: null }),
     );
@@ -111,13 +111,7 @@ function usePlace(state: State, answer: Answer | null): [number, number] | null 
   return placed && placed.answer === answer ? placed.place : (answer?.place ?? null);
 }
 
-function figureOf(
-  state: State,
-  points: Point[],
-  by: Colouring,
-  found: Point[] | null,
-  place: [number, number] | null,
-): Figure {
+function figureOf(state: State, points: Point[], by: Colouring, found: Point[] | null, place: Answer["place"]): Figure {
   const named = state.labels.slice(0, state.labels.length > COLOURED + 1 ? COLOURED : undefined).map(([name]) => name);
   const lit = found && new Set(found);
   const trace = (name: string, members: Point[], color: string, symbol = "circle") => ({

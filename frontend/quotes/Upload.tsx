@@ -1,26 +1,27 @@
-/** Choosing a table, and seeing how it will be read before anything is stored. */
+/** Choosing files, and seeing how they will be read before anything is stored. */
+import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { api, messageOf } from "../shared/api";
-import { count } from "../shared/format";
+import { messageOf } from "../shared/api";
 import { Problem, useAction } from "../shared/useAction";
-import { type Choices, Reading } from "./Reading";
+import { type Choices, PreviewForm } from "./PreviewForm";
 import type { Preview } from "./types";
 
-export const TABLES = ".csv,.tsv,.txt,.xlsx,.json,.jsonl,.ndjson";
-
-interface Props {
-  /** The path that has `preview` and `action` under it. */
-  base: string;
-  action: string;
-  verb: string;
+interface Props<P extends Preview> {
+  preview(form: FormData, signal: AbortSignal): Promise<P>;
+  store(form: FormData): Promise<unknown>;
+  /** The main button's title, or null if storing would change nothing. */
+  action(preview: P): string | null;
+  /** More controls, shown under the preview. */
+  more?(preview: P): ComponentChildren;
   /** Whether what is made needs a title. */
   titled?: boolean;
-  onDone(answer: { url: string }): void;
+  /** For one file whose labels do not matter. */
+  textOnly?: boolean;
 }
 
-function formOf(file: File, { leave_out, label_column, ...rest }: Choices): FormData {
+function formOf(files: File[], { leave_out, label_column, ...rest }: Choices): FormData {
   const form = new FormData();
-  form.set("file", file);
+  for (const file of files) form.append("file", file);
   for (const [name, value] of Object.entries(rest)) if (value !== undefined) form.set(name, String(value));
   if (label_column) form.set("label_column", label_column);
   if (label_column === "") form.set("labelled", "false");
@@ -28,18 +29,19 @@ function formOf(file: File, { leave_out, label_column, ...rest }: Choices): Form
   return form;
 }
 
-export function Upload({ base, action, verb, titled, onDone }: Props) {
-  const [file, setFile] = useState<File | null>(null);
+export function Upload<P extends Preview>({ preview: read, store, action, more, titled, textOnly }: Props<P>) {
+  const [files, setFiles] = useState<File[]>([]);
+  const [file] = files;
   const [title, setTitle] = useState("");
   const [pasted, setPasted] = useState("");
   const [choices, setChoices] = useState<Choices>({ leave_out: [] });
-  const [preview, setPreview] = useState<Preview | null>(null);
+  const [preview, setPreview] = useState<P | null>(null);
   const [reading, setReading] = useState(false);
   const [unread, setUnread] = useState("");
   const { busy, problem, run } = useAction();
 
-  const choose = (chosen: File | null | undefined) => {
-    setFile(chosen ?? null);
+  const choose = (chosen: File[]) => {
+    setFiles(textOnly ? chosen.slice(0, 1) : chosen);
     setTitle("");
     setPreview(null);
     setUnread("");
@@ -49,29 +51,31 @@ export function Upload({ base, action, verb, titled, onDone }: Props) {
     setReading(Boolean(file));
     if (!file) return;
     const stale = new AbortController();
-    api<Preview>("POST", `${base}/preview`, formOf(file, choices), stale.signal)
-      .then((read) => {
+    read(formOf(files, choices), stale.signal)
+      .then((found) => {
         if (stale.signal.aborted) return;
-        setPreview(read);
+        setPreview(found);
         setUnread("");
       })
       .catch((failure) => stale.signal.aborted || setUnread(messageOf(failure)))
       .finally(() => stale.signal.aborted || setReading(false));
     return () => stale.abort();
-  }, [file, choices]);
+  }, [files, choices]);
 
   if (file && preview) {
-    const store = async () => {
-      const form = formOf(file, choices);
-      form.set("title", title);
-      onDone(await api("POST", `${base}/${action}`, form));
-      choose(null);
-      setPasted("");
+    const send = () => {
+      const form = formOf(files, choices);
+      if (titled) form.set("title", title);
+      return store(form);
     };
     return (
       <section class="card stack" aria-label="Preview" aria-busy={reading}>
-        <h2>{file.name}</h2>
-        <Reading preview={preview} choices={choices} onChange={setChoices} />
+        <h2>
+          {file.name}
+          {files.length > 1 && ` and ${files.length - 1} more`}
+        </h2>
+        <PreviewForm preview={preview} choices={choices} textOnly={textOnly} onChange={setChoices} />
+        {more?.(preview)}
         {titled && (
           <div class="field">
             <label for="title">Call the classifier</label>
@@ -84,18 +88,18 @@ export function Upload({ base, action, verb, titled, onDone }: Props) {
             />
           </div>
         )}
-        <Problem error={unread || preview.problem} />
+        <Problem error={unread || (preview.problem === preview.doubt?.question ? "" : preview.problem)} />
         {problem}
         <div class="row">
           <button
             type="button"
             class="primary"
-            disabled={busy || reading || Boolean(unread || preview.problem)}
-            onClick={() => run(store)}
+            disabled={busy || reading || Boolean(unread || preview.problem) || !action(preview)}
+            onClick={() => run(send)}
           >
-            {verb} {count(preview.rows, "quote")}
+            {action(preview) ?? "Nothing new to add"}
           </button>
-          <button type="button" class="plain" onClick={() => choose(null)}>
+          <button type="button" class="plain" onClick={() => choose([])}>
             Choose another file
           </button>
           {(busy || reading) && <progress aria-label="Reading" />}
@@ -111,20 +115,25 @@ export function Upload({ base, action, verb, titled, onDone }: Props) {
       onDrop={(event) => {
         if (!event.dataTransfer?.files.length) return;
         event.preventDefault();
-        choose(event.dataTransfer.files[0]);
+        choose([...event.dataTransfer.files]);
       }}
     >
-      <label for="table">Drop a table of quotes here, or choose one</label>
+      <label for="table">
+        {textOnly ? "Drop a file here, or choose one" : "Drop a table, a chat or a script here, or choose files"}
+      </label>
       <input
         id="table"
         type="file"
-        accept={TABLES}
+        multiple={!textOnly}
         onChange={({ currentTarget: input }) => {
-          choose(input.files?.[0]);
+          choose([...(input.files ?? [])]);
           input.value = "";
         }}
       />
-      <p class="hint">CSV, TSV, XLSX, JSON or JSON Lines, up to 100,000 rows and 50 MB. Rows need not have a label.</p>
+      <p class="hint">
+        CSV, Excel, JSON and Parquet; WhatsApp, Telegram, Discord and Slack exports; transcripts, screenplays and
+        subtitles; or a zip of them. Up to 100,000 rows and 50 MB.
+      </p>
       <details>
         <summary>Paste rows instead</summary>
         <textarea
@@ -134,12 +143,17 @@ export function Upload({ base, action, verb, titled, onDone }: Props) {
           value={pasted}
           onInput={(event) => setPasted(event.currentTarget.value)}
         />
-        <button type="button" disabled={!pasted.trim()} onClick={() => choose(new File([pasted], "Pasted quotes"))}>
+        <button type="button" disabled={!pasted.trim()} onClick={() => choose([new File([pasted], "Pasted quotes")])}>
           Preview
         </button>
       </details>
       {reading && <progress aria-label="Reading" />}
       <Problem error={unread} />
+      {unread && file && choices.separator !== "lines" && (
+        <button type="button" class="plain" onClick={() => setChoices({ separator: "lines", leave_out: [] })}>
+          Read it as one quote a line
+        </button>
+      )}
     </section>
   );
 }

@@ -1,20 +1,26 @@
 /** The trained versions, and the settings of the next. */
 import { useState } from "preact/hooks";
-import { api } from "../shared/api";
+import { ApiError, api } from "../shared/api";
 import { number } from "../shared/format";
 import { useAction } from "../shared/useAction";
-import { type Props, pathOf, percent } from "./calls";
+import { linkTo, type Props, pathOf, percent } from "./calls";
 import type { MethodName } from "./types";
 
 export function Versions({ state }: Props) {
-  const { problem, run, submit } = useAction();
-  const pin = (version: number | null) => run(() => api("PUT", pathOf(state.id, "pin"), { version }));
+  const { problem, run } = useAction();
+  const pin = (version: number | null) =>
+    run(() => api("PUT /quotes/classifiers/{classifier_id}/pin", { path: pathOf(state), body: { version } }));
   const remove = (version: number) =>
-    confirm(`Delete version ${version} for good?`) && run(() => api("DELETE", pathOf(state.id, `versions/${version}`)));
+    confirm(`Delete version ${version} for good?`) &&
+    run(() =>
+      api("DELETE /quotes/classifiers/{classifier_id}/versions/{number}", {
+        path: { ...pathOf(state), number: version },
+      }),
+    );
   return (
     <div class="column">
       <p class="quiet">
-        The newest version answers, unless you pin one. Pin it while a competition uses it as a judge.
+        The newest version answers, unless you pin one. A competition’s round keeps the version that it opened with.
       </p>
       <ul class="list">
         {state.versions.map(({ number: version, recipe, rows, accuracy, created_at }, at) => (
@@ -27,7 +33,7 @@ export function Versions({ state }: Props) {
               {accuracy !== null && ` · ${percent(accuracy, 1)} right`} ·{" "}
               {new Date(created_at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" })}
             </span>
-            <a class="button plain" href={`/api/v1/${pathOf(state.id, `versions/${version}`)}`}>
+            <a class="button plain" href={linkTo(state, `versions/${version}`)}>
               Download
             </a>
             {state.editable && (
@@ -49,22 +55,60 @@ export function Versions({ state }: Props) {
           <h2>Train a new version</h2>
           <MethodForm state={state} />
           <h2>Title</h2>
-          <form
-            class="row"
-            onSubmit={submit((fields) => api("PATCH", pathOf(state.id), { title: fields.get("title") }))}
-          >
-            <input name="title" class="grow" required maxLength={100} aria-label="Title" defaultValue={state.title} />
-            <button type="submit">Rename</button>
-          </form>
+          <TitleForm state={state} />
         </>
       )}
     </div>
   );
 }
 
+/**
+ * A form's value, which follows the server's until it is edited. `save` sends the revision that the edit began on.
+ * If that is refused as stale, the edit is kept, and saving again replaces the newer value.
+ */
+function useEdit<T>(theirs: T, revision: string | null) {
+  const [edit, setEdit] = useState<{ value: T; revision: string | null } | null>(null);
+  const value = edit?.value ?? theirs;
+  const save = async (send: (value: T, revision: string | null) => Promise<unknown>, described: string) => {
+    try {
+      await send(value, edit?.revision ?? revision);
+      setEdit(null);
+    } catch (failure) {
+      if (!(failure instanceof ApiError && failure.status === 409)) throw failure;
+      setEdit({ value, revision });
+      throw new Error(`${failure.message} It is now ${described}.`);
+    }
+  };
+  return { value, save, change: (value: T) => setEdit({ value, revision: edit?.revision ?? revision }) };
+}
+
+function TitleForm({ state }: Props) {
+  const { problem, submit } = useAction();
+  const { value, change, save } = useEdit(state.title, state.title_revision);
+  const send = (title: string, revision: string | null) =>
+    api("PATCH /quotes/classifiers/{classifier_id}", { path: pathOf(state), body: { title, revision } });
+  return (
+    <form class="row" onSubmit={submit(() => save(send, `“${state.title}”`))}>
+      <input
+        name="title"
+        class="grow"
+        required
+        maxLength={100}
+        aria-label="Title"
+        value={value}
+        onInput={(event) => change(event.currentTarget.value)}
+      />
+      <button type="submit">Rename</button>
+      {problem}
+    </form>
+  );
+}
+
 function MethodForm({ state }: Props) {
   const models: Record<MethodName, string[]> = JSON.parse(document.getElementById("models")?.textContent ?? "");
-  const [method, setMethod] = useState(state.method);
+  const { value: method, change: setMethod, save } = useEdit(state.method, state.method.revision);
+  const send = (chosen: typeof method, revision: string | null) =>
+    api("PUT /quotes/classifiers/{classifier_id}/method", { path: pathOf(state), body: { ...chosen, revision } });
   const { busy, problem, submit } = useAction();
   const choice = (name: MethodName, title: string, hint: string) => (
     <label class="choice">
@@ -82,13 +126,16 @@ function MethodForm({ state }: Props) {
     </label>
   );
   return (
-    <form class="card stack" aria-busy={busy} onSubmit={submit(() => api("PUT", pathOf(state.id, "method"), method))}>
+    <form class="card stack" aria-busy={busy} onSubmit={submit(() => save(send, `${state.method.model}`))}>
       {choice("auto", "Automatic", "Sentence embeddings, word and letter n-grams, or both: whichever validates best.")}
       {choice("essay", "The essay’s method", "A language model’s hidden states, and a vote of the K nearest quotes.")}
       <div class="fields">
         <label class="field">
           Model
-          <select value={method.model} onChange={(event) => setMethod({ ...method, model: event.currentTarget.value })}>
+          <select
+            value={method.model ?? ""}
+            onChange={(event) => setMethod({ ...method, model: event.currentTarget.value })}
+          >
             {models[method.name].map((name) => (
               <option key={name}>{name}</option>
             ))}
@@ -110,7 +157,9 @@ function MethodForm({ state }: Props) {
               Pooling
               <select
                 value={method.pooling}
-                onChange={(event) => setMethod({ ...method, pooling: event.currentTarget.value })}
+                onChange={(event) =>
+                  setMethod({ ...method, pooling: event.currentTarget.value as typeof method.pooling })
+                }
               >
                 <option value="mean">Mean of the tokens</option>
                 <option value="last">Last token</option>

@@ -1,13 +1,22 @@
 import { render } from "preact";
+import { api } from "../shared/api";
+import { count } from "../shared/format";
 import { Page } from "./Page";
 import { Upload } from "./Upload";
 import "./quotes.css";
 
 const upload = document.getElementById("upload");
 if (upload) {
-  const base = `quotes/projects/${upload.dataset.project}`;
+  const path = { project_id: upload.dataset.project ?? "" };
   render(
-    <Upload base={base} action="classifiers" verb="Train on" titled onDone={({ url }) => location.assign(url)} />,
+    <Upload
+      titled
+      preview={(body, signal) => api("POST /quotes/projects/{project_id}/preview", { path, body, signal })}
+      store={async (body) =>
+        location.assign((await api("POST /quotes/projects/{project_id}/classifiers", { path, body })).url)
+      }
+      action={({ rows, labels }) => `${labels.length > 1 ? "Train on" : "Start labelling"} ${count(rows, "quote")}`}
+    />,
     upload,
   );
 }

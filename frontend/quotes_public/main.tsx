@@ -3,6 +3,7 @@ import { render } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Ask, type Stage } from "../quotes/Ask";
 import type { Answer } from "../quotes/types";
+import { request } from "../shared/api";
 
 const RECHECK_MS = 3000;
 
@@ -28,7 +29,8 @@ function Published({ path, first }: { path: string; first: Stage }) {
     const timer = setInterval(() => recheck().catch(() => {}), RECHECK_MS);
     return () => clearInterval(timer);
   }, [ready]);
-  return <Ask path={path} stage={stage} answer={answer} onAnswer={setAnswer} />;
+  const ask = (text: string) => request<Answer>("POST", path, { text });
+  return <Ask ask={ask} stage={stage} answer={answer} onAnswer={setAnswer} />;
 }
 
 const mount = document.getElementById("published") as HTMLElement;

@@ -1,4 +1,4 @@
-"""The only way to a classifier, for pages, the API and sockets alike."""
+"""Who may see and change a classifier. Pages, the API and sockets all use these checks."""
 
 from uuid import UUID
 
@@ -18,9 +18,15 @@ def may_remove(user: User, classifier: Classifier) -> bool:
     return project.editable and (classifier.created_by_id == user.pk or project.role == Role.OWNER)
 
 
+def editable_for(user: User, classifier_id: UUID) -> Classifier:
+    return classifier_for(user, classifier_id, Role.EDITOR)
+
+
 def removable_for(user: User, classifier_id: UUID) -> Classifier:
     classifier = classifier_for(user, classifier_id, Role.EDITOR)
     return classifier if may_remove(user, classifier) else classifier_for(user, classifier_id, Role.OWNER)
 
 
-classifier_topic = Topic("classifier", lambda user, key: classifier_for(user, UUID(key)), presence=True)
+classifier_topic = Topic(
+    "classifier", lambda user, key: classifier_for(user, UUID(key)), presence=True, events={"changed": None}
+)

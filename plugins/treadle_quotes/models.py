@@ -10,7 +10,9 @@ from treadle.sdk.catalogue import CatalogueModel
 from treadle.sdk.jobs import Job
 from treadle.sdk.people import User
 from treadle.sdk.projects import ProjectItem
-from treadle_quotes.readers.intake import LONGEST_LABEL
+from treadle_quotes.readers.limits import LONGEST_LABEL
+
+SCORER_PREFIX = "quotes.label:"
 
 
 class Classifier(ProjectItem):
@@ -20,7 +22,11 @@ class Classifier(ProjectItem):
     layer = models.IntegerField(default=-1)
     pooling = models.CharField(max_length=5, default="mean")
     revision = models.IntegerField(default=0)
-    """Rises with every change that the next version must follow."""
+    """Rises with every change to the quotes, their labels or the method."""
+    renames = models.JSONField(default=list)
+    """The revision, old name and new name of each label that was renamed. A deleted label's new name is blank."""
+    outdated = models.IntegerField(default=0)
+    """Versions up to this number answer only if pinned, because fewer than two labels were left after them."""
     afresh = models.BooleanField(default=True)
     """Whether the next version chooses its recipe anew, and is kept."""
     pinned = models.IntegerField(null=True)
@@ -31,30 +37,63 @@ class Classifier(ProjectItem):
     def get_absolute_url(self) -> str:
         return reverse("quotes:classifier", args=[self.pk])
 
+    @property
+    def scorer_prefix(self) -> str:
+        """How the keys of its scorers start."""
+        return f"{SCORER_PREFIX}{self.pk}:"
+
     def in_use(self) -> "Version | None":
         versions = self.versions.defer("queue")
-        return (versions.filter(number=self.pinned) if self.pinned else versions).first()
+        return (
+            versions.filter(number=self.pinned) if self.pinned else versions.filter(number__gt=self.outdated)
+        ).first()
+
+    def name_now(self, label: str, revision: int) -> str:
+        """The present name of what was called `label` at that revision, or blank if it has been deleted."""
+        for when, old, new in self.renames:
+            if when >= revision and old == label:
+                label = new
+        return label
 
     def places(self) -> bytes:
         """The latest map, packed."""
         return bytes(Study.objects.filter(classifier=self).values_list("places", flat=True).first() or b"")
 
 
+class Upload(models.Model):
+    """One addition of quotes, with what is needed to undo it."""
+
+    classifier = models.ForeignKey(Classifier, models.CASCADE, related_name="uploads")
+    name = models.CharField(max_length=100)
+    revision = models.IntegerField()
+    added = models.IntegerField()
+    relabelled = models.IntegerField()
+    former_labels = models.JSONField()
+    """The id, former label and new label of each quote that it relabelled."""
+    created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-pk"]
+
+
 class Quote(models.Model):
-    """Its text never changes."""
+    """A text and its label. The text never changes."""
 
     classifier = models.ForeignKey(Classifier, models.CASCADE, related_name="quotes")
     text = models.TextField()
     label = models.CharField(max_length=LONGEST_LABEL, blank=True)
     labelled_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     """Null for a label that came in a file."""
+    upload = models.ForeignKey(Upload, models.SET_NULL, null=True, related_name="quotes")
+    """Null for the quotes that the classifier was made with."""
 
     class Meta:
         indexes = [models.Index(fields=["classifier", "label"])]
 
 
 class Claim(models.Model):
-    """A quote is in one person's queue at a time."""
+    """Reserves a quote for the person who is labelling it."""
 
     quote = models.OneToOneField(Quote, models.CASCADE, primary_key=True, related_name="claim")
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
@@ -75,6 +114,8 @@ class Shard(models.Model):
 class Version(models.Model):
     classifier = models.ForeignKey(Classifier, models.CASCADE, related_name="versions")
     number = models.IntegerField()
+    revision = models.IntegerField(default=0)
+    """The classifier's revision that it was trained on."""
     file = models.FileField(upload_to="quotes/versions")
     method = models.JSONField()
     recipe = models.JSONField()
@@ -83,7 +124,7 @@ class Version(models.Model):
     queue = models.JSONField()
     accuracy = models.FloatField(null=True)
     kept = models.BooleanField()
-    """If not, it only followed some labelling, and a later version replaces it."""
+    """False for a version that was trained only because labels changed. Later versions replace it."""
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -104,7 +145,7 @@ class Study(models.Model):
 
 
 class Verdict(models.Model):
-    """What a model that never saw a quote made of it. Only held-out, suspect and mapped quotes have one."""
+    """The guess of a model that was trained without this quote. Kept for held-out, suspect and mapped quotes."""
 
     quote = models.OneToOneField(Quote, models.CASCADE, primary_key=True, related_name="verdict")
     label = models.CharField(max_length=LONGEST_LABEL, blank=True)

@@ -15,6 +15,8 @@ plugin = Plugin(
     topics=("treadle_quotes.access:classifier_topic",),
     offers=(
         "treadle_quotes.host.scorers:offered",
+        "treadle_quotes.host.scorers:loader",
+        "treadle_quotes.host.dashboard:dashboard",
         "treadle_quotes.host.personal_data:personal",
         "treadle_quotes.host.demo:demo",
         "treadle_quotes.host.public_pages:classifier",

@@ -26,7 +26,8 @@ def as_csv(rows, header=("text", "label"), **dialect):
 
 
 def upload(person, path, content, status=200, **fields):
-    file = SimpleUploadedFile("crew.csv", content.encode() if isinstance(content, str) else content)
+    contents = content if isinstance(content, list) else [content]
+    file = [SimpleUploadedFile("crew.csv", each.encode() if isinstance(each, str) else each) for each in contents]
     response = person.client.post(f"/api/v1/{path}", {"file": file, **fields})
     assert response.status_code == status, response.content
     return response.json()

@@ -1,11 +1,21 @@
+import json
+from datetime import datetime
+from importlib.metadata import version as release
+
 import pytest
+from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+from safetensors.numpy import load
 
 from tests.quotes.conftest import ROWS, TOPICS, as_csv, table_at, train_only, upload
+from tests.quotes.files import sheets_in, workbook
 from treadle.sdk import compute
-from treadle.sdk.registries import scorers
+from treadle.sdk.language import named
+from treadle.sdk.registries import find_scorer, pin_scorer, scorers, unpin_scorers
 from treadle_quotes.host.scorers import offered
-from treadle_quotes.models import Version
+from treadle_quotes.models import Batch, Version
+
+pytestmark = pytest.mark.model
 
 UNLABELLED = [("Pass the salt and pepper", ""), ("Hoist the flag on deck", ""), ("What a day", "")]
 
@@ -53,7 +63,7 @@ def test_teammates_are_dealt_different_quotes_and_overwrite_nothing(make, owner,
 def test_the_model_follows_and_embeds_only_new_texts(make, owner, project, monkeypatch):
     path, embedded, run = make(), [], compute.run
     monkeypatch.setattr(compute, "run", lambda name, *args: embedded.extend(args[1]) or run(name, *args))
-    assert upload(owner, f"{path}/quotes", "text\nThe violin is out of tune") == {"added": 1}
+    assert upload(owner, f"{path}/quotes", "text\nThe violin is out of tune")["added"] == 1
     train_only()
     [quote] = owner.get(f"{path}/quotes?label=")["quotes"]
     owner.put(f"{path}/labels", {"quotes": [quote["id"]], "label": "Fiddler"})
@@ -130,19 +140,99 @@ def test_the_essays_method_is_a_choice(make, owner):
     assert owner.post(f"{path}/ask", {"text": ROWS[0][0]})["nearest"][0]["text"] == ROWS[0][0]
 
 
-def test_a_file_comes_back_with_its_guesses_and_no_formulas(make, owner):
-    path = make()
-    batch = upload(owner, f"{path}/batches", as_csv([(7, "=The comet"), (8, "Warm bread")], ("id", "quote")))
+def test_a_file_comes_back_row_for_row_with_its_guesses_and_no_formulas(make, owner):
+    path, added = make(), ["predicted label", "confidence", "unfamiliar"]
+    batch = upload(owner, f"{path}/batches", "Notes\n\n" + as_csv([(-1, "=The comet"), ("007", "")], ("id", "quote")))
+    first = [
+        ["My lines"],
+        [],
+        ["when", "quote"],
+        [datetime.fromisoformat("2020-01-02T03:04"), "- Warm bread"],
+        [],
+        [-1.5, "The mast"],
+    ]
+    book = workbook(first, [["Quote", "n"], ["A bright planet", 7]], [["Read me"], ["Nothing to see"]])
+    preview = upload(owner, f"{path}/batches/preview", book)
+    assert (preview["text_column"], preview["rows"], preview["sheets"]) == ("quote", 3, ["Part 1", "Part 2"])
+    both = upload(owner, f"{path}/batches", book)
     owner.get(f"{path}/batches/{batch['id']}", status=409)
     train_only()
     rows = table_at(owner.client.get(f"/api/v1/{path}/batches/{batch['id']}"))
-    expected = [
-        ["id", "quote", "predicted label"],
-        ["7", "'=The comet", "<b>Stargazer</b>"],
-        ["8", "Warm bread", "Cook"],
-    ]
+    expected = [["Notes"], [], ["id", "quote", added[0]], ["-1", "'=The comet", "<b>Stargazer</b>"], ["007"]]
     assert [row[:3] for row in rows] == expected
+    sheets = sheets_in(owner.client.get(f"/api/v1/{path}/batches/{both['id']}?to=xlsx").content)
+    assert [row[:2] for row in sheets["Part 1"]] == [[*row, None, None][:2] for row in first]
+    assert [row[2] for row in sheets["Part 1"]] == [None, None, added[0], "Cook", None, "Sailor"]
+    assert [row[:3] for row in sheets["Part 2"]] == [["Quote", "n", added[0]], ["A bright planet", 7, ROWS[-1][1]]]
+    assert sheets["Part 3"] == [["Read me"], ["Nothing to see"]]
     assert table_at(owner.client.get(f"/api/v1/{path}/export"))[1:] == list(map(list, ROWS))
+
+    Batch.objects.get(pk=batch["id"]).file.save("first release.json", ContentFile(b'[["quote"], ["Hello"]]'))
+    assert table_at(owner.client.get(f"/api/v1/{path}/batches/{batch['id']}")) == [["quote"], ["Hello"]]
+
+
+def test_an_old_name_does_not_bring_a_label_back(make, owner, editor):
+    path = make(ROWS + UNLABELLED)
+    owner.put(f"{path}/pin", {"version": 1})
+    rename, stargazer = f"{path}/labels/rename", ROWS[-1][1]
+    owner.post(rename, {"label": "Cook", "to": "Head chef"})
+    assert "merges" in owner.post(rename, {"label": "Sailor", "to": "head  chef", "merge": False}, status=409)["detail"]
+    owner.post(rename, {"label": "Sailor", "to": "head  chef"})
+    owner.post(rename, {"label": stargazer, "to": "Sailor"})
+    answer = owner.post(f"{path}/ask", {"text": "Lower the anchor"})
+    assert [each["label"] for each in answer["odds"]] == ["Head chef", "Sailor"]
+    assert {each["label"] for each in answer["nearest"]} == {"Head chef"}
+    assert owner.post(f"{path}/classify", {"texts": ["The comet"]})[0]["label"] == "Sailor"
+    queued = editor.post(f"{path}/queue", {})
+    assert {each["label"] for each in queued["odds"]} == {"Head chef", "Sailor"}
+    change = {"quotes": [queued["id"]], "label": "Cook"}
+    assert editor.put(f"{path}/labels", change) == {"label": "Head chef"}
+    owner.post(f"{path}/labels/remove", {"label": "Sailor"})
+    editor.put(f"{path}/labels", change | {"label": stargazer}, status=409)
+    assert editor.put(f"{path}/labels", change | {"create": True}) == {"label": "Cook"}
+
+
+def test_with_one_label_left_it_stops_answering(make, owner, project):
+    path = make(ROWS[:40])
+    owner.post(f"{path}/labels/remove", {"label": "Cook"})
+    train_only()
+    owner.post(f"{path}/ask", {"text": "Soup"}, status=409)
+    assert (owner.get(path)["in_use"], list(offered.find(project))) == (None, [])
+    owner.put(f"{path}/pin", {"version": 1})
+    assert owner.post(f"{path}/ask", {"text": ROWS[0][0]})["nearest"] == []
+    owner.put(f"{path}/pin", {"version": None})
+    upload(owner, f"{path}/quotes", as_csv(ROWS[40:]))
+    train_only()
+    assert owner.post(f"{path}/ask", {"text": "The comet"})["label"] == ROWS[-1][1]
+
+
+def test_a_pinned_judge_does_not_change_and_cannot_be_deleted(make, owner, project):
+    path = make()
+    first, *others = (quote["id"] for quote in owner.get(f"{path}/quotes")["quotes"][:4])
+
+    def relabel(quote):
+        owner.put(f"{path}/labels", {"quotes": [quote], "label": "Sailor"})
+        train_only()
+
+    relabel(first)
+    [key] = [each.key for each in offered.find(project) if each.label == "Cook"]
+    before = pin_scorer(project, key, "round:1", "the first round").score(["Look at the soup!"])
+    for quote in others:
+        relabel(quote)
+    owner.post(f"{path}/labels/rename", {"label": "Cook", "to": "Chef"})
+    train_only()
+    assert find_scorer(project, key, "round:1").score(["Look at the soup!"]) == before
+    for doomed in f"{path}/versions/2", path:
+        assert "the first round" in owner.delete(doomed, status=409)["detail"]
+    unpin_scorers("round:1")
+    owner.delete(path)
+
+
+def test_a_versions_file_says_how_it_was_made(make, owner):
+    content = owner.client.get(f"/api/v1/{make()}/versions/1").content
+    about, encoder = json.loads(load(content)["about"].tobytes()), named("all-MiniLM-L6-v2")
+    assert (about["treadle"], about["settings"]["seed"]) == (release("treadle"), 0)
+    assert (about["method"]["source"], about["method"]["revision"]) == (encoder.source, encoder.revision)
 
 
 def test_each_label_is_a_scorer(make, project):

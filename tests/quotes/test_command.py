@@ -26,6 +26,7 @@ def classify(tmp_path):
     return run
 
 
+@pytest.mark.model
 def test_it_prints_the_best_label_of_each_row_in_order(classify):
     new = [
         ("Who has seen the ship?", "Cook"),
@@ -46,3 +47,9 @@ def test_a_refusal_names_the_file(classify):
         classify(as_csv(ROWS[:5]), "Hello")
     with pytest.raises(Refused, match=r"new\.csv: The file has no rows"):
         classify(as_csv(ROWS), "")
+
+
+def test_a_doubt_stops_it_and_names_the_candidates(classify):
+    rows = [(text, label, ["Glad", "Sad"][at % 2]) for at, (text, label) in enumerate(ROWS)]
+    with pytest.raises(Refused, match=r"“mood” or “job”\. Name it with --label-column"):
+        classify(as_csv(rows, ("text", "job", "mood")), "Hello")

@@ -3,6 +3,7 @@ from contextlib import suppress
 from playwright.sync_api import expect
 
 from tests.quotes.conftest import ROWS, as_csv
+from tests.quotes.files import sheets_in, workbook, zipped
 from tests.support.browser import inspect
 from tests.support.site import eventually
 
@@ -80,7 +81,7 @@ def test_from_a_file_to_an_explained_answer(browse, owner, project, tiny_gpt2):
     page.get_by_label("Search the map").fill("soup")
     page.get_by_role("button", name="Select 4 quotes").click()
     with page.expect_download() as download:
-        page.get_by_role("button", name="Export").click()
+        page.get_by_role("button", name="Export CSV").click()
     assert download.value.path().read_text().count("soup") == 4
     page.get_by_label("New label").fill("Waiter")
     page.get_by_role("button", name="Relabel").click()
@@ -119,3 +120,70 @@ def test_teammates_label_by_keyboard_and_see_each_other(make, browse, owner, edi
     mine.keyboard.press("u")
     expect(mine.locator("blockquote")).to_have_text(first)
     expect(theirs.get_by_text("3 quotes to label")).to_be_visible()
+    owner.post(f"{path}/labels/rename", {"label": "Cook", "to": "Chef"})
+    expect(theirs.get_by_role("button", name="2 Chef")).to_be_visible()
+    expect(theirs.get_by_role("button", name="Cook")).to_have_count(0)
+
+    tab(theirs, "Versions")
+    theirs.get_by_label("Title").fill("Mine")
+    owner.patch(path, {"title": "Ours"})
+    expect(theirs.locator("h1")).to_have_text("Ours")
+    theirs.get_by_role("button", name="Rename").click()
+    expect(theirs.get_by_text("It is now “Ours”")).to_be_visible()
+    theirs.get_by_role("button", name="Rename").click()
+    expect(mine.locator("h1")).to_have_text("Mine")
+
+
+def drop(page, name, content):
+    page.locator("#table").set_input_files({"name": name, "mimeType": "application/octet-stream", "buffer": content})
+
+
+def test_a_fan_trains_on_a_chat_and_classifies_a_workbook(browse, owner, project, tiny_gpt2):
+    rows = [(text, label.strip("<b/>")) for text, label in ROWS]
+    page = browse(owner, f"/quotes/{project.pk}/")
+    unclear = [(text, label, ["Glad", "Sad"][at % 2]) for at, (text, label) in enumerate(rows)]
+    drop(page, "lines.zip", zipped({"lines.csv": as_csv(unclear, ("text", "job", "mood")) + "Well, well,Cook,Sad\n"}))
+    expect(page.get_by_role("button", name="Train on")).to_be_disabled()
+    inspect(page, "quotes-doubt")
+    page.get_by_role("button", name="Use job").click()
+    expect(page.get_by_role("button", name="Train on 61 quotes")).to_be_enabled()
+    page.get_by_label("Separator").select_option("One quote a line")
+    expect(page.get_by_role("button", name="Start labelling 62 quotes")).to_be_enabled()
+    page.get_by_role("button", name="Choose another file").click()
+    drop(
+        page, "crew.fountain", ("INT. SHIP\n\n" + "".join(f"{who.upper()}\n{text}\n\n" for text, who in rows)).encode()
+    )
+    expect(page.get_by_label("STARGAZER 20")).to_be_checked()
+    page.get_by_role("button", name="Choose another file").click()
+    chat = "".join(f"03/04/2025, 09:10 - {who}: {text}\n" for text, who in [("<Media omitted>", "Cook"), *rows])
+    drop(page, "The crew.txt", chat.encode())
+    expect(page.get_by_text("Read as a WhatsApp chat")).to_be_visible()
+    expect(page.locator(".ticks label")).to_have_text(["Cook 20", "Sailor 20", "Stargazer 20"])
+    inspect(page, "quotes-chat")
+    page.get_by_role("button", name="Train on 60 quotes").click()
+
+    page.get_by_role("button", name="Classify a whole file").click()
+    first, second = [["My lines"], ["id", "quote"], [-1, "Warm bread"], [], [2, "The mast"]], [["quote"], ["A planet"]]
+    drop(page, "new.xlsx", workbook(first, second))
+    expect(page.get_by_label("The quote is in")).to_have_value("quote")
+    inspect(page, "quotes-batch")
+    page.get_by_role("button", name="Classify 3 rows").click()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download XLSX").click()
+    sheets = sheets_in(download.value.path().read_bytes())
+    assert [row[2] for row in sheets["Part 1"]] == [None, "predicted label", "Cook", None, "Sailor"]
+    assert sheets["Part 2"][1][:2] == ["A planet", "Stargazer"]
+
+    tab(page, "Quotes")
+    page.get_by_role("button", name="Add quotes").click()
+    drop(page, "more.csv", as_csv([rows[0], (rows[1][0], "Sailor"), ("Land ho!", "Sailor")]).encode())
+    page.get_by_label("Update their labels").check()
+    inspect(page, "quotes-add")
+    page.get_by_role("button", name="Add 1 quote and update 1 label").click()
+    expect(page.get_by_text("61 quotes ·")).to_be_visible()
+    expect(page.get_by_label(f"Label of “{rows[1][0][:20]}").first).to_have_value("Sailor")
+    inspect(page, "quotes-uploads")
+    page.get_by_role("button", name="Undo").click()
+    expect(page.get_by_text("60 quotes ·")).to_be_visible()
+    page.get_by_role("button", name=f"Delete “{rows[0][0]}”").click()
+    expect(page.get_by_text("59 quotes ·")).to_be_visible()

@@ -8,7 +8,7 @@ from tests.quotes.conftest import upload
 from tests.support.world import SECRET, World
 from treadle.sdk.compute import finish
 from treadle.sdk.language import named
-from treadle_quotes.models import Batch, Version
+from treadle_quotes.models import Batch, Quote, Upload, Version
 from treadle_quotes.science.corpus import corpus_of, unit
 from treadle_quotes.science.learner import learn
 from treadle_quotes.science.model_file import dumps
@@ -32,4 +32,7 @@ def populate(project, owner):
     Version.objects.create(classifier_id=classifier, number=1, rows=1, kept=True, file=file, **learnt)
     batch = Batch.objects.create(classifier_id=classifier, name=SECRET)
     parameters = {"classifier_id": classifier, "number": 1, "batch_id": batch.pk}
+    counts = {"revision": 0, "added": 0, "relabelled": 0, "former_labels": []}
+    parameters["upload_id"] = Upload.objects.create(classifier_id=classifier, name=SECRET, **counts).pk
+    parameters["quote_id"] = Quote.objects.create(classifier_id=classifier, text=SECRET, label="Other").pk
     return World(parameters=parameters, topics=[f"classifier:{classifier}"])

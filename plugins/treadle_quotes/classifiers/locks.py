@@ -1,4 +1,4 @@
-"""Changes to one classifier take turns, and its pages hear of each."""
+"""Locking a classifier for a change, and telling its open pages."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,8 +15,8 @@ GONE = "The classifier was deleted."
 
 
 @contextmanager
-def changing(classifier_id: UUID) -> Iterator[Classifier]:
-    """The classifier as it is now, locked, and saved afterwards."""
+def locked(classifier_id: UUID) -> Iterator[Classifier]:
+    """Load and lock the classifier in a transaction. Afterwards, save it and publish the change."""
     with transaction.atomic():
         classifier = Classifier.objects.select_for_update().filter(pk=classifier_id).first()
         if not classifier:
@@ -26,11 +26,11 @@ def changing(classifier_id: UUID) -> Iterator[Classifier]:
         classifier_topic.publish(classifier.pk, "changed")
 
 
-def current(classifier_id: UUID | str) -> Classifier:
+def load_classifier(classifier_id: UUID | str) -> Classifier:
     if classifier := Classifier.objects.select_related("model").filter(pk=classifier_id).first():
         return classifier
     raise Refused(GONE, 404)
 
 
-def under_way(job: Job | None) -> bool:
+def is_running(job: Job | None) -> bool:
     return job is not None and job.state in Job.OPEN and not job.cancelling

@@ -1,4 +1,3 @@
-import re
 from uuid import UUID
 
 from django.http import HttpResponse
@@ -8,9 +7,7 @@ from treadle.sdk.catalogue import CatalogueModel, offered_models
 from treadle.sdk.people import Request
 from treadle.sdk.projects import project_for
 from treadle_quotes.access import classifier_for
-from treadle_quotes.classifiers import state
 from treadle_quotes.classifiers.lifecycle import EXAMPLES, classifiers_in
-from treadle_quotes.schemas import MOST_SELECTED
 
 
 def home(request: Request, project_id: UUID) -> HttpResponse:
@@ -25,9 +22,3 @@ def classifier(request: Request, classifier_id: UUID) -> HttpResponse:
     models = {method: [model.name for model in offered_models(kind)] for method, kind in kinds.items()}
     context = {"project": classifier.project, "classifier": classifier, "models": models}
     return render(request, "quotes/classifier.html", context)
-
-
-def export(request: Request, classifier_id: UUID) -> HttpResponse:
-    """The quotes selected on the map. They are posted, since their ids would not fit in a URL."""
-    selected = re.findall(r"[0-9]{1,18}", request.POST.get("quotes", ""))[:MOST_SELECTED]
-    return state.export(classifier_for(request.user, classifier_id), list(map(int, selected)))

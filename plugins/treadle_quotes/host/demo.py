@@ -9,7 +9,7 @@ from treadle.sdk.people import User
 from treadle.sdk.projects import Project
 from treadle_quotes.answers import questions
 from treadle_quotes.classifiers import lifecycle
-from treadle_quotes.classifiers.locks import under_way
+from treadle_quotes.classifiers.locks import is_running
 from treadle_quotes.host.public_pages import CLASSIFIER
 from treadle_quotes.models import Classifier, Study
 from treadle_quotes.versions import jobs as training
@@ -21,7 +21,7 @@ LINE = "Put money in your purse, and trust nobody."
 def example_in(house: Project, bot: User) -> Classifier:
     own = Classifier.objects.filter(project=house)
     if classifier := own.first():
-        if not classifier.in_use() and not under_way(classifier.training):
+        if not classifier.in_use() and not is_running(classifier.training):
             training.retrain(classifier, bot)
         return classifier
     intake = lifecycle.example(EXAMPLE)

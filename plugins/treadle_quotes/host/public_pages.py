@@ -8,7 +8,7 @@ from treadle.sdk.demos import Publishable, publishables
 from treadle.sdk.people import Visitor
 from treadle.sdk.projects import Project
 from treadle_quotes.answers import questions
-from treadle_quotes.classifiers.locks import current, under_way
+from treadle_quotes.classifiers.locks import is_running, load_classifier
 from treadle_quotes.models import Classifier
 
 
@@ -18,15 +18,15 @@ def _titles(project: Project) -> dict[UUID, str]:
 
 def _answer(classifier_id: UUID, visitor: Visitor, text: str) -> dict[str, Any]:
     """The nearest quotes would let a stranger read the data. Only the examples that bots train show them."""
-    classifier = current(classifier_id)
+    classifier = load_classifier(classifier_id)
     answer = questions.ask(classifier, visitor, text)
     is_example = classifier.created_by is not None and classifier.created_by.is_bot
     return asdict(replace(answer, nearest=answer.nearest if is_example else [], place=None))
 
 
 def _context(project: Project, classifier_id: UUID) -> dict[str, Any]:
-    classifier = current(classifier_id)
-    return {"version": classifier.in_use(), "training": under_way(classifier.training)}
+    classifier = load_classifier(classifier_id)
+    return {"version": classifier.in_use(), "training": is_running(classifier.training)}
 
 
 CLASSIFIER = Publishable(

@@ -1,168 +1,151 @@
-"""Finding a grid's header, and guessing which columns hold the text and the label."""
+"""Judging which columns hold the text and the label, by their contents and their names."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from statistics import fmean
 
 from treadle.sdk.errors import Refused
-from treadle_quotes.readers.tables import HEAD, MOST_ROWS, read_grid
+from treadle_quotes.readers.names import BOOKKEEPING, label_rank, text_rank, words_of
 
-TEXT_NAMES = "text quote quotation dialogue dialog utterance sentence speech message content body review tweet line"
-LABEL_NAMES = "label speaker character author who class category intent culture sentiment tag topic person name"
-SAMPLE = 2000
+MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+DATE = re.compile(
+    rf"\[?(?:[a-z]{{3,9}},? )?(?:\d{{1,4}}[-/.]\d{{1,2}}[-/.]\d{{1,4}}|\d{{4}}-\d\d|\d{{1,2}}:\d\d"
+    rf"|\d{{1,2}}[ -]{MONTH}[ -]\d{{2,4}}|{MONTH} \d{{1,4}})(?:[\d\s:.,+\-/\]TZ]|[ap]\.? ?m|utc|gmt|st|nd|rd|th|at)*",
+    re.IGNORECASE,
+)
+FLAG = re.compile(r"true|false|yes|no|[tfyn]", re.IGNORECASE)
+NUMBER = re.compile(r"[-+−]?[\d.,]+(?:e[-+]?\d+)?%?", re.IGNORECASE)
+CODE = re.compile(r"https?://\S+|[\da-f-]{16,}|\[[\[{].*|\{.*", re.IGNORECASE | re.DOTALL)
+SPEAKER_PREFIX = re.compile(r"[^:]{1,60}: ")
+
+Sample = dict[str, list[str]]
 
 
 @dataclass(frozen=True)
-class Note:
-    """Something odd about `count` rows."""
-
-    kind: str
-    count: int
-    message: str
-    examples: list[str]
+class Choice:
+    column: str
+    """The best guess, or blank if there is none."""
+    candidates: list[str]
+    """The columns to choose among if the guess is in doubt, else empty."""
 
 
 @dataclass(frozen=True)
-class Table:
-    columns: list[str]
-    rows: list[list[str]]
-    """Each as wide as `columns`."""
-    numbers: list[int]
-    """Where each row is in the file, counting from 1."""
-    header: bool
-    notes: list[Note]
+class Column:
+    name: str
+    cells: list[str]
 
-    def index(self, name: str) -> int:
-        for fold in str, _folded:
-            if fold(name) in (names := [fold(column) for column in self.columns]):
-                return names.index(fold(name))
-        raise Refused(f"There is no column called {name!r}. The columns are: {', '.join(self.columns)}.")
+    @cached_property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
 
-    def cells(self, name: str) -> list[str]:
-        index = self.index(name)
-        return [row[index] for row in self.rows]
+    @cached_property
+    def distinct(self) -> int:
+        return len(set(self.filled))
 
-    def guess_text(self, besides: str | None = None) -> str:
-        """A column with a telling name, else the one with the most writing."""
-        choices = [name for name in self.columns if not besides or name != self.columns[self.index(besides)]]
-        writing = {name: fmean(sum(map(str.isalpha, cell[:200])) for cell in self._sample(name)) for name in choices}
-        worded = [name for name in choices if writing[name]]
-        if not worded:
-            raise Refused("No column holds any words, so there is no text to classify.")
-        return _named(worded, TEXT_NAMES) or max(
-            worded, key=lambda name: (not _named([name], LABEL_NAMES), writing[name])
-        )
+    @cached_property
+    def letters(self) -> float:
+        """The mean number in a cell."""
+        return fmean([sum(map(str.isalpha, cell)) for cell in self.filled] or [0])
 
-    def guess_label(self, text: str) -> str:
-        """A column with a telling name, else a full one whose values repeat most, or "" if none is like a label."""
-        choices = [name for name in self.columns if name != self.columns[self.index(text)]]
-        kinds = {name: len(set(self._sample(name)) - {""}) for name in choices}
-        repeating = [name for name in choices if 1 < kinds[name] <= 0.8 * len(self._sample(name))]
-        worded = [name for name in choices if any(map(str.isalpha, "".join(self._sample(name))))]
-        likely = [name for name in repeating if name in worded] or repeating or (worded if len(choices) == 1 else [])
-        asks_who = [name for name in likely if _folded(name).startswith("who ")]
-        sparse = {name: self._sample(name).count("") > len(self._sample(name)) / 2 for name in likely}
-        best = min(asks_who or likely, key=lambda name: (sparse[name], kinds[name]), default="")
-        return _named(choices, LABEL_NAMES) or best
+    @cached_property
+    def worded(self) -> bool:
+        """Whether it holds words, as opposed to dates, flags, numbers or codes."""
+        return self.letters > 0 and not any(self.is_all(pattern) for pattern in (DATE, FLAG, NUMBER, CODE))
 
-    def _sample(self, name: str) -> list[str]:
-        index = self.columns.index(name)
-        return [row[index] for row in self.rows[:: len(self.rows) // SAMPLE + 1]]
+    @property
+    def repeats(self) -> bool:
+        return self.distinct <= 0.8 * len(self.filled)
+
+    @property
+    def writing(self) -> float:
+        """The letters in a row, with repeated cells counted once."""
+        return self.letters * self.distinct / len(self.cells)
+
+    def is_all(self, pattern: re.Pattern[str]) -> bool:
+        return sum(bool(pattern.fullmatch(cell)) for cell in self.filled) > 0.8 * len(self.filled)
 
 
-def read_table(content: bytes, header: bool | None = None, names: Sequence[str | None] = ()) -> Table:
-    """Whether there is a `header` is guessed unless given. `names` are columns that the user has asked for."""
-    grid = read_grid(content)
-    filled = [(number, row) for number, row in enumerate(grid.rows, 1) if row]
-    if not filled:
-        raise Refused("The file has no rows.")
-    start = 0 if grid.keyed else _header_row([row for _, row in filled[:200]], [name for name in names if name], header)
-    title, body = ([], filled) if start is None else (filled[start][1], filled[start + 1 :])
-    if not body:
-        raise Refused("The table has a header and no rows.")
-    if len(body) > MOST_ROWS:
-        raise Refused(f"The table is over the limit of {MOST_ROWS:,} rows.", 413)
-    width = len(title) or max(len(row) for _, row in body)
-    if wide := [number for number, row in body if len(row) > width]:
-        if len(wide) < len(body) or width == 1:
-            raise Refused(
-                f"Row {wide[0]} has more cells than the header's {width}. "
-                "Put quotation marks around a text that holds the separator, or name every column."
-            )
-        width = max(len(row) for _, row in body)
-    notes = [
-        Note("title", start or 0, "above the header, left out", []),
-        Note("sheets", grid.elsewhere, "on smaller sheets, left out", []),
-        Note("empty", len(grid.rows) - len(filled), "with nothing in, left out", []),
+def are_dates(cells: list[str]) -> bool:
+    return Column("", cells).is_all(DATE)
+
+
+def choose_text(sample: Sample, label: str | None = None) -> Choice:
+    """The column with the most writing. A telling name wins unless its column has far less."""
+    columns = [Column(name, cells) for name, cells in sample.items() if name != label]
+    worded = [each for each in columns if each.worded] or [each for each in columns if each.letters]
+    if not worded:
+        raise Refused("No column holds any words, so there is no text to classify.")
+    worded.sort(key=lambda each: -each.writing)
+    most = worded[0].writing
+    named = [each for each in worded if text_rank(each.name) and (each.writing > most / 5 or not each.repeats)]
+    unlike_labels = [each for each in worded if not label_rank(each.name) or each.writing > 25]
+    varied = [each for each in unlike_labels if not each.repeats] or unlike_labels or worded
+    likely = [each for each in worded if each in named or (each in varied and each.writing > varied[0].writing / 2)]
+    likely = [each for each in likely if not any(_is_copy(each, other) for other in likely)] or likely
+    return _best(likely, lambda each: text_rank(each.name), lambda *_: False)
+
+
+def choose_label(sample: Sample, text: str) -> Choice:
+    """A column whose few values repeat. Words beat numbers and flags, and dates count only under a telling name."""
+    has_text = [bool(cell) for cell in sample[text]]
+    columns = [
+        Column(name, [cell for cell, wanted in zip(cells, has_text, strict=True) if wanted])
+        for name, cells in sample.items()
+        if name != text
     ]
-    return Table(
-        columns=_distinct(title + [""] * (width - len(title))),
-        rows=[row + [""] * (width - len(row)) for _, row in body],
-        numbers=[number for number, _ in body],
-        header=start is not None,
-        notes=[note for note in notes if note.count],
-    )
+    few_rows = sum(has_text) < 20
+    likely = [each for each in columns if _could_be_labels(each, few_rows, alone=len(columns) == 1)]
+    likely.sort(key=lambda each: (not each.worded, 2 * len(each.filled) < len(each.cells), each.distinct))
+
+    def rank(each: Column) -> tuple[bool, int, bool, bool]:
+        usable = each.distinct > 1 and not each.is_all(DATE) and (each.repeats or few_rows)
+        named = label_rank(each.name)
+        # A number or flag is the label only if its name says just that, as "label" does and "speaker_id" does not.
+        return usable, named if each.worded or (named > 1 and named % 2) else 0, each.worded, each.repeats
+
+    if not likely:
+        return Choice("", [])
+    choice = _best(likely, rank, _same_groups)
+    best = next(each for each in likely if each.name == choice.column)
+    # A guess at a column with no telling name is in doubt if it has no words, or if a named column lost to it.
+    named = [each.name for each in likely if label_rank(each.name) > 1]
+    if len(columns) > 1 and best.name not in named and (named or not best.worded):
+        return Choice(best.name, [*(choice.candidates or [best.name]), *named])
+    return choice
 
 
-def _header_row(rows: list[list[str]], names: list[str], header: bool | None) -> int | None:
-    if header is False:
-        return None
-    width = Counter(map(len, rows)).most_common(1)[0][0]
-    full = next(index for index, row in enumerate(rows) if len(row) >= min(width, 2))
-    telling = set(map(_folded, [*names, *TEXT_NAMES.split(), *LABEL_NAMES.split()]))
-    for index, row in enumerate(rows[:HEAD]):
-        hits = sum(_folded(cell) in telling and not _repeats(rows[index:], at) for at, cell in enumerate(row))
-        if len(row) >= width and hits > (index > full and width > 1) and (width > 1 or index < 4):
-            return index
-    if header:
-        return full
-    # A header's cells are like names, and none comes again further down its column, as a label would.
-    columns = range(len(rows[full]))
-    repeating = [at for at in columns if any(_repeats(rows[row:], at) for row in range(full + 1, len(rows[:HEAD])))]
-    named = _like_names(rows[full], rows[full + 1 : HEAD], telling)
-    return full if named and repeating and not any(_repeats(rows[full:], at) for at in columns) else None
-
-
-def _like_names(row: list[str], below: list[list[str]], telling: set[str]) -> bool:
-    """Longer names, such as a form's questions, show by their telling words or by standing above numbers."""
-    if all(len(cell.split()) <= 3 and not re.search(r"[.!?,]$|^\d+$", cell) for cell in row):
-        return True
-    words = [[_folded(word.rstrip("?:")) for word in cell.split()] for cell in row]
-    if any(len(each) > 8 for each in words):
+def _could_be_labels(column: Column, few_rows: bool, alone: bool) -> bool:
+    if column.is_all(CODE):
         return False
-    above_numbers = (
-        cell and not re.search(r"\d", cell) and all("".join(other[at : at + 1])[:1].isdigit() for other in below)
-        for at, cell in enumerate(row)
-    )
-    return any(above_numbers) or sum(not telling.isdisjoint(each) for each in words) > 1
+    if label_rank(column.name) > 1:
+        return True
+    if column.is_all(DATE) or ((BOOKKEEPING - {"type"}).intersection(words_of(column.name)) and not column.repeats):
+        return False
+    return (column.distinct > 1 and column.repeats) or (column.worded and alone and few_rows)
 
 
-def _repeats(rows: list[list[str]], at: int) -> bool:
-    cell = rows[0][at : at + 1]
-    return any(cell) and any(row[at : at + 1] == cell and row != rows[0] for row in rows[1:])
+def _best(
+    likely: list[Column], rank: Callable[[Column], tuple[int, ...] | int], same: Callable[[Column, Column], bool]
+) -> Choice:
+    best = max(likely, key=rank)
+    rivals = [each.name for each in likely if each is not best and rank(each) == rank(best) and not same(each, best)]
+    return Choice(best.name, [best.name, *rivals] if rivals else [])
 
 
-def _folded(name: str) -> str:
-    return " ".join(re.split(r"[\s_-]+", name.strip().casefold())).removesuffix("s")
+def _same_groups(one: Column, other: Column) -> bool:
+    """Whether two columns split the rows alike, as a name and its id do."""
+    return len(set(zip(one.cells, other.cells, strict=True))) == len(set(one.cells)) == len(set(other.cells))
 
 
-def _named(columns: list[str], names: str) -> str:
-    """A whole name beats a last word, as in "Review text"."""
-    for part in _folded, lambda column: _folded(column).rpartition(" ")[2]:
-        for name in names.split():
-            for column in columns:
-                if part(column) == _folded(name):
-                    return column
-    return ""
+def _is_copy(column: Column, original: Column) -> bool:
+    """Whether a column is another with the speaker put in front, or with its capitals and punctuation taken out."""
+    pairs = [pair for pair in zip(column.cells[:100], original.cells[:100], strict=True) if all(pair)]
+    prefixed = sum(bool(SPEAKER_PREFIX.match(a)) and b[:40] in a and not a.startswith(b[:40]) for a, b in pairs)
+    stripped = sum(a != b and a == a.lower() and _letters(a) == _letters(b) for a, b in pairs)
+    return 2 * max(prefixed, stripped) > len(pairs)
 
 
-def _distinct(names: list[str]) -> list[str]:
-    distinct: list[str] = []
-    for number, name in enumerate(names, 1):
-        name = name or f"Column {number}"
-        while name in distinct:
-            name += f" ({number})"
-        distinct.append(name)
-    return distinct
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalpha, text.lower()))[:100]

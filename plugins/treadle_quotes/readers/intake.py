@@ -1,49 +1,20 @@
-"""From a file to quotes, with an account of everything that is odd or left out."""
+"""From files to quotes, with an account of everything that is odd or left out."""
 
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from treadle.sdk.errors import Refused
-from treadle_quotes.readers.columns import Note, Table, read_table
+from treadle_quotes.readers.columns import Choice, are_dates, choose_label, choose_text
+from treadle_quotes.readers.files import File, read_sheets
+from treadle_quotes.readers.limits import LONGEST_LABEL, MOST_LABELS, label_problem, text_problem
+from treadle_quotes.readers.previews import Choices, Doubt, Preview, doubt_about, preview_of
+from treadle_quotes.readers.sheets import SEVERAL, Note, note
+from treadle_quotes.readers.tables import Table, cells, main_tables, missing_marks, notes_on, sample_of, tables_of
+from treadle_quotes.science.texts import READ, folded
 
-MOST_LABELS = 1000
-LONGEST_LABEL = 200
-LONGEST_TEXT = 200_000
-MOST_CHARACTERS = 25_000_000
-READ = 2000
-"""A classifier reads this many characters of a text."""
 RARE = 5
-SHOWN = 5
-
-
-@dataclass(frozen=True)
-class Choices:
-    """How to read a table. What is None is guessed."""
-
-    text_column: str | None = None
-    label_column: str | None = None
-    """Blank for a table without labels."""
-    header: bool | None = None
-    leave_out: Sequence[str] = ()
-    merge: bool = True
-    """Whether labels that differ only by case or spaces are one label."""
-
-
-@dataclass(frozen=True)
-class Preview:
-    columns: list[str]
-    header: bool
-    text_column: str
-    label_column: str
-    sample: list[list[str]]
-    rows: int
-    labels: list[tuple[str, int]]
-    """Each with its number of rows, those left out too."""
-    notes: list[Note]
-    problem: str
-    """Why these choices cannot be used, or blank."""
+FEW_LABELLED = 0.1
 
 
 @dataclass(frozen=True)
@@ -54,112 +25,131 @@ class Intake:
     """Blank for a row without one."""
 
 
-def folded(text: str) -> str:
-    """What duplicates and spellings of one label have in common."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+def preview_quotes(files: Sequence[File], choices: Choices, known: Sequence[str] = ()) -> Preview:
+    return inspect_quotes(files, choices, known).preview
 
 
-def preview(content: bytes, choices: Choices, known: Sequence[str] = ()) -> Preview:
-    return _take(content, choices, known).preview
-
-
-def take_in(content: bytes, choices: Choices, known: Sequence[str] = ()) -> Intake:
-    """The quotes in a file. Labels take the spelling of those already `known`."""
-    intake = _take(content, choices, known)
+def read_quotes(files: Sequence[File], choices: Choices, known: Sequence[str] = ()) -> Intake:
+    """The quotes in some files, unless the reading is in doubt or cannot be used."""
+    intake = inspect_quotes(files, choices, known)
     if intake.preview.problem:
         raise Refused(intake.preview.problem)
     return intake
 
 
-def texts_in(content: bytes, column: str | None, like: Preview | None = None) -> tuple[Table, list[str]]:
-    """A table to classify, and the text of each of its rows. Its columns may be named `like` another table's."""
-    names = [like.text_column, like.label_column] if like and like.header else []
-    table = read_table(content, names=[column, *names])
-    if len(table.columns) == 1 or not column:
-        column = names[0] if names and names[0] in table.columns else table.guess_text()
-    texts = table.cells(column)
-    if problem := _oversize(texts, table.numbers):
-        raise Refused(problem)
-    return table, texts
-
-
-def _take(content: bytes, choices: Choices, known: Sequence[str]) -> Intake:
-    table = read_table(content, choices.header, [choices.text_column, choices.label_column])
-    text_column = table.columns[table.index(choices.text_column or table.guess_text(choices.label_column))]
-    label_column = table.guess_label(text_column) if choices.label_column is None else choices.label_column
-    label_column = label_column and table.columns[table.index(label_column)]
-    written = table.cells(label_column) if label_column else [""] * len(table.rows)
-    spelling = _spellings(written, known) if choices.merge else {}
-    rows = list(
-        zip(table.numbers, table.cells(text_column), (spelling.get(each, each) for each in written), strict=True)
-    )
+def inspect_quotes(files: Sequence[File], choices: Choices, known: Sequence[str] = ()) -> Intake:
+    """The quotes in some files, whatever the preview's problem. Labels take the spelling of those already `known`."""
+    asked = [choices.text_column, choices.label_column]
+    tables = tables_of(read_sheets(files, choices.separator), choices.header, asked)
+    main = main_tables(tables)
+    text, label = _columns(main, choices)
+    used = [table for table in tables if _belongs(table, main, text.column, label.column)]
+    rows, notes = _rows(used, text.column, label.column, known)
+    written = [each for _, each in rows]
+    spelling = _spellings(written, known)
+    if choices.merge:
+        rows = [(said, spelling.get(each, each)) for said, each in rows]
     unwanted = set(choices.leave_out)
-    kept = [(number, text, label) for number, text, label in rows if text and label not in unwanted]
-    texts, labels = [text for _, text, _ in kept], [label for _, _, label in kept]
-    counts = Counter(label for _, text, label in rows if text and label)
+    texts, labels = [said for said, each in rows if each not in unwanted], [e for _, e in rows if e not in unwanted]
+    counts = Counter(each for _, each in rows if each)
 
-    if text_column == label_column:
+    doubt = doubt_about("text", text) or doubt_about("label", label)
+    if not doubt and choices.label_column is None and (fault := _fault(written, label.column)):
+        doubt = Doubt("label", [label.column], f"{fault} Choose the column that holds the label.")
+    if text.column == label.column:
         problem = "The text and the label must be different columns."
-    elif not kept:
+    elif not texts:
         problem = "No row is left. Choose another text column, or tick a label."
     else:
-        problem = label_problem({*labels, *known}) or _oversize(texts, [number for number, _, _ in kept])
+        problem = label_problem({*labels, *known}) or text_problem(texts)
+    fate = "merged" if choices.merge else "kept apart"
+    respelled = (f"{each} / {spelling[each]}" for each in written if spelling.get(each, each) != each)
     notes = [
-        *table.notes,
-        _note("textless", "with no text, left out", (f"row {number}" for number, text, _ in rows if not text)),
-        _note(
-            "unticked",
-            "with a label that you left out",
-            (label for _, text, label in rows if text and label in unwanted),
+        *notes_on(
+            used, [table for table in tables if not _belongs(table, main, text.column, label.column)], "left out"
         ),
-        _note("spelling", _spelling_message(choices), _respelled(written, known)),
+        *notes,
+        note("unticked", "with a label that you left out", (each for _, each in rows if each in unwanted)),
+        note("spelling", f"with a label that differs only by case or spaces, {fate}", respelled),
         *_oddities(texts, labels),
     ]
-    summary = Preview(
-        columns=table.columns,
-        header=table.header,
-        text_column=text_column,
-        label_column=label_column,
-        sample=[[cell[:200] for cell in row] for row in table.rows[:SHOWN]],
-        rows=len(kept),
-        labels=[(label[: LONGEST_LABEL + 1], count) for label, count in counts.most_common(2 * MOST_LABELS)],
-        notes=[note for note in notes if note.count],
-        problem=problem,
-    )
-    return Intake(summary, texts, labels)
+    shown = [(each[: LONGEST_LABEL + 1], count) for each, count in counts.most_common(2 * MOST_LABELS)]
+    preview = preview_of(main[0], used, text.column, len(texts), notes, problem, doubt, label.column, shown)
+    return Intake(preview, texts, labels)
 
 
-def label_problem(labels: set[str]) -> str:
-    if (count := len(labels - {""})) > MOST_LABELS:
-        return f"That makes {count:,} different labels, and the limit is {MOST_LABELS:,}. Is it the right column?"
-    if any(len(label) > LONGEST_LABEL for label in labels):
-        return f"A label is over the limit of {LONGEST_LABEL} characters. Is it the right column?"
+def _columns(tables: list[Table], choices: Choices) -> tuple[Choice, Choice]:
+    first, sample = tables[0], sample_of(tables)
+    label = choices.label_column and first.column(choices.label_column)
+    if choices.text_column or first.sheet.spoken:
+        text = Choice(first.column(choices.text_column or "text"), [])
+    else:
+        text = choose_text(sample, label)
+    if label is not None:
+        return text, Choice(label, [])
+    if first.sheet.spoken:
+        return text, Choice("speaker" if any(any(cells(table.rows(), 0)) for table in tables) else "", [])
+    return text, choose_label(sample, text.column)
+
+
+def _belongs(table: Table, main: list[Table], *columns: str) -> bool:
+    """Whether a table is one of the main ones, or has their text and label columns among its own."""
+    if table.sheet.hidden or not table.body:
+        return False
+    named = table.header_at is not None or len(table.columns) == len(main[0].columns)
+    return named and all(table.find(name) is not None for name in columns if name)
+
+
+def _rows(tables: list[Table], text: str, label: str, known: Sequence[str]) -> tuple[list[tuple[str, str]], list[Note]]:
+    """The text and label of each row that has a text, and notes on the others."""
+    kept, textless, missing, ragged, unplaced = [], [], [], [], []
+    for table in tables:
+        rows, width = table.rows(), len(table.columns)
+        text_at, label_at = table.find(text) or 0, table.find(label) if label else None
+        texts, labels = cells(rows, text_at), cells(rows, label_at)
+        marks = set() if table.sheet.spoken else missing_marks(texts, labels) - set(known)
+        usual = {"", *known, *(each for each, row in zip(labels, rows, strict=True) if len(row) <= width)}
+        for at, row, said, by in zip(table.body, rows, texts, labels, strict=True):
+            if len(row) > width:
+                [mended], [its_label] = (cells([table.rejoined(row, text_at)], each) for each in (text_at, label_at))
+                if its_label in usual or by not in usual:
+                    said, by = mended, its_label
+                if by not in usual and (label_at or 0) > text_at:
+                    unplaced.append(f"row {at + 1}: {table.sheet.separator.join(row)}")
+                    by = ""
+                else:
+                    ragged.append(f"row {at + 1}: {said}")
+            if said in marks:
+                missing.append(said)
+            elif not said:
+                textless.append(f"row {at + 1}")
+            else:
+                kept.append((said, "" if by in marks else by))
+    return kept, [
+        note("textless", "with no text, left out", textless),
+        note("missing", "with the text marked as missing, left out", missing),
+        note("ragged", "with more cells than the header, kept", ragged),
+        note("unplaced", "with more cells than the header and no clear label, kept for labelling", unplaced),
+    ]
+
+
+def _fault(labels: list[str], column: str) -> str:
+    """Why a guessed label column is probably not the one, or blank."""
+    given = list(filter(None, labels))
+    if given and len(given) < FEW_LABELLED * len(labels):
+        return f"Only {len(given):,} of {len(labels):,} rows have a label in “{column}”."
+    if are_dates(given[:200]):
+        return f"The labels in “{column}” are dates or times."
+    if len(given) >= 20 and len(set(given)) > 0.9 * len(given):
+        return f"Nearly every row has a label of its own in “{column}”."
     return ""
 
 
-def _oversize(texts: list[str], numbers: list[int]) -> str:
-    for number, text in zip(numbers, texts, strict=True):
-        if len(text) > LONGEST_TEXT:
-            return f"The text in row {number} is over the limit of {LONGEST_TEXT:,} characters."
-    if sum(map(len, texts)) > MOST_CHARACTERS:
-        return f"The texts are over the limit of {MOST_CHARACTERS:,} characters in all."
-    return ""
-
-
-def _spellings(labels: list[str], known: Sequence[str]) -> dict[str, str]:
+def _spellings(labels: Iterable[str], known: Sequence[str]) -> dict[str, str]:
     """Each label's known spelling, else its commonest."""
     written = [label for label, _ in Counter(labels).most_common()]
     usual = {folded(label): label for label in reversed([*known, *written])}
     return {label: usual[folded(label)] for label in written if label not in known}
-
-
-def _respelled(labels: list[str], known: Sequence[str]) -> Iterable[str]:
-    usual = _spellings(labels, known)
-    return (f"{label} / {usual[label]}" for label in labels if usual.get(label, label) != label)
-
-
-def _spelling_message(choices: Choices) -> str:
-    return f"with a label that differs only by case or spaces, {'merged' if choices.merge else 'kept apart'}"
 
 
 def _oddities(texts: list[str], labels: list[str]) -> list[Note]:
@@ -169,23 +159,12 @@ def _oddities(texts: list[str], labels: list[str]) -> list[Note]:
     repeated = [rows for rows in copies.values() if len(rows) > 1]
     conflicting = [rows for rows in repeated if len({labels[row] for row in rows} - {""}) > 1]
     counts = Counter(labels)
+    rare = (each for each in labels if each and counts[each] < RARE)
     return [
-        _note("duplicate", "repeating an earlier text, kept", (texts[row] for rows in repeated for row in rows[1:])),
-        _note(
-            "conflict",
-            "with one text under different labels, kept",
-            (texts[rows[0]] for rows in conflicting for _ in rows),
-        ),
-        _note(
-            "rare",
-            f"with a label seen under {RARE} times, kept",
-            (each for each in labels if each and counts[each] < RARE),
-        ),
-        _note("long", f"over {READ:,} characters, judged by their start", (text for text in texts if len(text) > READ)),
+        note("duplicate", "repeating an earlier text, kept", (texts[row] for rows in repeated for row in rows[1:])),
+        note("conflict", "with one text under different labels, kept", (texts[r[0]] for r in conflicting for _ in r)),
+        note("several", "with several labels, kept as one label", (each for each in labels if SEVERAL in each)),
+        note("rare", f"with a label seen under {RARE} times, kept", rare),
+        note("long", f"over {READ:,} characters, judged by their start", (text for text in texts if len(text) > READ)),
         Note("unlabelled", counts[""], "with no label, kept for labelling", []),
     ]
-
-
-def _note(kind: str, message: str, cases: Iterable[str]) -> Note:
-    seen = Counter(case[:60] for case in cases)
-    return Note(kind, seen.total(), message, list(seen)[:SHOWN])

@@ -1,201 +1,138 @@
-"""A file of any supported kind, as a grid of text."""
+"""A sheet as a table: its columns' names, and the rows that hold data."""
 
-import csv
-import io
-import json
-import re
-import zipfile
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import chain
-from typing import Any
 
 from treadle.sdk.errors import Refused
-from treadle.sdk.text import checked
+from treadle_quotes.readers.headers import column_names, header_row
+from treadle_quotes.readers.limits import MOST_ROWS, check
+from treadle_quotes.readers.names import plain
+from treadle_quotes.readers.sheets import Note, Row, Sheet, note, text_of
 
-MOST_BYTES = 50 * 2**20
-MOST_UNPACKED = 200 * 2**20
-MOST_ROWS = 100_000
-MOST_COLUMNS = 200
-MOST_SHEETS = 50
-MOST_CELLS = 5_000_000
-HEAD = 20
-"""The header is looked for among this many rows."""
-SEPARATORS = [",", "\t", ";", "|"]
-NO_SEPARATOR = "\x1f"
-KINDS = "CSV, TSV, XLSX, JSON or JSON Lines"
-FENCED = re.compile(r"\s*```\w*\r?\n(.*\n)```\s*", re.DOTALL)
-"""As a table is copied from a chat."""
-COMMENTS = re.compile(r"\A(?:\s*+(?://|#).*+)++")
-
-Rows = list[list[str]]
+MISSING = {"NA", "N/A", "NaN", "nan", "NULL", "<NA>", "\\N"}
+SPREADSHEET_ERRORS = {"#N/A", "#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#ERROR!"}
+SAMPLE = 500
 
 
 @dataclass(frozen=True)
-class Grid:
-    rows: Rows
-    """Empty ones too."""
-    keyed: bool = False
-    """Whether the first row is known to be a header."""
-    elsewhere: int = 0
-    """Rows on a workbook's other sheets."""
+class Table:
+    sheet: Sheet
+    columns: list[str]
+    header_at: int | None
+    body: list[int]
+    """The places in the sheet of the rows that hold data."""
 
-
-def read_grid(content: bytes) -> Grid:
-    """Of a workbook, the sheet with the most rows."""
-    if len(content) > MOST_BYTES:
-        raise Refused(f"The file is over the limit of {MOST_BYTES >> 20} MB.", 413)
-    if content.startswith(b"PK\x03\x04"):
-        *others, rows = sorted([[], *reversed(_sheets(content))], key=_filled)
-        return Grid(rows, elsewhere=sum(map(_filled, others)))
-    text = _decoded(content)
-    if fenced := FENCED.fullmatch(text):
-        text = fenced[1]
-    if (records := _records(COMMENTS.sub(lambda found: "\n" * found[0].count("\n"), text))) is None:
-        return Grid(_bounded(_separated(text)))
-    return Grid(_bounded(_tabulated(records)), keyed=bool(records) and isinstance(records[0], dict))
-
-
-def _filled(rows: Rows) -> int:
-    return sum(map(bool, rows))
-
-
-def _bounded(rows: Iterable[Iterable[Any]]) -> Rows:
-    grid: Rows = []
-    cells = filled = 0
-    for raw in rows:
-        row = [_text(cell) for cell in raw]
-        cells += len(row) or 1
-        while row and not row[-1]:
-            row.pop()
-        filled += bool(row)
-        _check_size(filled - HEAD, len(row), cells)
-        grid.append(row)
-    return grid
-
-
-def _check_size(rows: int, columns: int, cells: int) -> None:
-    limits = (rows, MOST_ROWS, "rows"), (columns, MOST_COLUMNS, "columns"), (cells, MOST_CELLS, "cells")
-    for count, most, what in limits:
-        if count > most:
-            raise Refused(f"The table is over the limit of {most:,} {what}.", 413)
-
-
-def _text(cell: Any) -> str:
-    match cell:
-        case str():
-            return checked(cell).replace("\r\n", "\n").strip()
-        case None:
-            return ""
-        case float() if cell.is_integer():  # A workbook holds the label 3 as 3.0.
-            return str(int(cell))
-        case list() | dict():
-            return checked(json.dumps(cell, ensure_ascii=False))
-    return str(cell)
-
-
-def _decoded(content: bytes) -> str:
-    import chardet
-
-    encoding = chardet.detect(content, max_bytes=MOST_BYTES)["encoding"]
-    if encoding is None:
-        raise Refused(f"The file is not a table. Save it as {KINDS}.")
-    try:
-        return content.decode(encoding).removeprefix("\ufeff")
-    except UnicodeError as error:
-        raise Refused(f"The file's encoding cannot be read: {error}. Save it as UTF-8.") from error
-
-
-def _sheets(content: bytes) -> list[Rows]:
-    """The visible sheets. They are streamed, so a stray cell far away meets a limit before it takes memory."""
-    from openpyxl import load_workbook
-
-    sheets = []
-    try:
-        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist()) > MOST_UNPACKED:
-            raise Refused(f"Unpacked, the workbook is over the limit of {MOST_UNPACKED >> 20} MB.", 413)
-        book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-        if len(book.worksheets) > MOST_SHEETS:
-            raise Refused(f"The workbook is over the limit of {MOST_SHEETS} sheets.", 413)
-        for sheet in book.worksheets:
-            if sheet.sheet_state == "visible":
-                sheet.reset_dimensions()  # Some programs state them wrongly.
-                sheets.append(_bounded(sheet.iter_rows(values_only=True)))
-    except Refused:
-        raise
-    except Exception as error:  # A damaged workbook fails in any of the zip, XML and cell parsers.
-        raise Refused(f"The file is not a workbook that can be read. Save it as {KINDS}.") from error
-    return sheets
-
-
-def _records(text: str) -> list[Any] | None:
-    """The items of a JSON or JSON Lines file, or None for other text, which may start like "[Aside]"."""
-    start = "".join(text.lstrip()[:200].split())
-    if not start.startswith(('{"', "[{", '["', "[[", "[]", "{}")):
+    def find(self, name: str) -> int | None:
+        for fold in str, plain:
+            if fold(name) in (names := [fold(column) for column in self.columns]):
+                return names.index(fold(name))
         return None
-    values, decoder, at = [], json.JSONDecoder(), 0
-    try:
-        while (at := json.decoder.WHITESPACE.match(text, at).end()) < len(text):  # type: ignore[attr-defined]
-            value, at = decoder.raw_decode(text, at)
-            values.append(value)
-            _check_size(len(values) - HEAD, 0, 0)
-    except (ValueError, RecursionError) as error:
-        raise Refused(f"The file is not valid JSON: {error}.") from error
-    return _unwrapped(values[0]) if len(values) == 1 else values
+
+    def column(self, name: str) -> str:
+        """The column's name as this table spells it."""
+        if (at := self.find(name)) is None:
+            raise Refused(f"There is no column called {name!r}. The columns are: {', '.join(self.columns)}.")
+        return self.columns[at]
+
+    def rows(self) -> list[Row]:
+        return [self.sheet.rows[at] for at in self.body]
+
+    def ragged(self) -> list[int]:
+        """The rows that have more cells than the header."""
+        return [at for at in self.body if len(self.sheet.rows[at]) > len(self.columns)]
+
+    def rejoined(self, row: Row, text_at: int) -> Row:
+        """A ragged row, read as if its text held separators that should have been in quotation marks."""
+        end = text_at + 1 + len(row) - len(self.columns)
+        return [*row[:text_at], self.sheet.separator.join(row[text_at:end]), *row[end:]]
 
 
-def _unwrapped(document: Any) -> list[Any]:
-    if isinstance(document, list):
-        return document
-    lists = {name: value for name, value in document.items() if isinstance(value, list)}
-    tables = [value for value in lists.values() if value and isinstance(value[0], dict)]
-    if len(tables) == 1:
-        return tables[0]
-    if tables or len(lists) == len(document):
-        names = ", ".join(list(lists)[:5]) or "none"
-        raise Refused(f'The JSON must hold one list of rows like {{"text": …, "label": …}}. Its lists are: {names}.')
-    return [document]
+def cells(rows: Sequence[Row], at: int | None) -> list[str]:
+    """One column as text."""
+    return [text_of(row[at]) if at is not None and at < len(row) else "" for row in rows]
 
 
-def _tabulated(records: list[Any]) -> Iterator[list[Any]]:
-    if not (records and isinstance(records[0], dict)):
-        return (record if isinstance(record, list) else [record] for record in records)
-    for number, record in enumerate(records, 1):
-        if not isinstance(record, dict | None):
-            raise Refused(f"Item {number} of the JSON is not an object, as the first one is.")
-    names = list(dict.fromkeys(name for record in records for name in record or ()))
-    return chain([names], ([(record or {}).get(name) for name in names] for record in records))
+def tables_of(sheets: list[Sheet], header: bool | None, asked: Collection[str | None]) -> list[Table]:
+    """One table for each sheet. `asked` are the names of columns that the user gave."""
+    tables = [_table(sheet, header, [name for name in asked if name]) for sheet in sheets]
+    check(sum(len(table.body) for table in tables), MOST_ROWS, "rows")
+    if not any(table.body and not table.sheet.hidden for table in tables):
+        has_header = any(table.header_at is not None and not table.sheet.keyed for table in tables)
+        raise Refused("The table has a header and no rows." if has_header else "The file has no rows.")
+    return tables
 
 
-def _separated(text: str) -> Iterator[list[str]]:
-    csv.field_size_limit(MOST_BYTES)
-    lines = io.StringIO(text, newline="").readlines()
-    _check_size(0, 0, len(lines))
-    separator, at = _separator(lines[:200]), 0
-    while at < len(lines):
-        following = map(lines.__getitem__, range(at, len(lines)))
-        reader = csv.reader(following, delimiter=separator, skipinitialspace=True, strict=True)
-        try:
-            yield next(reader)
-            at += reader.line_num
-        except csv.Error as error:
-            # Quotation marks can be part of the text, as in: "Go," she said
-            if separator in ",;" and lines[at].count('"') % 2:
-                raise Refused(f"Line {at + 1} opens a quotation mark that it does not close.") from error
-            yield lines[at].split(separator)
-            at += 1
+def main_tables(tables: list[Table]) -> list[Table]:
+    """The largest group of visible tables that share a header. A read-me, with its one column, comes last."""
+    groups: dict[frozenset[str], list[Table]] = {}
+    for table in tables:
+        if table.body and not table.sheet.hidden:
+            groups.setdefault(frozenset(map(plain, table.columns)), []).append(table)
+
+    def weight(group: list[Table]) -> tuple[bool, int]:
+        return len(group[0].columns) > 1 or group[0].header_at is not None, sum(len(each.body) for each in group)
+
+    return max(groups.values(), key=weight)
 
 
-def _separator(lines: list[str]) -> str:
-    from clevercsv.detect_pattern import pattern_score
-    from clevercsv.dialect import SimpleDialect
+def sample_of(tables: list[Table]) -> dict[str, list[str]]:
+    """Each column's cells in evenly spread rows, with missing values blank."""
+    step = sum(len(table.body) for table in tables) // SAMPLE + 1
+    sample: dict[str, list[str]] = {name: [] for name in tables[0].columns}
+    for table in tables:
+        rows = table.rows()
+        # The shifting offset keeps a table whose labels come in a cycle from showing only one of them.
+        rows = [rows[min(at + (at // step) ** 2 // 3 % step, len(rows) - 1)] for at in range(0, len(rows), step)]
+        rows = [row for row in rows if len(row) <= len(table.columns)] or rows
+        for name, column in sample.items():
+            found = cells(rows, table.find(name))
+            column += ["" if cell in MISSING or cell in SPREADSHEET_ERRORS else cell[:300] for cell in found]
+    return sample
 
-    sample = "".join(lines)[:100_000]
-    separator = max(SEPARATORS, key=lambda each: pattern_score(sample, SimpleDialect(each, '"', "")))
-    rows = [row for row in csv.reader(lines, delimiter=separator) if row]
-    widths = Counter(map(len, rows))
-    regular = len(rows) > 1 and any(width > 1 and count >= 0.9 * len(rows) for width, count in widths.items())
-    # In a plain list of sentences, commas come and go, and a space follows each.
-    spaced = [cell.startswith(" ") for row in rows for cell in row[1:]]
-    return separator if regular or 2 * sum(spaced) < len(spaced) else NO_SEPARATOR
+
+def missing_marks(*columns: list[str]) -> set[str]:
+    """The cells that stand for "no value". A single "NA" is more likely something that was said."""
+    seen = Counter(cell for column in columns for cell in column if cell in MISSING)
+    return SPREADSHEET_ERRORS | {mark for mark, count in seen.items() if count > 1}
+
+
+def notes_on(used: list[Table], others: list[Table], fate: str) -> list[Note]:
+    """The rows that are not data. `fate` says what becomes of them."""
+    sheets = [table.sheet for table in used]
+    titles = (row for table in used for row in table.sheet.rows[: table.header_at or 0] if row)
+    skipped = (text_of(sheet.rows[at][-1]) for sheet in sheets for at in sorted(sheet.skipped))
+    elsewhere = (table.sheet.name for table in others for row in table.sheet.rows if row)
+    return [
+        note("title", f"above the header, {fate}", (" ".join(map(text_of, row)).strip() for row in titles)),
+        note("sheets", f"in other sheets or files, which are hidden or have other columns, {fate}", elsewhere),
+        note("unspoken", f"with no speech, such as titles, directions and notices, {fate}", skipped),
+        Note("empty", sum(not row for sheet in sheets for row in sheet.rows), f"with nothing in, {fate}", []),
+    ]
+
+
+def _table(sheet: Sheet, header: bool | None, asked: list[str]) -> Table:
+    filled = [at for at, row in enumerate(sheet.rows) if row and at not in sheet.skipped]
+    if not filled:
+        return Table(sheet, [], None, [])
+    head = [[text_of(cell)[:300] for cell in sheet.rows[at]] for at in filled[:200]]
+    start = 0 if sheet.keyed else header_row(head, asked, header)
+    names, body = ([], filled) if start is None else (head[start], filled[start + 1 :])
+    if names:  # Files that were joined end to end repeat their header.
+        body = [at for at in body if len(names) == 1 or sheet.rows[at] != sheet.rows[filled[start or 0]]]
+    widths = Counter(len(sheet.rows[at]) for at in body)
+    if names and sheet.separator and _has_row_names(names, [sheet.rows[at] for at in body]):
+        sheet.rows[filled[start or 0]].insert(0, "")
+        names = ["", *names]
+    if not sheet.separator or (names and min(widths, default=0) > len(names)):
+        width = max([len(names), *widths])
+    else:
+        width = len(names) or max(each for each, count in widths.items() if 4 * count >= max(widths.values()))
+    return Table(sheet, column_names(names, width), None if start is None else filled[start], body)
+
+
+def _has_row_names(header: list[str], rows: list[Row]) -> bool:
+    """R starts each row with its name, usually a number, and leaves that column out of the header."""
+    longer = sum(len(row) == len(header) + 1 for row in rows)
+    names = {row[0] for row in rows}
+    return 2 * longer > len(rows) and len(names) == len(rows) and all(" " not in name for name in names)

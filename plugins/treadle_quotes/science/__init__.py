@@ -1,1 +1,1 @@
-"""Tables and classifiers as plain functions, with no Django."""
+"""Classifiers as plain functions, with no Django."""

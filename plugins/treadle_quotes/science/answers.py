@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import logsumexp
 
-from treadle_quotes.readers.intake import READ, folded
 from treadle_quotes.science import ngrams
 from treadle_quotes.science.embeddings import Floats, Ints, nearest, sizes_of
 from treadle_quotes.science.map_layout import place
 from treadle_quotes.science.model import Model, Scores, logits, probabilities
 from treadle_quotes.science.records import Answer, Guess, Neighbour, Odds, Word
+from treadle_quotes.science.texts import READ, folded
 
 Embed = Callable[[list[str]], Floats]
 
@@ -43,7 +43,7 @@ def suggest(model: Model, embed: Embed, texts: list[str]) -> list[list[Odds]]:
 
 
 def sounds_like(model: Model, embed: Embed, texts: list[str], label: str) -> list[float]:
-    """The label's probability, fading to 0 as a text gets half as familiar as it should be. Junk thus cannot win."""
+    """The label's probability, scaled down to 0 at half the familiarity threshold, so that junk cannot win."""
     if label not in model.corpus.labels:
         return [0.0] * len(texts)
     scores = model.members.score_texts(texts, embed(texts))

@@ -7,13 +7,13 @@ from functools import cached_property
 
 import numpy as np
 
-from treadle_quotes.readers.intake import READ, folded
-from treadle_quotes.science.embeddings import Floats, Ints, sizes_of
+from treadle_quotes.science.embeddings import SEED, Floats, Ints, sizes_of
 from treadle_quotes.science.ngrams import Grams, grams_of
+from treadle_quotes.science.texts import READ, folded
 
 PARTS = 10
 HELD_OUT = (4, 9)
-"""The parts that choose nothing."""
+"""The parts that are kept for testing, and play no part in choosing a recipe."""
 MAPPED = 4000
 
 
@@ -79,11 +79,11 @@ def corpus_of(quotes: Sequence[tuple[int, str, str]], vectors: Floats) -> Corpus
 
 
 def unit(vectors: np.ndarray) -> Floats:
-    """Vectors are stored in 16 bits. GPT-2's are so alike that their lengths must be put right afterwards."""
+    """Scale vectors to length 1. Storage in 16 bits changes their lengths, which matters as GPT-2's are very alike."""
     wide = vectors.astype(np.float32)
     wide /= np.sqrt(np.einsum("ij,ij->i", wide, wide)).clip(1e-12)[:, None]
     return wide
 
 
 def sample(rows: Ints, most: int) -> Ints:
-    return np.sort(np.random.default_rng(0).permutation(rows)[:most])
+    return np.sort(np.random.default_rng(SEED).permutation(rows)[:most])

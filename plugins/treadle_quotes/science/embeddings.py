@@ -1,4 +1,4 @@
-"""Meaning: kernel ridge regression, logistic regression and nearest neighbours on unit vectors."""
+"""Classifying by embeddings: kernel ridge regression, logistic regression and nearest neighbours on unit vectors."""
 
 from collections.abc import Sequence
 
@@ -9,11 +9,12 @@ from scipy.optimize import minimize
 from scipy.sparse import csr_array
 from scipy.special import softmax
 
-from treadle_quotes.readers.intake import READ
+from treadle_quotes.science.texts import READ
 
 Floats = NDArray[np.float32]
 Ints = NDArray[np.int64]
 
+SEED = 0
 SHARPNESS = 2.0
 SIZE = 0.3
 RIDGE = 0.2
@@ -27,7 +28,7 @@ LOGISTIC_STEPS = 30
 
 
 def kernel(similarities: Floats, row_sizes: Floats, column_sizes: Floats) -> Floats:
-    """Texts are alike if they mean the same, and more so if they are of like size, which is the log of the length."""
+    """An RBF kernel on embeddings, higher for texts of similar size. A text's size is the log of its length."""
     values = similarities - 1
     values *= SHARPNESS
     np.exp(values, out=values)
@@ -48,7 +49,7 @@ def fit_ridge(vectors: Floats, sizes: Floats, targets: csr_array) -> tuple[Ints,
         gram[np.diag_indices(rows)] += RIDGE
         factor = linalg.cho_factor(gram.T, overwrite_a=True, check_finite=False)
         return np.arange(rows), linalg.cho_solve(factor, targets.toarray(), check_finite=False)
-    landmarks = np.random.default_rng(0).permutation(rows)[:LANDMARKS]
+    landmarks = np.random.default_rng(SEED).permutation(rows)[:LANDMARKS]
     anchors, anchor_sizes = vectors[landmarks], sizes[landmarks]
     # The jitter keeps it solvable when landmarks are duplicates.
     normal = RIDGE * kernel(anchors @ anchors.T, anchor_sizes, anchor_sizes) + 0.01 * np.eye(len(anchors))
@@ -63,7 +64,7 @@ def fit_ridge(vectors: Floats, sizes: Floats, targets: csr_array) -> tuple[Ints,
 def fit_logistic(vectors: Floats, labels: Ints, count: int) -> Floats:
     """Dimensions by labels. On large data the commoner labels are thinned, which the prior makes up for."""
     if len(labels) > LOGISTIC_ROWS:
-        kept = np.random.default_rng(0).random(len(labels)) * np.bincount(labels)[labels] < LOGISTIC_ROWS / count
+        kept = np.random.default_rng(SEED).random(len(labels)) * np.bincount(labels)[labels] < LOGISTIC_ROWS / count
         vectors, labels = vectors[kept], labels[kept]
     every = np.arange(len(labels))
 

@@ -1,4 +1,4 @@
-"""How good a model is, on rows that chose nothing."""
+"""Measuring a model on held-out rows."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -36,7 +36,7 @@ def calibration_error(confidence: np.ndarray, right: np.ndarray) -> float:
 
 
 def measure(model: Model) -> tuple[Report | None, list[Judged]]:
-    """The report on the held-out rows, and what was made of those, the suspect and the mapped ones."""
+    """The report on the held-out rows, and the guesses for the held-out, suspect and mapped rows."""
     corpus = model.corpus
     # The model's own recipe may come from an earlier version, whose split was another.
     recipe, mapped = finish(choose(corpus, model.method)), corpus.mapped

@@ -1,4 +1,4 @@
-"""From a corpus to a model, and what the model would most like to have labelled."""
+"""Training a model on a corpus, and choosing the quotes to label next."""
 
 from collections import Counter
 from collections.abc import Generator

@@ -26,7 +26,7 @@ class Members:
     rows: Ints
     """The rows that it learnt from, sorted by label."""
     k: int
-    """The essay's K. The other method has 0, and all that follows."""
+    """K for the essay's method. It is 0 for the automatic method, which uses the fields below."""
     landmarks: Ints
     coefficients: Floats
     logistic: Floats

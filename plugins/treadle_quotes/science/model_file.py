@@ -2,18 +2,34 @@
 
 import json
 from dataclasses import asdict
+from importlib.metadata import version
 
 import numpy as np
 from safetensors.numpy import load, save
 from scipy.sparse import csr_array
 
 from treadle.sdk.errors import Refused
-from treadle_quotes.science.corpus import Corpus, unit
+from treadle_quotes.science import embeddings, ngrams
+from treadle_quotes.science.corpus import HELD_OUT, PARTS, Corpus, unit
 from treadle_quotes.science.model import Members, Model
 from treadle_quotes.science.ngrams import BUCKETS
 from treadle_quotes.science.records import Method, Recipe
+from treadle_quotes.science.texts import READ
 
 FORMAT = 1
+SETTINGS = {
+    "characters_read": READ,
+    "parts": PARTS,
+    "held_out_parts": HELD_OUT,
+    "seed": embeddings.SEED,
+    "ridge_penalty": embeddings.RIDGE,
+    "kernel_sharpness": embeddings.SHARPNESS,
+    "kernel_length_weight": embeddings.SIZE,
+    "logistic_c": embeddings.FREEDOM,
+    "ngram_buckets": BUCKETS,
+    "ngram_smoothing": ngrams.SMOOTHING,
+}
+"""The fixed settings of training, recorded so that a version can be reproduced."""
 
 
 def dumps(model: Model) -> bytes:
@@ -21,6 +37,8 @@ def dumps(model: Model) -> bytes:
     about = {
         "format": "treadle-quotes",
         "version": FORMAT,
+        "treadle": version("treadle"),
+        "settings": SETTINGS,
         "method": asdict(model.method),
         "recipe": asdict(model.recipe),
         "labels": corpus.labels,

@@ -1,4 +1,4 @@
-"""Wording: naive Bayes on words, pairs of words and runs of letters.
+"""Classifying by n-grams: naive Bayes on words, pairs of words and runs of letters.
 
 Features are hashed, so there is no vocabulary to fit. Saved versions depend on every detail of how they are made.
 """
@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from treadle_quotes.readers.intake import READ, folded
+from treadle_quotes.science.texts import READ, folded
 
 BUCKETS = 2**21
 SMOOTHING = {"words": 0.5, "pairs": 0.3, "letters": 0.3}

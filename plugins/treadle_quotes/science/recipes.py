@@ -56,7 +56,7 @@ def choose(corpus: Corpus, method: Method) -> Generator[Step, None, Recipe]:
     scores = joined(parts)
     blends = {name: _blend(scores, members, truth) for name, members in CANDIDATES.items()}
     tried = {name: float(np.mean(logits(scores, weights).argmax(1) == truth)) for name, (weights, _) in blends.items()}
-    # Akaike's criterion: a member must earn its place.
+    # Akaike's criterion: each extra member must lower the loss by at least 1.
     best = min(blends, key=lambda name: blends[name][1] + len(CANDIDATES[name]) * (len(truth) >= 10 * FEW))
     return Recipe(best, blends[best][0], _threshold(scores), len(corpus.labelled), len(truth), tried)
 

@@ -17,10 +17,12 @@ class Method:
     revision: str = ""
     layer: int = -1
     pooling: Pooling | None = None
+    fingerprint: str = ""
+    """A hash of the model's files, if it is a folder."""
 
     @property
     def weights(self) -> Weights:
-        return Weights(self.source, self.revision)
+        return Weights(self.source, self.revision, self.fingerprint)
 
     @property
     def space(self) -> str:
@@ -123,7 +125,7 @@ class Report:
 
 @dataclass(frozen=True)
 class Judged:
-    """What a model that never saw a quote made of it."""
+    """The guess of a model that was trained without this quote."""
 
     quote_id: int
     label: str

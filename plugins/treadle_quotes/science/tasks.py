@@ -9,7 +9,6 @@ import numpy as np
 from treadle.sdk.compute import finish
 from treadle.sdk.encoders import open_encoder
 from treadle.sdk.errors import Refused
-from treadle_quotes.readers.intake import READ, texts_in
 from treadle_quotes.science import answers, figures
 from treadle_quotes.science.corpus import corpus_of, unit
 from treadle_quotes.science.embeddings import Floats
@@ -18,6 +17,7 @@ from treadle_quotes.science.map_layout import lay_out
 from treadle_quotes.science.model import Model
 from treadle_quotes.science.model_file import dumps, loads
 from treadle_quotes.science.records import Comparison, Guess, Judged, Method, Recipe, Report, Step, Trained
+from treadle_quotes.science.texts import READ
 
 AT_ONCE = 2000
 LOADED_MODELS = 8
@@ -61,8 +61,8 @@ def guesses_of(model: Model, texts: list[str]) -> Iterator[list[Guess]]:
         yield answers.guess(model, partial(vectors_of, model.method), texts[at : at + AT_ONCE])
 
 
-def consult(key: str, file: bytes | None, question: str, *args: Any) -> Any:
-    """Put one of `QUESTIONS` to a saved model. None means that it is not loaded, so its `file` is needed."""
+def query(key: str, file: bytes | None, question: str, *args: Any) -> Any:
+    """Run one of `QUESTIONS` on a saved model. Returns None if the model is not loaded and `file` was not given."""
     model = _loaded.pop(key, None) or (loads(file) if file else None)
     if not model:
         return None
@@ -74,15 +74,8 @@ def consult(key: str, file: bytes | None, question: str, *args: Any) -> Any:
     return QUESTIONS[question](model, partial(vectors_of, model.method), *args)
 
 
-def fill(file: bytes, content: bytes, column: str | None) -> Iterator[tuple[float, list[list[object]]]]:
-    """Progress, and the next rows of a table with its guesses added. The header comes first."""
-    table, texts = texts_in(content, column)
-    yield 0, [[*table.columns, "predicted label", "confidence", "unfamiliar"]]
-    done = 0
-    for guesses in guesses_of(loads(file), texts):
-        pairs = zip(table.rows[done : done + len(guesses)], guesses, strict=True)
-        done += len(guesses)
-        yield done / len(texts), [[*row, each.label, round(each.confidence, 4), each.unfamiliar] for row, each in pairs]
+def classify(file: bytes, texts: list[str]) -> Iterator[list[Guess]]:
+    return guesses_of(loads(file), texts)
 
 
 def measure(file: bytes) -> tuple[Report | None, list[Judged]]:
@@ -95,14 +88,14 @@ def draw(file: bytes) -> bytes:
 
 
 def compare(file: bytes, other: Method) -> Comparison | None:
-    return figures.compare(loads(file), other, partial(_remembered, other))
+    return figures.compare(loads(file), other, partial(_cached_vectors, other))
 
 
 _compared: dict[tuple[Method, str], Floats] = {}
 
 
-def _remembered(method: Method, texts: list[str]) -> Floats:
-    """The comparison is repeated while people label, mostly on the same texts."""
+def _cached_vectors(method: Method, texts: list[str]) -> Floats:
+    """Keeps the last call's vectors, because the comparison is repeated on mostly the same texts while people label."""
     known = {text: _compared[method, text] for text in texts if (method, text) in _compared}
     if new := [text for text in texts if text not in known]:
         known |= zip(new, vectors_of(method, new), strict=True)

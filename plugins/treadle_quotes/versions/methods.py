@@ -1,13 +1,14 @@
-"""From the catalogue's models to methods."""
+"""Which of the catalogue's models a method uses."""
 
 from typing import cast
 
 from treadle.sdk.catalogue import CatalogueModel, find_model
+from treadle.sdk.revisions import revision_of
 from treadle_quotes.models import Classifier
 from treadle_quotes.science.records import Method, Pooling
 
-WORK = "treadle_quotes.science.tasks"
-"""Named to `compute`, never imported, since it loads torch."""
+TASKS = "treadle_quotes.science.tasks"
+"""The module that `compute` runs. It is never imported here, because it loads torch."""
 ESSAY_MODEL = "gpt2"
 
 
@@ -16,9 +17,14 @@ def model_for(method: str, name: str | None = None) -> CatalogueModel:
 
 
 def method_with(model: CatalogueModel, layer: int = -1, pooling: str = "mean") -> Method:
+    weights = model.weights
     if model.kind == CatalogueModel.Kind.ENCODER:
-        return Method("auto", model.source, model.revision)
-    return Method("essay", model.source, model.revision, layer, cast(Pooling, pooling))
+        return Method("auto", weights.source, weights.revision, fingerprint=weights.fingerprint)
+    return Method("essay", weights.source, weights.revision, layer, cast(Pooling, pooling), weights.fingerprint)
+
+
+def method_revision(classifier: Classifier) -> str:
+    return revision_of(classifier.model_id, classifier.layer, classifier.pooling)
 
 
 def method_of(classifier: Classifier) -> Method:

@@ -4,10 +4,10 @@ from django.db.models import Max
 
 from treadle.sdk import compute
 from treadle.sdk.jobs import Run
-from treadle_quotes.classifiers.locks import changing
+from treadle_quotes.classifiers.locks import locked
 from treadle_quotes.models import Classifier, Shard
 from treadle_quotes.science.records import Method
-from treadle_quotes.versions.methods import WORK
+from treadle_quotes.versions.methods import TASKS
 
 SHARD = {"auto": 1000, "essay": 200}
 SHARDS_PER_SLICE = 20
@@ -22,8 +22,8 @@ def embed_slice(run: Run, classifier: Classifier, method: Method) -> bool:
             return True
         done = max(0, total - new.count())
         run.report(done / total, f"Reading the quotes: {done:,} of {total:,}")
-        vectors = compute.run(f"{WORK}:embed", method, list(texts.values()))
-        with run.saving(), changing(classifier.pk) as now:
+        vectors = compute.run(f"{TASKS}:embed", method, list(texts.values()))
+        with run.saving(), locked(classifier.pk) as now:
             if _last(now, method) > last:
                 return False  # A cancelled job got there first.
             last = max(texts)

@@ -1,6 +1,16 @@
 """Checking text, finding its ends, and masking profanity in it."""
 
 from treadle.profanity import mask_parts, mask_profanity
+from treadle.spreadsheets import unescape_cell
 from treadle.text import MAX_TEXT, checked, ends_paragraph, ends_sentence, storable
 
-__all__ = ["MAX_TEXT", "checked", "ends_paragraph", "ends_sentence", "mask_parts", "mask_profanity", "storable"]
+__all__ = [
+    "MAX_TEXT",
+    "checked",
+    "ends_paragraph",
+    "ends_sentence",
+    "mask_parts",
+    "mask_profanity",
+    "storable",
+    "unescape_cell",
+]

@@ -1,11 +1,20 @@
 """Files for people to download."""
 
-import csv
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
+from itertools import chain
+from typing import Literal
 
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
+
+from treadle.spreadsheets import Rows, csv_file, xlsx_file
+from treadle.subprocesses import compute
+
+TableFormat = Literal["csv", "xlsx"]
+XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+QUICK_ROWS = 2000
+"""A larger workbook is written in another process, so that it does not slow the server."""
 
 
 def download(content: str | bytes, title: str, extension: str, content_type: str) -> HttpResponse:
@@ -14,13 +23,18 @@ def download(content: str | bytes, title: str, extension: str, content_type: str
     return HttpResponse(content, content_type=content_type, headers={"Content-Disposition": disposition})
 
 
-def csv_download(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> HttpResponse:
-    """A table that spreadsheets open as UTF-8, in which no text can pass for a formula."""
-    response = download("\ufeff", title, "csv", "text/csv; charset=utf-8")
-    csv.writer(response).writerows([_inert(cell) for cell in row] for row in [header, *rows])
-    return response
+def sheets_download(title: str, sheets: Mapping[str, Rows], to: TableFormat) -> HttpResponse:
+    """Named sheets, in which no text can run as a formula. A CSV holds them one after another."""
+    if to == "xlsx":
+        listed = {name: list(rows) for name, rows in sheets.items()}
+        large = sum(map(len, listed.values())) > QUICK_ROWS
+        return download(compute.run(xlsx_file, listed) if large else xlsx_file(listed), title, "xlsx", XLSX)
+    return download(csv_file(chain.from_iterable(sheets.values())), title, "csv", "text/csv; charset=utf-8")
 
 
-def _inert(cell: object) -> object:
-    risky = isinstance(cell, str) and (cell.startswith(("\t", "\r")) or cell.lstrip().startswith(("=", "+", "-", "@")))
-    return f"'{cell}" if risky else cell
+def table_download(title: str, header: Sequence[str], rows: Rows, to: TableFormat) -> HttpResponse:
+    return sheets_download(title, {title: chain([header], rows)}, to)
+
+
+def csv_download(title: str, header: Sequence[str], rows: Rows) -> HttpResponse:
+    return table_download(title, header, rows, "csv")

@@ -7,7 +7,14 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
+from treadle.sdk import compute
 from treadle.sdk.errors import Refused
+from treadle_quotes.readers.batches import inspect_batch
+from treadle_quotes.readers.files import File
+from treadle_quotes.readers.forms.delimited import CHARACTERS
+from treadle_quotes.readers.intake import inspect_quotes
+from treadle_quotes.readers.limits import MOST_BYTES
+from treadle_quotes.readers.previews import Choices, Preview
 
 
 class Command(BaseCommand):
@@ -15,10 +22,12 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("train", type=Path, help="CSV, TSV, XLSX, JSON or JSON Lines")
+        parser.add_argument("train", type=Path, nargs="+", help="tables, chats, scripts or archives of them")
         parser.add_argument("--predict", type=Path, required=True, metavar="FILE", help="its labels are ignored")
         parser.add_argument("--text-column", metavar="C", help="guessed if left out")
         parser.add_argument("--label-column", metavar="C", help="guessed if left out")
+        parser.add_argument("--separator", choices=list(CHARACTERS), help="of the training files; `lines` is a list")
+        parser.add_argument("--predict-separator", choices=list(CHARACTERS), help="of the file to predict")
         parser.add_argument("--leave-out", action="append", default=[], metavar="LABEL", help="may be repeated")
         parser.add_argument("--method", choices=["auto", "essay"], default="auto")
         parser.add_argument("--model", help="a Hub name or a folder; default all-MiniLM-L6-v2, or gpt2 for the essay")
@@ -28,22 +37,27 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         from treadle.sdk.language import named
-        from treadle_quotes.readers.intake import Choices, take_in, texts_in
         from treadle_quotes.science.learner import check_labels
         from treadle_quotes.science.records import Method
 
         if options["layer"] < -1:
             raise Refused("--layer counts from 0, and -1 is the last.")
-        choices = Choices(options["text_column"], options["label_column"], leave_out=options["leave_out"])
-        with _opened(options["train"]) as content:
-            intake = take_in(content, choices)
+        column, leave_out = options["text_column"], options["leave_out"]
+        choices = Choices(column, options["label_column"], leave_out=leave_out, separator=options["separator"])
+        with _opened(options["train"]) as files:
+            intake = compute.parse(inspect_quotes, files, choices)
+            _require_usable(intake.preview)
             check_labels(set(intake.labels))
-        with _opened(options["predict"]) as content:
-            table, texts = texts_in(content, options["text_column"], intake.preview)
-        self._tell(f"Text is in “{intake.preview.text_column}”, labels in “{intake.preview.label_column}”.")
-        for path, notes in (options["train"], intake.preview.notes), (options["predict"], table.notes):
-            for note in notes:
-                self._tell(f"{path.name}: {note.count:,} {'row' if note.count == 1 else 'rows'} {note.message}.")
+        with _opened([options["predict"]]) as files:
+            choices = Choices(column, separator=options["predict_separator"])
+            batch = compute.parse(inspect_batch, files, choices, intake.preview)
+            _require_usable(batch.preview)
+        read, texts = intake.preview, batch.texts
+        self._tell(f"Read as {read.form}. Text is in “{read.text_column}”, labels in “{read.label_column}”.")
+        for path, preview in (options["train"][0], read), (options["predict"], batch.preview):
+            for note in preview.notes:
+                if preview is read or note.kind != "textless":  # A row with no text still gets its line of output.
+                    self._tell(f"{path.name}: {note.count:,} {'row' if note.count == 1 else 'rows'} {note.message}.")
 
         from treadle_quotes.science.tasks import guesses_of, model_of
 
@@ -62,19 +76,26 @@ class Command(BaseCommand):
 
 
 def _line(text: str) -> str:
-    """With nothing that a terminal would act on."""
+    """The text with control characters replaced, so that it cannot act on a terminal."""
     return "".join(character if character.isprintable() else " " for character in text)
 
 
-@contextmanager
-def _opened(path: Path) -> Iterator[bytes]:
-    """A refusal names the file."""
-    from treadle_quotes.readers.tables import MOST_BYTES
+def _require_usable(preview: Preview) -> None:
+    if preview.problem:
+        raise Refused(preview.problem + (f" Name it with --{preview.doubt.about}-column." if preview.doubt else ""))
 
+
+@contextmanager
+def _opened(paths: list[Path]) -> Iterator[list[File]]:
+    """The files' contents. A refusal names the files."""
     try:
-        with path.open("rb") as file:
-            yield file.read(MOST_BYTES + 1)
+        yield [File(path.name, _content(path)) for path in paths]
     except OSError as error:
-        raise Refused(f"{path}: {error.strerror}.") from error
+        raise Refused(f"{error.filename}: {error.strerror}.") from error
     except Refused as refusal:
-        raise Refused(f"{path}: {refusal}") from refusal
+        raise Refused(f"{', '.join(map(str, paths))}: {_line(str(refusal))}") from refusal
+
+
+def _content(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(MOST_BYTES + 1)

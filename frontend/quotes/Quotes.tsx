@@ -1,12 +1,11 @@
 /** Browsing, exporting and adding to a classifier's quotes. */
 import { useState } from "preact/hooks";
-import { Dialog } from "../shared/Dialog";
-import { type Props, pathOf } from "./calls";
+import { linkTo, type Props } from "./calls";
 import { LabelTools } from "./LabelTools";
 import { QuoteList } from "./QuoteList";
-import { Upload } from "./Upload";
+import { AddQuotes, Uploads } from "./Uploads";
 
-export function Data({ state }: Props) {
+export function Quotes({ state }: Props) {
   const [search, setSearch] = useState("");
   const [shown, setShown] = useState("");
   const [adding, setAdding] = useState(false);
@@ -35,8 +34,11 @@ export function Data({ state }: Props) {
           {option("Without a label", { label: "" })}
           {state.labels.map(([label]) => option(label, { label }))}
         </select>
-        <a class="button" href={`/api/v1/${pathOf(state.id, "export")}`}>
-          Export all
+        <a class="button" href={linkTo(state, "export")}>
+          Export CSV
+        </a>
+        <a class="button" href={linkTo(state, "export?to=xlsx")}>
+          Export XLSX
         </a>
         {state.editable && (
           <button type="button" onClick={() => setAdding(true)}>
@@ -44,6 +46,7 @@ export function Data({ state }: Props) {
           </button>
         )}
       </div>
+      <Uploads state={state} />
       {"suspect" in filter && (
         <p class="hint">
           A model that never saw these quotes gives them another label. The weaker the classifier, the more of these are
@@ -59,11 +62,7 @@ export function Data({ state }: Props) {
         />
       )}
       <QuoteList key={shown} state={state} filter={filter} none="No quote matches." />
-      {adding && (
-        <Dialog title="Add quotes" onClose={() => setAdding(false)}>
-          <Upload base={pathOf(state.id)} action="quotes" verb="Add" onDone={() => setAdding(false)} />
-        </Dialog>
-      )}
+      {adding && <AddQuotes state={state} onClose={() => setAdding(false)} />}
     </div>
   );
 }

@@ -1,25 +1,26 @@
 /** What can be done with the quotes that are selected on the map. */
 import { useState } from "preact/hooks";
-import { api } from "../shared/api";
 import { count } from "../shared/format";
 import { useAction } from "../shared/useAction";
-import { type Props, pathOf } from "./calls";
+import { type Props, setLabels } from "./calls";
 import type { Point } from "./types";
 
-export function Selected({ state, points, onDone }: Props & { points: Point[]; onDone(): void }) {
+export function MapSelection({ state, points, onDone }: Props & { points: Point[]; onDone(): void }) {
   const [last, setLast] = useState<{ before: Point[]; label: string } | null>(null);
   const { busy, problem, run, submit } = useAction();
-  const put = (some: Point[], label: unknown, was?: string) =>
-    api<{ label: string }>("PUT", pathOf(state.id, "labels"), { quotes: some.map(({ id }) => id), label, was });
+  const byLabel = (some: Point[]) =>
+    [...new Set(some.map(({ label }) => label))].map((label) => ({
+      label,
+      quotes: some.filter((point) => point.label === label).map(({ id }) => id),
+    }));
   const relabel = async (fields: FormData) => {
-    setLast({ before: points, ...(await put(points, fields.get("label"))) });
+    const label = String(fields.get("label"));
+    for (const { quotes, label: was } of byLabel(points))
+      setLast({ before: points, ...(await setLabels(state, { quotes, label, was, create: true })) });
     onDone();
   };
-  const undo = async ({ before, label }: NonNullable<typeof last>) => {
-    for (const former of new Set(before.map((point) => point.label))) {
-      const theirs = before.filter((point) => point.label === former);
-      await put(theirs, former, label);
-    }
+  const undo = async ({ before, label: was }: NonNullable<typeof last>) => {
+    for (const group of byLabel(before)) await setLabels(state, { ...group, was });
     setLast(null);
   };
   return (
@@ -33,14 +34,17 @@ export function Selected({ state, points, onDone }: Props & { points: Point[]; o
               <button type="submit">Relabel</button>
             </form>
           )}
-          <form method="post" action={`/quotes/classifiers/${state.id}/export/`}>
+          <form class="row" method="post" action={`/quotes/classifiers/${state.id}/export/`}>
             <input
               type="hidden"
               name="csrfmiddlewaretoken"
               value={document.querySelector<HTMLMetaElement>("meta[name=csrf-token]")?.content}
             />
             <input type="hidden" name="quotes" value={points.map(({ id }) => id).join(" ")} />
-            <button type="submit">Export</button>
+            <button type="submit">Export CSV</button>
+            <button type="submit" name="to" value="xlsx">
+              Export XLSX
+            </button>
           </form>
         </div>
       )}

@@ -1,0 +1,119 @@
+"""CSV and its relatives, R's tables, and plain lists with one quote a line."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Literal
+
+from treadle.sdk.errors import Refused
+from treadle.sdk.text import unescape_cell
+from treadle_quotes.readers.headers import HEAD
+from treadle_quotes.readers.limits import MOST_ROWS, MOST_UNPACKED, check
+from treadle_quotes.readers.names import is_telling
+from treadle_quotes.readers.sheets import Sheet, trimmed
+
+Separator = Literal["comma", "tab", "semicolon", "bar", "space", "lines"]
+CHARACTERS = {"comma": ",", "tab": "\t", "semicolon": ";", "bar": "|", "space": " ", "lines": ""}
+GUESSED = ",\t;|"
+R_HEADER = re.compile(r'"[^"]*"(?:([ \t,;])"[^"]*")+\s*')
+R_QUOTE = re.compile(r'\\"')
+SAMPLE = 200
+
+
+def has_named_columns(lines: list[str]) -> bool:
+    """Whether the text starts with the header of a table, which settles that it is not a chat or script."""
+    rows = (line.split(separator) for line in [*filter(str.strip, lines)][:3] for separator in GUESSED)
+    return any(len(row) > 1 and ":" not in row[0] and any(is_telling(cell.strip(' "')) for cell in row) for row in rows)
+
+
+def read(lines: list[str], chosen: Separator | None) -> Sheet:
+    csv.field_size_limit(MOST_UNPACKED)
+    if chosen != "lines":
+        lines = _unpadded(lines)
+    from_r = R_HEADER.fullmatch(next(filter(str.strip, lines), ""))
+    separator = CHARACTERS[chosen] if chosen else from_r[1] if from_r else _separator(lines[:SAMPLE])
+    if from_r and separator and not any('\\""' in line and '""' in line.replace('\\""', "") for line in lines):
+        lines = [R_QUOTE.sub('""', line) for line in lines]  # R's write.table escapes a quotation mark as \".
+    rows = trimmed(_rows(lines, separator, literal=chosen == "lines"))
+    name = next(name for name, character in CHARACTERS.items() if character == separator)
+    return Sheet(f"a table separated by {name}s" if separator else "one quote a line", rows, separator=separator)
+
+
+def _rows(lines: list[str], separator: str, literal: bool) -> Iterator[list[str]]:
+    # Spaces after a separator are kept, to rejoin ragged rows exactly, unless they come before quoted cells.
+    spaced = any(re.search(rf'{re.escape(separator)} +"(?!")', line) for line in lines[:SAMPLE])
+    at = filled = 0
+    while at < len(lines):
+        row = lines[at].split(separator) if separator else [lines[at]]
+        taken = 1
+        if '"' in lines[at] and not literal:
+            following = (f"{lines[line]}\n" for line in range(at, min(len(lines), at + 10_000)))
+            reader = csv.reader(following, delimiter=separator or "\x1f", skipinitialspace=spaced, strict=True)
+            try:
+                row, taken = next(reader), reader.line_num
+            except csv.Error as error:
+                # Quotation marks can be part of the text, as in: "Go," she said
+                if separator in (",", ";") and lines[at].count('"') % 2:
+                    raise Refused(f"Line {at + 1} opens a quotation mark that it does not close.") from error
+            if taken > 1 and separator not in (",", ";") and _swallows_rows(row, separator):
+                row, taken = lines[at].split(separator) if separator else [lines[at]], 1
+        yield list(map(unescape_cell, row)) if "'" in lines[at] or taken > 1 else row
+        at += taken
+        check((filled := filled + any(row)) - HEAD, MOST_ROWS, "rows")
+
+
+def _swallows_rows(row: list[str], separator: str) -> bool:
+    """Whether a quoted cell runs over lines that each have a separator: two stray quotation marks, not one cell."""
+    spans = (cell.split("\n") for cell in row if "\n" in cell)
+    return bool(separator) and any(len(lines) > 2 and all(separator in line for line in lines[1:]) for lines in spans)
+
+
+def _separator(lines: list[str]) -> str:
+    """Blank for a plain list."""
+    from clevercsv.detect_pattern import pattern_score
+    from clevercsv.dialect import SimpleDialect
+
+    sample = "\n".join(lines)[:100_000]
+    for line in [*filter(str.strip, lines)][:3]:
+        for separator in GUESSED:
+            if sum(is_telling(cell.strip(' "')) for cell in line[:5000].split(separator)) > 1:
+                return separator
+    separator = max(GUESSED, key=lambda each: pattern_score(sample, SimpleDialect(each, '"', "")))
+    rows = [row for row in csv.reader(sample.splitlines(keepends=True), delimiter=separator) if row]
+    if rows and len(rows[0]) == 1 and is_telling(rows[0][0].strip()) and not has_named_columns(lines):
+        return "" if separator == "," or all(len(row) == 1 for row in rows) else separator
+    later = [cell for row in rows for cell in row[1:]]
+    if not later:
+        return ""
+    # In sentences a space follows each comma, except within a number such as 1,000.
+    prose = sum(cell.startswith(" ") or bool(re.match(r"\d{3}\b.*[a-z]", cell)) for cell in later)
+    if separator == "\t" or 2 * prose < len(later):
+        return separator if 2 * sum(len(row) > 1 for row in rows) >= len(rows) else ""
+    width, count = Counter(map(len, rows)).most_common(1)[0]
+    regular = width > 1 and len(rows) > 1 and count >= 0.9 * len(rows)
+    return separator if has_named_columns(lines) or (regular and (separator == "|" or _has_labels(rows))) else ""
+
+
+def _has_labels(rows: list[list[str]]) -> bool:
+    """Whether rows typed as "quote, Name" or "Name, Quote" have a first or last cell like a label."""
+
+    def repeats(column: list[str]) -> bool:
+        short = all(len(cell.split()) <= 4 and not cell.endswith((".", "!", "?")) for cell in column[1:])
+        return short and len(set(column)) <= 0.7 * len(column)
+
+    new_sentence = sum(not row[1].strip()[:1].islower() for row in rows if len(row) > 1) > 0.8 * len(rows)
+    return repeats([row[-1].strip() for row in rows]) or (new_sentence and repeats([row[0] for row in rows]))
+
+
+def _unpadded(lines: list[str]) -> list[str]:
+    """Undo a spreadsheet that split the file at the wrong separator, and padded the rows when it saved them."""
+    head = [*filter(str.strip, lines[:SAMPLE])]
+    for padding, inner in (",", ";\t|"), (";", ",\t|"):
+        if head and 4 * sum(line.endswith(padding) for line in head) >= len(head):
+            firsts = [row[0] for row in csv.reader(head, delimiter=padding)]
+            names = (first for first in firsts[:3] if " " not in first.strip() or has_named_columns([first]))
+            for separator in {each for name in names for each in inner if each in name}:
+                if sum(separator in line for line in head) >= 0.9 * len(head):
+                    return [padding.join(next(csv.reader([line], delimiter=padding))).rstrip(padding) for line in lines]
+    return lines
