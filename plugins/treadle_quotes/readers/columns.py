@@ -17,7 +17,7 @@ DATE = re.compile(
 )
 FLAG = re.compile(r"true|false|yes|no|[tfyn]", re.IGNORECASE)
 NUMBER = re.compile(r"[-+−]?[\d.,]+(?:e[-+]?\d+)?%?", re.IGNORECASE)
-CODE = re.compile(r"https?://\S+|[\da-f-]{16,}|\[[\[{].*|\{.*", re.IGNORECASE | re.DOTALL)
+CODE = re.compile(r"https?://\S+|(?=\D*\d)[\da-f-]{16,}|\[[\[{].*|\{.*", re.IGNORECASE | re.DOTALL)
 SPEAKER_PREFIX = re.compile(r"[^:]{1,60}: ")
 
 Sample = dict[str, list[str]]
@@ -59,6 +59,10 @@ class Column:
         return self.distinct <= 0.8 * len(self.filled)
 
     @property
+    def has_sentences(self) -> bool:
+        return not self.repeats and fmean(len(cell.split()) for cell in self.filled) >= 4
+
+    @property
     def writing(self) -> float:
         """The letters in a row, with repeated cells counted once."""
         return self.letters * self.distinct / len(self.cells)
@@ -80,7 +84,7 @@ def choose_text(sample: Sample, label: str | None = None) -> Choice:
     worded.sort(key=lambda each: -each.writing)
     most = worded[0].writing
     named = [each for each in worded if text_rank(each.name) and (each.writing > most / 5 or not each.repeats)]
-    unlike_labels = [each for each in worded if not label_rank(each.name) or each.writing > 25]
+    unlike_labels = [each for each in worded if not label_rank(each.name) or each.has_sentences]
     varied = [each for each in unlike_labels if not each.repeats] or unlike_labels or worded
     likely = [each for each in worded if each in named or (each in varied and each.writing > varied[0].writing / 2)]
     likely = [each for each in likely if not any(_is_copy(each, other) for other in likely)] or likely

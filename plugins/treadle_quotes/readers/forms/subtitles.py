@@ -26,8 +26,7 @@ def read(lines: list[str]) -> Sheet:
 
     text = "\n".join(lines)
     check(text.count("-->") + text.count("\nDialogue:"), MOST_ROWS, "rows")
-    # The WebVTT reader takes SubRip's times too.
-    form = None if "[Script Info]" in text[:1000] else "vtt"
+    form = None if "[Script Info]" in text[:1000] else "vtt" if text.lstrip().startswith("WEBVTT") else "srt"
     try:
         events = SSAFile.from_string(text, form, keep_html_tags=True)
     except (Pysubs2Error, ValueError, KeyError, IndexError) as error:
