@@ -9,7 +9,7 @@ const MOST_ROWS = 400;
 const shown = (cell: Cell | undefined) =>
   typeof cell === "number" ? number(cell, Math.abs(cell) < 1 ? 4 : 2) : (cell ?? "–");
 
-export function PanelCard({ panel, csv }: { panel: Panel; csv: string }) {
+export function PanelCard({ panel, linkTo }: { panel: Panel; linkTo(format: string): string }) {
   const [open, setOpen] = useState(false);
   const figure = useMemo(() => figureOf(panel), [JSON.stringify(panel)]);
   const drawn = panel.chart !== "figures" && panel.chart !== "none";
@@ -32,8 +32,11 @@ export function PanelCard({ panel, csv }: { panel: Panel; csv: string }) {
             Table
           </button>
         )}
-        <a class="button plain" href={csv}>
+        <a class="button plain" href={linkTo("csv")}>
           CSV
+        </a>
+        <a class="button plain" href={linkTo("xlsx")}>
+          XLSX
         </a>
       </header>
       <p class="quiet">{panel.summary}</p>

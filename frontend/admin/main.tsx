@@ -64,7 +64,7 @@ function Page() {
           <PanelCard
             key={panel.key}
             panel={panel}
-            csv={`/api/v1/admin/dashboards/${board}/${panel.key}.csv?${queryOf(query)}`}
+            linkTo={(format) => `/api/v1/admin/dashboards/${board}/${panel.key}.${format}?${queryOf(query)}`}
           />
         ))}
       </div>

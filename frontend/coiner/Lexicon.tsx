@@ -42,6 +42,9 @@ export function Lexicon({ project, editable, archived }: Setting) {
         <a class="button plain" href={`/api/v1/${path}.csv`}>
           CSV
         </a>
+        <a class="button plain" href={`/api/v1/${path}.xlsx`}>
+          XLSX
+        </a>
         <a class="button plain" href={`/api/v1/${path}.json`}>
           JSON
         </a>

@@ -45,7 +45,8 @@ export function Board({ round, topic, name }: { round: string; topic: string; na
       <p class="hint">
         {board.judging &&
           `${count(board.judging.done, "ballot")} cast${over && !board.judging.remaining ? "" : `, ${board.judging.remaining} ${over ? "not cast" : "to go"}`}. `}
-        {board.tie_rule} <a href={`/api/v1/competitions/rounds/${round}/standings.csv`}>Download as CSV</a>
+        {board.tie_rule} <a href={`/api/v1/competitions/rounds/${round}/standings.csv`}>Download as CSV</a> or{" "}
+        <a href={`/api/v1/competitions/rounds/${round}/standings.xlsx`}>XLSX</a>
       </p>
       {over ? <Results board={board} /> : <LiveTexts rows={board.rows} />}
     </section>

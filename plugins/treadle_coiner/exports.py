@@ -4,7 +4,7 @@ import json
 
 from django.http import HttpResponse
 
-from treadle.sdk.downloads import csv_download, download
+from treadle.sdk.downloads import TableFormat, download, table_download
 from treadle.sdk.projects import Project
 from treadle_coiner.lexicon import lexicon_of
 
@@ -19,7 +19,7 @@ def as_json(project: Project) -> HttpResponse:
     return download(json.dumps(document, ensure_ascii=False, indent=1), _title(project), "json", "application/json")
 
 
-def as_csv(project: Project) -> HttpResponse:
+def as_table(project: Project, to: TableFormat) -> HttpResponse:
     rows = (
         word
         | {
@@ -30,7 +30,7 @@ def as_csv(project: Project) -> HttpResponse:
         for word in lexicon_of(project).values(*FIELDS)
     )
     header = [*FIELDS, "version"]
-    return csv_download(_title(project), header, ([row[name] for name in header] for row in rows))
+    return table_download(_title(project), header, ([row[name] for name in header] for row in rows), to)
 
 
 def _title(project: Project) -> str:

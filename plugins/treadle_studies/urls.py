@@ -19,5 +19,6 @@ urlpatterns = [
     path("join/<secret>/", participants.join, name="join"),
     path("published/<uuid:public_id>/", reports.published, name="published"),
     path("published/<uuid:public_id>/data.csv", reports.published_data, {"form": "csv"}, name="published-csv"),
+    path("published/<uuid:public_id>/data.xlsx", reports.published_data, {"form": "xlsx"}, name="published-xlsx"),
     path("published/<uuid:public_id>/data.json", reports.published_data, {"form": "json"}, name="published-json"),
 ]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.quotes.files import sheets_in
 from tests.support.people import Person
 from treadle.accounts.models import User
 from treadle.analytics import api
@@ -171,6 +172,8 @@ def test_every_panel_has_its_csv_even_on_an_empty_install(admin, tables):
         for panel, rows in tables(board, last="2021-03-31").items():
             text = admin.page(f"/api/v1/admin/dashboards/{board}/{panel}.csv?last=2021-03-31")
             assert len(text.splitlines()) == 1 + len(rows)
+        book = admin.client.get(f"/api/v1/admin/dashboards/{board}/{panel}.xlsx?last=2021-03-31").content
+        assert [len(sheet) for sheet in sheets_in(book).values()] == [1 + len(rows)]
 
 
 def test_a_csv_holds_its_table_and_no_formula(admin, happen):

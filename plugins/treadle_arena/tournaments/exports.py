@@ -9,14 +9,14 @@ from typing import Any, Literal
 
 from django.http import HttpResponse
 
-from treadle.sdk.downloads import csv_download, download
+from treadle.sdk.downloads import download, table_download
 from treadle.sdk.provenance import model_record, treadle_version
 from treadle_arena.agents.sources import models_of
 from treadle_arena.models import Tournament, Trial, Version
 from treadle_arena.science.seats import conversation
 from treadle_arena.tournaments.scoreboard import Scoreboard, read_scoreboard
 
-Format = Literal["jsonl", "csv", "pairs"]
+Format = Literal["jsonl", "csv", "xlsx", "pairs"]
 FORMAT_VERSION = 1
 COLUMNS = """version imitator target judge judging prompts trial arm guess correct failure tokens cost transcript
     imitator_id target_id judge_id imitator_model target_model judge_model seed treadle"""
@@ -24,8 +24,8 @@ COLUMNS = """version imitator target judge judging prompts trial arm guess corre
 
 def export(tournament: Tournament, form: Format) -> HttpResponse:
     board = read_scoreboard(tournament)
-    if form == "csv":
-        return csv_download(tournament.title, COLUMNS.split(), _rows(board))
+    if form in ("csv", "xlsx"):
+        return table_download(tournament.title, COLUMNS.split(), _rows(board), form)
     records, title = (
         (_records(board), tournament.title) if form == "jsonl" else (_pairs(board), f"{tournament.title} pairs")
     )

@@ -25,7 +25,12 @@ def get_lexicon(
 
 @router.get("/projects/{uuid:project_id}/lexicon.csv")
 def export_csv(request: Request, project_id: UUID) -> HttpResponse:
-    return exports.as_csv(coiner_for(request.user, project_id))
+    return exports.as_table(coiner_for(request.user, project_id), "csv")
+
+
+@router.get("/projects/{uuid:project_id}/lexicon.xlsx")
+def export_xlsx(request: Request, project_id: UUID) -> HttpResponse:
+    return exports.as_table(coiner_for(request.user, project_id), "xlsx")
 
 
 @router.get("/projects/{uuid:project_id}/lexicon.json")

@@ -3,7 +3,7 @@ from uuid import UUID
 from django.http import HttpResponse
 from ninja import Router
 
-from treadle.sdk.downloads import csv_download
+from treadle.sdk.downloads import TableFormat, table_download
 from treadle.sdk.jobs import once
 from treadle.sdk.people import Request
 from treadle_competitions.access import round_for
@@ -45,5 +45,14 @@ def list_votes(request: Request, round_id: UUID) -> list[dict[str, object]]:
 
 @router.get("/rounds/{uuid:round_id}/votes.csv")
 def download_votes(request: Request, round_id: UUID) -> HttpResponse:
+    return _votes_table(request, round_id, "csv")
+
+
+@router.get("/rounds/{uuid:round_id}/votes.xlsx")
+def download_votes_xlsx(request: Request, round_id: UUID) -> HttpResponse:
+    return _votes_table(request, round_id, "xlsx")
+
+
+def _votes_table(request: Request, round_id: UUID, to: TableFormat) -> HttpResponse:
     rows = [list(row.values()) for row in list_votes(request, round_id)]
-    return csv_download("votes", votes.VOTE_COLUMNS, rows)
+    return table_download("votes", votes.VOTE_COLUMNS, rows, to)

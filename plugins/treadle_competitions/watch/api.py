@@ -4,7 +4,7 @@ from django.http import HttpResponse
 from ninja import Router
 from pydantic import AwareDatetime
 
-from treadle.sdk.downloads import csv_download, download
+from treadle.sdk.downloads import TableFormat, download, table_download
 from treadle.sdk.people import ANYONE, Request
 from treadle_competitions.access import audience_of, competition_for, public_competitions, round_for
 from treadle_competitions.schemas import CompetitionOut, Listed, RoundOut
@@ -50,13 +50,22 @@ def get_standings(request: Request, round_id: UUID, at: AwareDatetime | None = N
 
 @router.get("/rounds/{uuid:round_id}/standings.csv")
 def download_standings(request: Request, round_id: UUID, at: AwareDatetime | None = None) -> HttpResponse:
+    return _standings_table(request, round_id, at, "csv")
+
+
+@router.get("/rounds/{uuid:round_id}/standings.xlsx")
+def download_standings_xlsx(request: Request, round_id: UUID, at: AwareDatetime | None = None) -> HttpResponse:
+    return _standings_table(request, round_id, at, "xlsx")
+
+
+def _standings_table(request: Request, round_id: UUID, at: AwareDatetime | None, to: TableFormat) -> HttpResponse:
     def cells(row: Row) -> list[object]:
         score = (row.score.value, row.score.low, row.score.high) if row.score else (None, None, None)
         liked = row.audience_score.value if row.audience_score else None
         return [*(getattr(row, column) for column in PLAIN_COLUMNS), *score, liked, row.pseudonym]
 
     header = [*PLAIN_COLUMNS, "score", "low", "high", "audience_score", "pseudonym"]
-    return csv_download("standings", header, map(cells, get_standings(request, round_id, at).rows))
+    return table_download("standings", header, map(cells, get_standings(request, round_id, at).rows), to)
 
 
 @router.get("/rounds/{uuid:round_id}/replays", response=list[Replay])

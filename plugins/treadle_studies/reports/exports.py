@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from django.http import HttpResponse
 
-from treadle.sdk.downloads import csv_download, download
+from treadle.sdk.downloads import download, table_download
 from treadle.sdk.provenance import model_record, treadle_version
 from treadle_arena.sdk import Game, Trial, counted_trials, provenance_of
 from treadle_studies.comparisons.results import observation, results_of, still_blinded, unblinded
@@ -16,7 +16,7 @@ from treadle_studies.models import Attempt, Rating, Study
 from treadle_studies.turing.results import fooling_rates, games_of
 
 VERSION = 1
-Format = Literal["csv", "json"]
+Format = Literal["csv", "xlsx", "json"]
 Row = dict[str, Any]
 ATTEMPT_COLUMNS = """version curator by has_tool best_of position category task model revision parameters outcome bound
     bits_per_token bits selection_bits intervention_bits tokens score ratings_for ratings_against prompt text source"""
@@ -27,10 +27,12 @@ def export(study: Study, form: Format, awaited: bool = False) -> HttpResponse:
     """With `awaited`, finished pieces that are still blinded get rows too."""
     turing = study.kind == Study.Kind.TURING
     rows = _trials(study) if turing else _attempts(study) + (_awaited_rows(study) if awaited else [])
-    if form == "csv":
+    if form != "json":
         columns = [*(TRIAL_COLUMNS if turing else ATTEMPT_COLUMNS).split(), "treadle"]
         constants = {"version": VERSION, "treadle": treadle_version()}
-        return csv_download(study.title, columns, ([(constants | row)[name] for name in columns] for row in rows))
+        return table_download(
+            study.title, columns, ([(constants | row)[name] for name in columns] for row in rows), form
+        )
     scorers = {study.stored_design["scorer"]: study.scorer_title}
     scorers |= {bot.design.scorer: bot.scorer_title for bot in study.bots.all()}
     document = {

@@ -10,7 +10,7 @@ from treadle.accounts.authentication import Request, require_admin
 from treadle.analytics.boards import demos, health, models, people, use
 from treadle.analytics.dates import Step, dates
 from treadle.analytics.panels import Cell, Chart, Dashboard, Panel, Scope, dashboards
-from treadle.shell.downloads import csv_download
+from treadle.shell.downloads import TableFormat, table_download
 
 logger = logging.getLogger(__name__)
 router = Router()
@@ -70,11 +70,20 @@ def get_dashboard(request: Request, board: str, asked: Query[Asked]) -> Dashboar
 
 @router.get("/{slug:board}/{slug:panel}.csv")
 def get_table(request: Request, board: str, panel: str, asked: Query[Asked]) -> HttpResponse:
+    return _panel_table(request, board, panel, asked, "csv")
+
+
+@router.get("/{slug:board}/{slug:panel}.xlsx")
+def get_table_xlsx(request: Request, board: str, panel: str, asked: Query[Asked]) -> HttpResponse:
+    return _panel_table(request, board, panel, asked, "xlsx")
+
+
+def _panel_table(request: Request, board: str, panel: str, asked: Asked, to: TableFormat) -> HttpResponse:
     found = {each.key: each for each in dashboard_for(request, board).panels}.get(panel)
     if not found:
         raise Http404
     table = found.count(scope := _scope(request, asked))
-    return csv_download(f"{board} {panel} {scope.dates.first} to {scope.dates.last}", table.columns, table.rows)
+    return table_download(f"{board} {panel} {scope.dates.first} to {scope.dates.last}", table.columns, table.rows, to)
 
 
 def _counted(panel: Panel, scope: Scope) -> PanelOut:
