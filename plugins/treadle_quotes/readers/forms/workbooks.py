@@ -8,6 +8,7 @@ from treadle_quotes.readers import limits
 from treadle_quotes.readers.sheets import Sheet, trimmed
 
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+FAR_CELL = f"A sheet is over the limit of {limits.MOST_CELLS:,} cells. Is there a stray cell far from the table?"
 PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 
 
@@ -27,7 +28,7 @@ def read(content: bytes) -> list[Sheet]:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         limits.check(len(book.sheets_metadata), limits.MOST_SHEETS, "sheets")
         for about in (each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet):
-            found = book.get_sheet_by_name(about.name)
+            found = book.get_sheet_by_name(about.name, load_merged_cells=False)
             last_row, last_column = found.end or (0, 0)
             limits.check(last_column + 1, limits.MOST_COLUMNS, "columns")
             limits.check(cells := cells + (last_row + 1) * (last_column + 1), limits.MOST_CELLS, "cells")
@@ -39,6 +40,8 @@ def read(content: bytes) -> list[Sheet]:
     except (Refused, MemoryError):
         raise
     except Exception as error:  # A damaged workbook fails in any of the zip, XML and cell parsers.
+        if str(error).startswith("Cell limit exceeded"):
+            raise Refused(FAR_CELL, 413) from error
         raise Refused("The workbook is damaged, or needs a password. Save it again as XLSX or CSV.") from error
     return sheets
 
