@@ -149,3 +149,8 @@ def test_labelling_tools_keep_rows_that_have_no_label_or_several():
 )
 def test_a_plain_list_is_not_taken_for_a_script(lines):
     assert read("\n".join(lines)) == [(line, "") for line in lines]
+
+
+def test_names_may_hold_combining_marks():
+    said = [("One", "Zoe\u0308"), ("Two", "सीता"), ("Three", "Zoe\u0308")]
+    assert read(each("{who}: {text}\n", said)) == said

@@ -2,7 +2,10 @@
 
 import re
 
-NAME = r"[^\W\d_][\w'’.&#/\-]{0,30}(?: [\w'’.&#/\-]{1,30}){0,3}"
+COMBINING = r"\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0eff"
+"""Accents and vowel signs, which are parts of letters but do not match \\w."""
+LETTER = rf"[\w{COMBINING}'’.&#/\-]"
+NAME = rf"[^\W\d_]{LETTER}{{0,30}}(?:[ \xa0]{LETTER}{{1,30}}){{0,3}}"
 EXTENSION = r"(?: ?[(\[][^()\[\]]{0,80}[)\]]){0,3}"
 """What may follow a name, such as "(V.O.)" or "[laughing]"."""
 HEADING = re.compile(
