@@ -15,7 +15,8 @@ def header_row(rows: list[list[str]], asked: Collection[str], header: bool | Non
     if header is False:
         return None
     width = Counter(map(len, rows)).most_common(1)[0][0]
-    first_full = next(index for index, row in enumerate(rows) if len(row) >= min(width, 2))
+    enough = min(width, max(2, width / 2))  # A title, or a row that groups the columns, has few cells filled.
+    first_full = next((index for index, row in enumerate(rows) if sum(map(bool, row)) >= enough), 0)
     wanted = set(map(plain, asked))
     for index, row in enumerate(rows[:HEAD]):
         hits = sum(

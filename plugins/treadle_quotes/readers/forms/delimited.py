@@ -110,10 +110,11 @@ def _unpadded(lines: list[str]) -> list[str]:
     """Undo a spreadsheet that split the file at the wrong separator, and padded the rows when it saved them."""
     head = [*filter(str.strip, lines[:SAMPLE])]
     for padding, inner in (",", ";\t|"), (";", ",\t|"):
-        if head and 4 * sum(line.endswith(padding) for line in head) >= len(head):
-            firsts = [row[0] for row in csv.reader(head, delimiter=padding)]
-            names = (first for first in firsts[:3] if " " not in first.strip() or has_named_columns([first]))
+        rows = [next(csv.reader([line], delimiter=padding)) for line in head]
+        if rows and 4 * sum(not row[-1].strip() for row in rows) >= len(rows):
+            names = (row[0] for row in rows[:3] if " " not in row[0].strip() or has_named_columns(row[:1]))
             for separator in {each for name in names for each in inner if each in name}:
                 if sum(separator in line for line in head) >= 0.9 * len(head):
-                    return [padding.join(next(csv.reader([line], delimiter=padding))).rstrip(padding) for line in lines]
+                    split = (next(csv.reader([line], delimiter=padding), []) for line in lines)
+                    return [padding.join(row).rstrip(f"{padding} ") for row in split]
     return lines

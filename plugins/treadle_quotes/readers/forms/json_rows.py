@@ -83,10 +83,8 @@ def _records(document: Any) -> list[Record]:
     heaviest = max(groups, key=lambda name: _writing(groups[name]), default="")
     alike = [name for name in groups if shapes[name] == shapes[heaviest] or shapes[name] & shapes[heaviest] - {"id"}]
     if len(alike) > 1 and (len(alike) == len(groups) or len(alike) > 2 or shapes[alike[0]] == shapes[alike[1]]):
-        return [
-            {"group": name} | (groups[name] if isinstance(groups[name], dict) else {"text": groups[name]})
-            for name in alike
-        ]
+        found = [(name, groups[name]) for name in alike]
+        return [{"group": name, **(group if isinstance(group, dict) else {"text": group})} for name, group in found]
     if isinstance(groups.get(heaviest), dict) and not any(text_rank(name) > 1 for name in document.keys() - groups):
         return _records(groups[heaviest])
     return [document]
