@@ -134,5 +134,5 @@ def _table(sheet: Sheet, header: bool | None, asked: list[str]) -> Table:
 def _has_row_names(header: list[str], rows: list[Row]) -> bool:
     """R starts each row with its name, usually a number, and leaves that column out of the header."""
     longer = sum(len(row) == len(header) + 1 for row in rows)
-    names = {row[0] for row in rows}
-    return 2 * longer > len(rows) and len(names) == len(rows) and all(" " not in name for name in names)
+    names = {row[0] for row in rows if " " not in row[0]}
+    return 2 * longer > len(rows) and len(names) >= 0.9 * len(rows)
