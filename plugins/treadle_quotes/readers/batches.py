@@ -8,6 +8,7 @@ from datetime import date, datetime, time
 from typing import Any
 
 from treadle.sdk.errors import Refused
+from treadle.sdk.text import storable
 from treadle_quotes.readers.columns import Choice, choose_text
 from treadle_quotes.readers.files import File, read_sheets
 from treadle_quotes.readers.limits import text_problem
@@ -91,7 +92,7 @@ def _storable(cell: Any, from_text: bool) -> Any:
     """A number in a text file becomes a number, but only if it would be written again in the same way."""
     if isinstance(cell, str):
         is_number = from_text and NUMBER.fullmatch(cell) and str(json.loads(cell)) == cell
-        return json.loads(cell) if is_number else cell
+        return json.loads(cell) if is_number else storable(cell)
     if type(cell) in TIMES.values():
         return {type(cell).__name__: cell.isoformat()}
     if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e15:
