@@ -2,7 +2,7 @@ from typing import Any
 from uuid import UUID
 
 from django.http import HttpResponse
-from ninja import Query, Router
+from ninja import Router
 
 from treadle.sdk.downloads import TableFormat
 from treadle.sdk.people import Request
@@ -11,12 +11,6 @@ from treadle_quotes.labels import changes, queue, quotes, schemas
 from treadle_quotes.schemas import CLASSIFIER
 
 router = Router()
-
-
-@router.get(f"{CLASSIFIER}/quotes", response=schemas.Quotes)
-def list_quotes(request: Request, classifier_id: UUID, wanted: Query[schemas.Filter]) -> Any:
-    """Fifty at a time."""
-    return quotes.page_of(classifier_for(request.user, classifier_id), wanted)
 
 
 @router.delete(f"{CLASSIFIER}/quotes/{{int:quote_id}}")

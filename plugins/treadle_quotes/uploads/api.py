@@ -1,7 +1,7 @@
 from typing import Any
 from uuid import UUID
 
-from ninja import File, Form, Router, UploadedFile
+from ninja import File, Form, Query, Router, UploadedFile
 
 from treadle.sdk import compute
 from treadle.sdk.jobs import once
@@ -9,6 +9,8 @@ from treadle.sdk.people import Request
 from treadle.sdk.projects import Role, project_for
 from treadle_quotes.access import classifier_for, editable_for
 from treadle_quotes.labels.changes import labels_of
+from treadle_quotes.labels.quotes import page_of
+from treadle_quotes.labels.schemas import Filter, Quotes
 from treadle_quotes.readers.intake import inspect_quotes, preview_quotes, read_quotes
 from treadle_quotes.readers.previews import Preview
 from treadle_quotes.schemas import CLASSIFIER, PROJECT, Reading, files_of, title_of
@@ -30,6 +32,13 @@ def preview_more(request: Request, classifier_id: UUID, file: File[list[Uploaded
     intake = compute.parse(inspect_quotes, files_of(file), how.choices(), list(labels_of(classifier)))
     overlap = additions.overlap_of(classifier, intake)
     return schemas.AdditionPreview(**vars(intake.preview), already=overlap.already, differing=overlap.differing)
+
+
+# It is here because Django Ninja needs all the methods of one path in one router.
+@router.get(f"{CLASSIFIER}/quotes", response=Quotes)
+def list_quotes(request: Request, classifier_id: UUID, wanted: Query[Filter]) -> Any:
+    """Fifty at a time."""
+    return page_of(classifier_for(request.user, classifier_id), wanted)
 
 
 @router.post(f"{CLASSIFIER}/quotes", response=schemas.Added)
