@@ -103,5 +103,7 @@ def test_vllm_as_its_source_describes_it(admin, service, tiny_weights, tiny):
     assert (token.id, token.bits) == (70, pytest.approx(2))
     explicit = {"temperature": 0.8, "top_p": 1, "top_k": -1, "min_p": 0, "repetition_penalty": 1, "presence_penalty": 0}
     assert explicit.items() <= service.requests[-1]["body"].items()
-    with pytest.raises(Refused, match="Choose a local model"):
-        far.draw(Draw([5], [b"a"], Stop(9), Sampler(mask_end=True)))
+    samplers = Sampler(mask_end=True), Sampler(top_k=5), Sampler(min_p=0.1), Sampler(repetition_penalty=1.2)
+    for unsent in [{"banned": ("the",)}, *({"sampler": each} for each in samplers)]:
+        with pytest.raises(Refused, match="Choose a local model"):
+            far.draw(Draw([5], [b"a"], Stop(9), **unsent))

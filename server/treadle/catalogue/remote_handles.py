@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass, replace
 from typing import Any
 
-from treadle.backends.engine.requests import Draw, Facts, Growth, Healing, Peek, Score, Token, merged
+from treadle.backends.engine.requests import Draw, Facts, Growth, Healing, Peek, Sampler, Score, Token, merged
 from treadle.backends.engine.window import Window
 from treadle.backends.remote.endpoint import Endpoint
 from treadle.catalogue.handles import LanguageModel
@@ -35,6 +35,15 @@ class _Remote(LanguageModel):
         """Nothing of it is loaded here."""
 
 
+def _require_plain_sampling(request: Draw) -> None:
+    """Only temperature and top-p are sent to servers. Ignoring another setting would give drafts that break it."""
+    sent = Sampler(
+        request.sampler.temperature, request.sampler.top_p, repetition_window=request.sampler.repetition_window
+    )
+    if request.sampler != sent or request.banned or request.prefix or request.stop.doubt is not None:
+        raise Refused("A remote model takes only temperature and top-p. Choose a local model for the other settings.")
+
+
 class TokenEndpointModel(_Remote):
     """A model on a llama.cpp or vLLM server, which both draws and prices. `weights` gives only the tokenizer."""
 
@@ -47,6 +56,7 @@ class TokenEndpointModel(_Remote):
 
     @metered
     def stream(self, request: Draw) -> Generator[list[Growth], None, None]:
+        _require_plain_sampling(request)
         return remote.stream(
             "treadle.backends.remote.token_completions:draw", self.endpoint, self.weights, self.window, request
         )
@@ -60,8 +70,7 @@ class TextEndpointModel(_Remote):
 
     @metered
     def stream(self, request: Draw) -> Generator[list[Growth], None, None]:
-        if request.sampler.mask_end or request.stop.doubt is not None:
-            raise Refused("That takes a model's whole distribution, which this endpoint does not give.")
+        _require_plain_sampling(request)
         drafts = [list(begun) for begun in request.begun] or [[] for _ in request.seeds]
         window = Window(max(1, self.window - request.stop.max_tokens))
         seen = window.view(request.context, window.start(len(request.context)))

@@ -98,8 +98,6 @@ def _bits(step: Step, token: int) -> float:
 
 
 def draw(endpoint: Endpoint, tokenizer: Weights, window: int, request: Draw) -> Iterator[list[Growth]]:
-    if request.sampler.mask_end or request.stop.doubt is not None:
-        raise Refused(ONLY_LOCAL)
     client = TokenClient(endpoint, tokenizer, window)
     for batch in in_parallel([client.draw(request, index) for index in range(len(request.seeds))]):
         yield merged(batch)
