@@ -151,6 +151,7 @@ def test_the_organiser_is_told_what_holds_up_a_round(contest, desk, monkeypatch)
     def fail(model, report):
         raise Refused("The disk is full.")
 
+    desk.write("x")
     monkeypatch.setattr(moves, "fetch_model", fail)
     contest.end("writing")
     assert desk.state["draw"]["problem"] == "The disk is full."

@@ -5,46 +5,50 @@ import random
 import pytest
 
 
-def play_one_move(desk, rng):
-    """Quote a random move and make it. Returns its kind and the quote, or None if both said no."""
-    if rng.random() < 0.4:
-        text = rng.choice([" a", "b ", " é", " a much longer text"])
-        quote = desk.move("quote", text=text)
-        if quote["suggestions"] and rng.random() < 0.5:
-            suggestion = rng.choice(quote["suggestions"])
-            quote = desk.move("quote", text=(text := suggestion["text"]))
-            assert suggestion["bits"] == pytest.approx(quote["price"], abs=1e-3)
-        answer = desk.write(text, status=400 if quote["obstacle"] else 200)
-        assert answer.get("detail", "") == quote["obstacle"]
-        return None if quote["obstacle"] else ("write", quote["price"])
-    wanted = {"drafts": rng.choice([1, 3, 16]), "length": rng.choice([1, 2, 256]), "may_pass": rng.random() < 0.5}
-    wanted["cuts"] = rng.choice([0, 0, 2])
+def write(desk, rng, kind):
+    text = rng.choice([" a", "b ", " é"])
+    quote = desk.move("quote", text=text)
+    price = quote["price"]
+    if kind == "suggestion" and quote["suggestions"]:
+        suggestion = rng.choice(quote["suggestions"])
+        text, price = suggestion["text"], suggestion["bits"]
+    desk.write(text)
+    return price
+
+
+def draw(desk, rng, kind):
+    """Drafts of one token, so that some are identical."""
+    wanted = {"drafts": rng.choice([2, 3, 16]), "length": 1, "cuts": 2 * (kind == "trim")}
+    wanted["may_pass"] = kind == "pass" or rng.random() < 0.5
     quote = desk.move("draw-quote", **wanted)
-    if quote["obstacle"]:
-        assert (quote["price"], desk.move("draw", status=400, **wanted)["detail"]) == (None, quote["obstacle"])
-        return None
     desk.draw(**wanted)
-    draw, some = desk.state["draw"], rng.sample(range(wanted["drafts"]), rng.randint(1, wanted["drafts"]))
-    assert draw["hold"] == quote["price"]
-    if wanted["may_pass"] and rng.random() < 0.4:
-        desk.move("decide", action="pass")
-        return "pass", draw["hold"]
-    if wanted["cuts"] or len(some) == 1:
-        desk.move("decide", action=(action := "trim" if wanted["cuts"] else "accept"), drafts=some[:1])
-        return action, draw["drafts"][some[0]]["price"]
-    [price] = desk.move("likes", drafts=some)["draw"]["liked_prices"].values()
-    desk.accept(*some)
-    return "several", price
+    offer, some = desk.state["draw"], rng.sample(range(wanted["drafts"]), rng.randint(2, wanted["drafts"]))
+    assert offer["hold"] == quote["price"]
+    if kind == "several":
+        [price] = desk.move("likes", drafts=some)["draw"]["liked_prices"].values()
+        desk.accept(*some)
+        return price
+    desk.move("decide", action=kind, drafts=[] if kind == "pass" else some[:1])
+    return offer["hold"] if kind == "pass" else offer["drafts"][some[0]]["price"]
 
 
 def test_every_kind_of_move_costs_what_was_quoted(contest_with):
-    contest = contest_with(budget=130, length=2000, hard_cap=2000, token_cap=250)
+    contest = contest_with(budget=1000, length=2000, hard_cap=2000, token_cap=1000)
     ann = contest.admit("ann")
     contest.end("registration")
-    desk, rng, kinds = contest.desk(ann), random.Random(3), set()
-    for _ in range(40):
+    desk, rng = contest.desk(ann), random.Random(3)
+    for kind in rng.sample(["text", "suggestion", "pass", "trim", "accept", "several"] * 3, 18):
         before = desk.state["spent"]
-        kind, price = play_one_move(desk, rng) or ("refused", 0)
-        assert desk.state["spent"] - before == pytest.approx(price, abs=1e-3)
-        kinds.add(kind)
-    assert kinds == {"write", "pass", "trim", "accept", "several", "refused"}
+        price = (write if kind in ("text", "suggestion") else draw)(desk, rng, kind)
+        assert desk.state["spent"] - before == pytest.approx(price, abs=1e-3), kind
+
+
+def test_a_move_that_would_be_refused_is_quoted_with_that_refusal(contest_with):
+    contest = contest_with(budget=2, token_cap=100, moves=["draw", "write"])
+    ann = contest.admit("ann")
+    contest.end("registration")
+    desk = contest.desk(ann)
+    for wanted in {"drafts": 5, "length": 1}, {"drafts": 1, "length": 101}, {"may_pass": True}, {"cuts": 1}:
+        quote = desk.move("draw-quote", **wanted)
+        assert (quote["price"], quote["obstacle"]) == (None, desk.move("draw", status=400, **wanted)["detail"])
+    assert desk.move("quote", text=" zebra")["obstacle"] == desk.write(" zebra", status=400)["detail"]
