@@ -233,6 +233,14 @@ class Entry(models.Model):
     revision = models.IntegerField(default=0)
     automatic_score = models.FloatField(null=True)
 
+    theme = models.TextField(blank=True)
+    """What the warmth meter compares the text with. Without one there is no meter."""
+    encoder = models.ForeignKey(CatalogueModel, models.PROTECT, null=True, related_name="+")
+    warmth = models.JSONField(default=list)
+    """The meter's readings so far, from 0 to 100."""
+    measured_steps = models.IntegerField(default=0)
+    """How many moves the text had at the last reading."""
+
     class Meta:
         constraints = [models.UniqueConstraint(fields=["round", "team"], name="one_entry")]
 

@@ -9,6 +9,7 @@ plugin = Plugin(
     api="treadle_competitions.api:router",
     jobs=(
         "treadle_competitions.play.moves:draw_job",
+        "treadle_competitions.play.warmth:warmth_job",
         "treadle_competitions.organise.phases:clock_job",
         "treadle_competitions.organise.phases:closing_job",
         "treadle_competitions.organise.scoring:scoring_job",

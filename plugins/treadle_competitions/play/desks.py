@@ -1,9 +1,11 @@
 """An entry as its own players see it."""
 
+from django.db import transaction
 from pydantic import TypeAdapter
 
 from treadle_competitions.models import Entry, Round
 from treadle_competitions.play.schemas import Desk, Growth, Offered, OpenDraw
+from treadle_competitions.play.snapshots import barred, entry_changed, view_of
 from treadle_competitions.science import rules
 from treadle_competitions.topics import entry_topic
 from treadle_curation.sdk.science import choosing
@@ -13,16 +15,6 @@ MENU_PRICES = [choosing(menu, 1) for menu in range(1, rules.MOST_DRAFTS * rules.
 
 _DESK = TypeAdapter(Desk)
 _GROWTH = TypeAdapter(Growth)
-
-
-def barred(entry: Entry) -> str:
-    """Why the entry's players cannot move, or nothing if they can."""
-    round_ = entry.round
-    if entry.disqualified:
-        return f"Your team is disqualified: {entry.disqualified}"
-    if round_ and round_.paused_at and round_.phase == Round.Phase.WRITING:
-        return f"The round is paused. {round_.pause_reason}"
-    return "Writing has closed." if entry.closed or (round_ and not round_.is_writing) else ""
 
 
 def desk_of(entry: Entry) -> Desk:
@@ -56,6 +48,8 @@ def show(entry: Entry) -> None:
     entry.revision += 1
     entry.save()
     entry_topic.publish(entry.pk, "desk", desk_json(entry))
+    view = view_of(entry)
+    transaction.on_commit(lambda: entry_changed.send(Entry, entry=view), robust=True)
 
 
 def show_all(round_: Round) -> None:

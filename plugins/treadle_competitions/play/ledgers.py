@@ -1,18 +1,20 @@
 """Opening entries, and adding to their ledgers."""
 
 import secrets
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
 from django.db import transaction
 
-from treadle.sdk.catalogue import CatalogueModel
+from treadle.sdk.catalogue import CatalogueModel, find_model
 from treadle.sdk.errors import Refused
 from treadle.sdk.projects import Project
 from treadle_competitions.models import RULES, Entry, LedgerRecord
 from treadle_competitions.play.snapshots import entry_opened, view_of
 from treadle_competitions.science.dice import commitment, new_seed
-from treadle_competitions.science.ledger import Opened, Record, chained
+from treadle_competitions.science.ledger import Ledger, Link, Opened, PublishedTerms, Record, chained, round_head
 from treadle_competitions.science.rules import Line, Rules, split_spaces
 
 NEEDS_LOCAL_MODEL = (
@@ -29,6 +31,8 @@ def open_entry(
     entry = Entry(kind=kind, project=project, model=model, prompt=prompt, seed=seed or new_seed(), **fields)
     if entry.sealed and not model.is_local:
         raise Refused(NEEDS_LOCAL_MODEL)
+    if entry.theme and not entry.encoder:
+        entry.encoder = find_model(kind=CatalogueModel.Kind.ENCODER)
     entry.pseudonym = entry.pseudonym or secrets.token_hex(4)
     entry.stored_rules = RULES.dump_python(rules, mode="json")
     entry.save()
@@ -69,4 +73,20 @@ def append(entry: Entry, record: Record, line: Line) -> None:
         bits=line.committed,
         tokens=sum(step.tokens for step in line.steps),
         ended=line.ended,
+    )
+
+
+def ledger_of(entries: Sequence[Entry]) -> Ledger:
+    """The ledger of entries that belong to no round. Its terms are those that the first was opened under."""
+    chains: dict[UUID, list[Link]] = defaultdict(list)
+    for record in LedgerRecord.objects.filter(entry__in=entries).order_by("entry__pseudonym", "id"):
+        chains[record.entry_id].append(Link(record=record.body, hash=record.hash))
+    opened = chains[entries[0].pk][0].record.model_dump(include={"model", "revision", "prompt", "sealed", "rules"})
+    return Ledger(
+        format="treadle-ledger",
+        version=2,
+        terms=PublishedTerms(sides=[], reference=False, **opened),
+        seed=entries[0].seed,
+        head=round_head(entry.head for entry in entries),
+        entries=list(chains.values()),
     )

@@ -19,9 +19,10 @@ from treadle.sdk.people import User
 from treadle.sdk.projects import record_usage
 from treadle_competitions.access import PLUGIN
 from treadle_competitions.models import Entry
-from treadle_competitions.play import desks
+from treadle_competitions.play import desks, warmth
 from treadle_competitions.play.ledgers import append, locked
 from treadle_competitions.play.quotes import BLIND_FAILURE, Quote, context_of
+from treadle_competitions.play.snapshots import barred
 from treadle_competitions.science import rules
 from treadle_competitions.science.drafts import grow_drafts
 from treadle_competitions.science.ledger import Declared, Settled, Written
@@ -53,11 +54,31 @@ def decide(entry: Entry, user: User | None, move: int, decision: Decision) -> En
     return fresh
 
 
-def write(entry: Entry, user: User | None, quote: Quote) -> Entry:
+def deal(entry: Entry, user: User | None, move: int) -> Entry:
+    with _moving(entry, move) as fresh:
+        _deal(fresh, user)
+    return fresh
+
+
+def take(entry: Entry, user: User | None, move: int, cards: Sequence[int] | None, then_deal: bool) -> Entry:
+    """Accept these drafts, or all of them so that the dice pick for free, and perhaps deal the next hand."""
+    with _moving(entry, move) as fresh:
+        if fresh.drawing:
+            raise Refused("The hand is still being dealt.", 409)
+        _settle(fresh, user, Decision("accept", tuple(range(len(fresh.stored_drafts)) if cards is None else cards)))
+        if then_deal:
+            _deal(fresh, user)
+    return fresh
+
+
+def write(entry: Entry, user: User | None, quote: Quote, then_deal: bool = False) -> Entry:
     with _moving(entry, quote.move) as fresh:
         line = rules.write(fresh.rules, fresh.line, quote.pieces, quote.price, quote.trailing)
         append(fresh, Written(move=quote.move, text=quote.text, tokens=quote.pieces, price=quote.price), line)
         _count(fresh, user, "write", len(quote.pieces), quote.price)
+        warmth.measure_soon(fresh)
+        if then_deal:
+            _deal(fresh, user)
     return fresh
 
 
@@ -93,7 +114,7 @@ def moved_on(entry: Entry) -> Refused:
 def _moving(entry: Entry, move: int) -> Iterator[Entry]:
     with transaction.atomic():
         fresh = locked(entry.pk)
-        if reason := desks.barred(fresh):
+        if reason := barred(fresh):
             raise Refused(reason, 409)
         if not fresh.sealed:
             raise Refused("This round has open rules. Write in your team's loom, and hand in a path.", 409)
@@ -102,6 +123,11 @@ def _moving(entry: Entry, move: int) -> Iterator[Entry]:
         yield fresh
         desks.show(fresh)
         publish_board(fresh.round_id)
+
+
+def _deal(entry: Entry, user: User | None) -> None:
+    if not entry.line.ended:
+        _declare(entry, user, rules.next_hand(entry.rules, entry.line))
 
 
 def _declare(entry: Entry, user: User | None, declaration: Declaration) -> None:
@@ -118,6 +144,7 @@ def _settle(entry: Entry, user: User | None, decision: Decision) -> None:
     append(entry, Settled(move=before.move, drafts=drafts, decision=decision, kept=kept, price=step.price), line)
     entry.stored_drafts, entry.likes = [], {}
     _count(entry, user, step.kind, sum(map(len, drafts)), step.price)
+    warmth.measure_soon(entry)
 
 
 def _make_server_moves(entry: Entry) -> None:
@@ -144,7 +171,11 @@ def _grow(run: Run) -> None:
     fetch_model(entry.model, run.report)
     # After the deadline nobody waits to choose, so the work yields to other people's and is stored less often.
     model, context, stored_at = entry.model.open(background=entry.closed), context_of(entry), time.monotonic()
+    # The simple desk shows drafts only once they are whole, so until then there is nothing to store.
+    is_hand = bool(entry.rules.hand or (entry.line.draw and entry.line.draw.whole_words))
     for drafts, whole in grow_drafts(model, context, entry.rules, entry.line, entry.dice, entry.drafts):
+        if is_hand and not whole:
+            continue
         if entry.closed and not whole and time.monotonic() - stored_at < FINISHING_STORE_SECONDS:
             continue
         stored_at = time.monotonic()

@@ -13,6 +13,7 @@ from treadle_competitions.access import PLUGIN, entry_for
 from treadle_competitions.models import Entry
 from treadle_competitions.play import desks
 from treadle_competitions.play.ledgers import append, locked
+from treadle_competitions.play.snapshots import barred
 from treadle_competitions.science.ledger import HandedIn
 from treadle_competitions.science.rules import Ending, Line, Step
 from treadle_competitions.topics import competition_topic
@@ -34,8 +35,8 @@ class TeamPolicy:
     def admit(self, user: Visitor, tree: Any) -> BorrowedTree:
         entry = entry_for(user, get_object_or_404(Entry, tree=tree).pk)
         assert entry.round
-        competition, barred = entry.round.competition, desks.barred(entry)
-        editable, announcement = not barred and not entry.project.archived, competition.latest_announcement
+        competition, reason = entry.round.competition, barred(entry)
+        editable, announcement = not reason and not entry.project.archived, competition.latest_announcement
         return BorrowedTree(
             editable,
             "Your desk",
@@ -44,7 +45,7 @@ class TeamPolicy:
             entry.rules.temperature,
             due_at=entry.round.closes_at if editable else None,
             hand_in=f"competitions/entries/{entry.pk}/path",
-            news=barred or (announcement.text if announcement else ""),
+            news=reason or (announcement.text if announcement else ""),
             topic=competition_topic.name(competition.pk),
         )
 
@@ -99,7 +100,7 @@ def hand_in(entry: Entry, user: User, node_id: int) -> Entry:
 
 
 def _fitting(entry: Entry, node_id: int) -> Line:
-    if reason := desks.barred(entry):
+    if reason := barred(entry):
         raise Refused(reason, 409)
     rules, line = entry.rules, _line_to(entry, node_id)
     tokens = sum(step.tokens for step in line.steps)

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from treadle.sdk.errors import Refused
 from treadle.sdk.language import LanguageModel, Piece, Score
 from treadle_competitions.models import Entry
-from treadle_competitions.play.desks import barred
 from treadle_competitions.play.schemas import DrawQuote, Suggestion
+from treadle_competitions.play.snapshots import barred
 from treadle_competitions.science import rules
 from treadle_competitions.science.rules import Declaration
 from treadle_curation.sdk import science as loom

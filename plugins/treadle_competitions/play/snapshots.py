@@ -6,12 +6,13 @@ from uuid import UUID
 from django.dispatch import Signal
 
 from treadle.sdk.language import Piece
-from treadle_competitions.models import Entry
-from treadle_competitions.play.desks import barred
+from treadle_competitions.models import Entry, Round
 from treadle_competitions.science.rules import Line, Rules
 
 entry_opened = Signal()
 """Sent with `entry`, an `EntryView`, inside the transaction that opens it."""
+entry_changed = Signal()
+"""Sent with `entry`, an `EntryView`, after each change has been committed, except that of a draft still growing."""
 
 
 @dataclass(frozen=True)
@@ -34,9 +35,31 @@ class EntryView:
     """Whether a backup was restored while it was open, so that its player may know drafts that are to come."""
     barred: str
     """Why no move can be made, if none can."""
+    problem: str
+    """Why the open draw is held up."""
+    revision: int
+    themed: bool
+    warmth: list[int]
+    measured: bool
+    """Whether the last reading of warmth is of the present text, or there is no meter."""
+
+    @property
+    def ended(self) -> bool:
+        return bool(self.line.ended)
+
+
+def barred(entry: Entry) -> str:
+    """Why the entry's players cannot move, or nothing if they can."""
+    round_ = entry.round
+    if entry.disqualified:
+        return f"Your team is disqualified: {entry.disqualified}"
+    if round_ and round_.paused_at and round_.phase == Round.Phase.WRITING:
+        return f"The round is paused. {round_.pause_reason}"
+    return "Writing has closed." if entry.closed or (round_ and not round_.is_writing) else ""
 
 
 def view_of(entry: Entry) -> EntryView:
+    line = entry.line
     return EntryView(
         id=entry.pk,
         project_id=entry.project_id,
@@ -45,10 +68,15 @@ def view_of(entry: Entry) -> EntryView:
         sealed=entry.sealed,
         prompt=entry.prompt,
         rules=entry.rules,
-        line=entry.line,
+        line=line,
         drafts=entry.drafts,
         drawing=entry.drawing,
         closed=entry.closed,
         restored=entry.restored,
         barred=barred(entry),
+        problem=entry.problem,
+        revision=entry.revision,
+        themed=bool(entry.theme),
+        warmth=list(entry.warmth),
+        measured=not entry.theme or entry.measured_steps == len(line.steps),
     )

@@ -9,7 +9,8 @@ from treadle_competitions.access import (
     competition_for,
     entry_for,
 )
-from treadle_competitions.play import desks, open_rules
+from treadle_competitions.play import open_rules
+from treadle_competitions.play.snapshots import barred
 from treadle_competitions.watch.pages import page_of
 
 
@@ -21,5 +22,5 @@ def desk(request: Request, entry_id: UUID) -> HttpResponse:
     competition = competition_for(request.user, competition_id)
     if entry.sealed:
         return page_of(request, "desk", competition, {"entry": entry})
-    context = {"entry": entry, "barred": desks.barred(entry), "terms": open_rules.terms_of(entry)}
+    context = {"entry": entry, "barred": barred(entry), "terms": open_rules.terms_of(entry)}
     return page_of(request, "open_desk", competition, context)

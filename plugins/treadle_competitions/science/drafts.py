@@ -14,13 +14,12 @@ def grow_drafts(
 ) -> Iterator[tuple[list[list[Piece]], bool]]:
     """The `drafts` each time they grow, and whether all are whole. `context` has the prompt and the line."""
     assert line.draw
-    room = min(line.draw.length, rules.hard_cap - len(line.pieces))
     unfinished = {index for index, draft in enumerate(drafts) if sealed.draft_end(rules, line, draft) is None}
     while lanes := sorted(unfinished):
         request = Draw(
             context,
             seeds=[dice.draft(line.move, index) for index in lanes],
-            stop=Stop(max(room, *(len(drafts[index]) + 1 for index in lanes))),
+            stop=_stop(rules, line, max(len(drafts[index]) for index in lanes)),
             sampler=rules.sampler,
             begun=[[piece.id for piece in drafts[index]] for index in lanes],
         )
@@ -40,3 +39,12 @@ def grow_drafts(
                 if grown:
                     yield drafts, False
     yield drafts, True
+
+
+def _stop(rules: Rules, line: Line, longest: int) -> Stop:
+    """Where the engine may stop. It only saves work, since the rules decide where each draft ends."""
+    assert line.draw
+    length, room = line.draw.length, rules.hard_cap - len(line.pieces)
+    if line.draw.whole_words:
+        return Stop(min(room, length + sealed.WORD_OVERRUN), boundary="word", min_tokens=max(length, longest + 1))
+    return Stop(max(min(room, length), longest + 1))

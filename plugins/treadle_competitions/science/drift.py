@@ -1,8 +1,6 @@
 """Drift: steering a dull opening towards a theme, without typing the theme's own words."""
 
 import csv
-import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -12,7 +10,6 @@ from treadle.sdk.language import Weights, embed
 
 HOTTEST_COSINE = 0.5
 """About the closest that a short story comes to a list of a theme's words, by all-MiniLM-L6-v2."""
-_LITTLE_WORDS = {"a", "an", "and", "at", "for", "in", "into", "of", "on", "or", "the", "to", "with"}
 
 
 @dataclass(frozen=True)
@@ -40,24 +37,14 @@ def deck() -> tuple[Puzzle, ...]:
     return tuple(Puzzle(row["opening"], Theme(row["theme"], tuple(row["words"].split(", ")))) for row in rows)
 
 
-def forbidden_stems(text: str) -> tuple[str, ...]:
-    """The stems of a theme's words, for `Rules.forbidden`."""
-    plain = "".join(each for each in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(each))
-    words = set(re.findall(r"[^\W\d_]+", plain)) - _LITTLE_WORDS
-    return tuple(sorted({_stem(word) for word in words}))
-
-
-def _stem(word: str) -> str:
-    """Drops one common ending, if enough of the word is left to recognise it."""
-    for ending, least in (("ing", 4), ("ies", 4), ("ed", 4), ("es", 5), ("s", 3), ("e", 5), ("y", 5)):
-        if word.endswith(ending) and not word.endswith("ss") and len(word) - len(ending) >= least:
-            return word.removesuffix(ending)
-    return word
-
-
 def degrees(cosine: float) -> int:
     """Warmth as players see it, from 0 to 100."""
     return round(100 * min(1.0, max(0.0, cosine / HOTTEST_COSINE)))
+
+
+def warmth(encoder: Weights, theme: str, text: str) -> int:
+    target, vector = embed(encoder, [theme, text])
+    return degrees(float(vector @ target))
 
 
 def closest(encoder: Weights, target: str, texts: Sequence[str]) -> int:

@@ -15,7 +15,8 @@ from pydantic import Field
 
 from treadle.sdk.errors import Refused
 from treadle.sdk.language import Piece, Sampler
-from treadle.sdk.text import ends_sentence
+from treadle.sdk.text import ends_sentence, ends_word
+from treadle_competitions.science.forbidden_words import first_forbidden
 from treadle_curation.sdk.science import choosing, without_trailing_spaces
 
 MOST_DRAFTS = 16
@@ -24,6 +25,8 @@ MOST_DRAFT_TOKENS = 256
 MOST_ENTRY_TOKENS = 2000
 OVERRUN = 3
 """How many tokens a draft may run over its length, so as not to end inside a character."""
+WORD_OVERRUN = 12
+"""The same, for a draft that is to end at a whole word."""
 ROUNDING = 1e-9
 
 Allowed = Literal["draw", "pass", "trim", "write"]
@@ -34,6 +37,33 @@ Pick = Callable[[int], int]
 """Given a number of options, the index of one, each equally likely."""
 
 _STRICT = pydantic.ConfigDict(extra="forbid", allow_inf_nan=False)
+_OMITTED_UNLESS_SET = Field(exclude_if=lambda value: not value)
+"""For a field that version 1 of the ledger lacks, so that its records keep their hashes."""
+
+
+@pydantic.dataclasses.dataclass(frozen=True, config=_STRICT)
+class Declaration:
+    """A draw, as it is fixed before any token shows."""
+
+    drafts: Annotated[int, Field(ge=1, le=MOST_DRAFTS)]
+    length: Annotated[int, Field(ge=1, le=MOST_ENTRY_TOKENS)]
+    may_pass: bool = False
+    cuts: Annotated[int, Field(ge=0, le=MOST_CUTS)] = 0
+    """How many of each draft's first sentence ends it can be cut at. With 0, drafts are taken whole."""
+    finishing: bool = False
+    whole_words: Annotated[bool, _OMITTED_UNLESS_SET] = False
+    """Whether each draft runs on from its length to where a word surely ends."""
+
+    @property
+    def menu(self) -> int:
+        return self.drafts * max(1, self.cuts) + self.may_pass
+
+    @property
+    def hold(self) -> float:
+        return choosing(self.menu, 1)
+
+
+HAND = Declaration(drafts=4, length=6, whole_words=True)
 
 
 @pydantic.dataclasses.dataclass(frozen=True, config=_STRICT)
@@ -47,6 +77,10 @@ class Rules:
     temperature: Annotated[float, Field(gt=0)] = 1.0
     moves: tuple[Allowed, ...] = ("draw", "pass", "trim", "write")
     phrase: str = ""
+    hand: Annotated[Declaration | None, _OMITTED_UNLESS_SET] = None
+    """If set, the only draw that may be declared."""
+    forbidden: Annotated[tuple[str, ...], _OMITTED_UNLESS_SET] = ()
+    """The stems of words that may not be typed."""
 
     @property
     def sampler(self) -> Sampler:
@@ -60,26 +94,6 @@ class Rules:
         """From the start of a word, in any letter case and spacing."""
         words = r"\s+".join(map(re.escape, self.phrase.split()))
         return bool(words and re.search(rf"(?<![A-Za-z0-9]){words}", text, re.IGNORECASE))
-
-
-@pydantic.dataclasses.dataclass(frozen=True, config=_STRICT)
-class Declaration:
-    """A draw, as it is fixed before any token shows."""
-
-    drafts: Annotated[int, Field(ge=1, le=MOST_DRAFTS)]
-    length: Annotated[int, Field(ge=1, le=MOST_ENTRY_TOKENS)]
-    may_pass: bool = False
-    cuts: Annotated[int, Field(ge=0, le=MOST_CUTS)] = 0
-    """How many of each draft's first sentence ends it can be cut at. With 0, drafts are taken whole."""
-    finishing: bool = False
-
-    @property
-    def menu(self) -> int:
-        return self.drafts * max(1, self.cuts) + self.may_pass
-
-    @property
-    def hold(self) -> float:
-        return choosing(self.menu, 1)
 
 
 @pydantic.dataclasses.dataclass(frozen=True, config=_STRICT)
@@ -163,7 +177,7 @@ def draft_end(rules: Rules, line: Line, pieces: Draft) -> int | None:
     draw = _open(line)
     taken, ended = ending(rules, line, pieces)
     ends = [taken] if ended else []
-    ends += [n for n in range(draw.length, len(pieces) + 1) if pieces[n - 1].text or n == draw.length + OVERRUN]
+    ends += [n for n in range(draw.length, len(pieces) + 1) if _is_whole(draw, pieces[:n])][:1]
     if draw.cuts:
         ends += _sentence_ends(pieces)[draw.cuts - 1 :]
     return min(ends, default=None)
@@ -181,6 +195,8 @@ def declare(rules: Rules, line: Line, draw: Declaration) -> Line:
             raise Refused("The model finishes an entry with one draft, to its end.")
         return replace(line, draw=draw)
     _require_allowed(rules, "draw")
+    if rules.hand and draw != rules.hand:
+        raise Refused("These rules fix the size of every hand, so ask for one to be dealt.")
     if draw.may_pass:
         _require_allowed(rules, "pass")
     if draw.cuts:
@@ -197,6 +213,14 @@ def declare(rules: Rules, line: Line, draw: Declaration) -> Line:
 def finishing(rules: Rules, line: Line) -> Declaration:
     """Letting the model finish: a menu of one, which costs nothing."""
     return Declaration(1, max(1, rules.hard_cap - len(line.pieces)), finishing=True)
+
+
+def next_hand(rules: Rules, line: Line) -> Declaration:
+    """The draw that the simple desk deals. Where the rules or the budget allow none, the model finishes."""
+    try:
+        return _open(declare(rules, line, rules.hand or HAND))
+    except Refused:
+        return finishing(rules, line)
 
 
 def settle(
@@ -254,6 +278,8 @@ def writable(rules: Rules, line: Line, pieces: Draft) -> Draft:
 def write(rules: Rules, line: Line, pieces: Draft, price: float, trailing: str = "") -> Line:
     """Append typed tokens. `price` is the surprisal of their writable part under the rules' sampler."""
     pieces = writable(rules, line, pieces)
+    if word := first_forbidden(rules.forbidden, line.text, text_of(pieces)):
+        raise Refused(f"“{word}” is too close to the theme. Find a sideways word.")
     _require_bits(rules, line, price, "That text")
     return _extend(rules, line, "write", pieces, price, trailing)
 
@@ -268,6 +294,13 @@ def _extend(rules: Rules, line: Line, kind: StepKind, pieces: Draft, price: floa
         ended=ending(rules, line, pieces)[1],
         trailing=trailing,
     )
+
+
+def _is_whole(draw: Declaration, draft: Draft) -> bool:
+    """Whether a draft that has reached its length may end here. Only its own tokens have a say."""
+    if draw.whole_words:
+        return len(draft) == draw.length + WORD_OVERRUN or bool(draft[-1].text and ends_word(text_of(draft)))
+    return len(draft) == draw.length + OVERRUN or bool(draft[-1].text)
 
 
 def _sentence_ends(pieces: Draft) -> list[int]:

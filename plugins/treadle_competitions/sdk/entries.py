@@ -4,7 +4,7 @@ Each operation takes an entry's id and does its own locking. The rules are check
 A model that refers to an entry names it as "treadle_competitions.Entry", and reads only the id.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 from uuid import UUID
 
@@ -17,29 +17,42 @@ from treadle.sdk.language import Draw, Stop
 from treadle.sdk.people import User
 from treadle.sdk.projects import Project
 from treadle_competitions.models import Entry
-from treadle_competitions.play import desks, ledgers, moves, quotes
+from treadle_competitions.play import desks, hands, ledgers, moves, quotes, warmth
+from treadle_competitions.play.hands import Hand, Turn, TypedPrice, hand_of, turns_of
 from treadle_competitions.play.ledgers import NEEDS_LOCAL_MODEL
 from treadle_competitions.play.schemas import Desk, Move
-from treadle_competitions.play.snapshots import EntryView, entry_opened, view_of
+from treadle_competitions.play.snapshots import EntryView, entry_changed, entry_opened, view_of
+from treadle_competitions.science.ledger import Ledger
 from treadle_competitions.science.rules import Decision, Declaration, Rules
 
 __all__ = [
     "NEEDS_LOCAL_MODEL",
     "Desk",
     "EntryView",
+    "Hand",
     "Move",
+    "Turn",
+    "TypedPrice",
     "close",
+    "deal",
     "decide",
     "delete",
     "delete_if_unplayed",
     "desk_json",
     "draw",
     "draw_until",
+    "entry_changed",
     "entry_opened",
+    "hand_of",
+    "ledger_of",
     "open_entry",
+    "quote",
     "read",
     "read_all",
     "stop",
+    "take",
+    "turns_of",
+    "write",
 ]
 
 _ENTRIES = Entry.objects.select_related("project", "model", "team", "round")
@@ -54,13 +67,18 @@ def open_entry(
     player: User | None,
     blind: bool = False,
     autocomplete: bool = True,
+    seed: str = "",
+    theme: str = "",
 ) -> EntryView:
-    """Start an entry that belongs to no round and has its own dice. `player` can play it through the desk's API.
+    """Start an entry that belongs to no round. `player` can play it through the desk's API.
 
-    The player of a `blind` entry is never told which model it uses.
+    The player of a `blind` entry is never told which model it uses. Entries that share a `seed` can share a ledger,
+    and one with a `theme` has a warmth meter.
     """
-    options: dict[str, Any] = {"player": player, "blind": blind, "autocomplete": autocomplete}
-    return view_of(ledgers.open_entry(Entry.Kind.PLUGIN, project, model, prompt, rules, **options))
+    options: dict[str, Any] = {"player": player, "blind": blind, "autocomplete": autocomplete, "theme": theme}
+    entry = ledgers.open_entry(Entry.Kind.PLUGIN, project, model, prompt, rules, seed, **options)
+    warmth.measure_soon(entry)
+    return view_of(entry)
 
 
 def read(entry_id: UUID) -> EntryView:
@@ -101,6 +119,38 @@ def draw_until(entry_id: UUID, user: User | None, move: int, until: Stop) -> Ent
 def decide(entry_id: UUID, user: User | None, move: int, decision: Decision) -> EntryView:
     """Settle the open draw."""
     return view_of(moves.decide(_get(entry_id), user, move, decision))
+
+
+def deal(entry_id: UUID, user: User | None, move: int) -> EntryView:
+    """Declare the next hand or, if none can be afforded, let the model finish."""
+    return view_of(moves.deal(_get(entry_id), user, move))
+
+
+def take(
+    entry_id: UUID, user: User | None, move: int, cards: Sequence[int] | None, then_deal: bool = True
+) -> EntryView:
+    """Accept these cards of the open hand. With None the dice pick, for free."""
+    return view_of(moves.take(_get(entry_id), user, move, cards, then_deal))
+
+
+def quote(entry_id: UUID, words: str) -> TypedPrice:
+    """What `write` would charge. Both call the model, so keep them outside transactions."""
+    return hands.price_of_words(_get(entry_id), words)
+
+
+def write(entry_id: UUID, user: User | None, move: int, words: str) -> EntryView:
+    """Add typed words, and deal the next hand."""
+    if (entry := _get(entry_id)).line.move != move:
+        raise moves.moved_on(entry)
+    return view_of(moves.write(entry, user, hands.quote_words(entry, words), then_deal=True))
+
+
+def ledger_of(entry_ids: Iterable[UUID]) -> Ledger:
+    """The ledger of entries from `open_entry` that share a seed, a prompt and rules. It reveals the seed."""
+    found = list(Entry.objects.filter(pk__in=list(entry_ids), kind=Entry.Kind.PLUGIN))
+    if not all(entry.line.ended for entry in found):
+        raise Refused("The ledger opens once every entry has ended.", 409)
+    return ledgers.ledger_of(found)
 
 
 def close(entry_id: UUID) -> None:

@@ -1,17 +1,19 @@
 """Sending events. They leave after the transaction commits, and the hub numbers them."""
 
-import json
 from typing import Any
 
 from django.db import transaction
 from ninja.responses import NinjaJSONEncoder
+from pydantic_core import to_json
 
 from treadle.accounts.models import User
 from treadle.live.hub import EVERYONE, hub
 
 
 def publish(topic: str, kind: str, data: Any = None) -> None:
-    text = json.dumps({"topic": topic, "kind": kind, "data": data}, cls=NinjaJSONEncoder)
+    text = to_json(
+        {"topic": topic, "kind": kind, "data": data}, by_alias=False, fallback=NinjaJSONEncoder().default
+    ).decode()
     _send_after_commit({"type": "event", "topic": topic, "text": text})
 
 

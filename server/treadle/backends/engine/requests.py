@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-Boundary = Literal["none", "sentence", "paragraph"]
+Boundary = Literal["none", "word", "sentence", "paragraph"]
 Finish = Literal["length", "end", "stop"]
 
 

@@ -1,9 +1,9 @@
 """The rule that ends a draft."""
 
 from treadle.backends.engine.requests import Finish, Stop
-from treadle.text import ends_paragraph, ends_sentence
+from treadle.text import ends_paragraph, ends_sentence, ends_word
 
-_ENDS = {"sentence": ends_sentence, "paragraph": ends_paragraph}
+_ENDS = {"word": ends_word, "sentence": ends_sentence, "paragraph": ends_paragraph}
 
 
 class StopRule:

@@ -1,0 +1,217 @@
+/** The simple desk: the end of the text, the budget, and a dealt hand. It fills its parent and never scrolls. */
+import type { ComponentChildren } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { ApiError, messageOf } from "../shared/api";
+import { bits, number } from "../shared/format";
+import type { Schema } from "../shared/schema";
+import "./hand.css";
+
+export type Hand = Schema<"party.Hand">;
+type TypedPrice = Schema<"party.TypedPrice">;
+
+/** Each move resolves once the new hand has been shown. */
+export interface Moves {
+  /** With null, the dice pick. */
+  take(card: number | null, thenType: boolean): Promise<unknown>;
+  deal(): Promise<unknown>;
+  quote(text: string, signal: AbortSignal): Promise<TypedPrice>;
+  write(text: string): Promise<unknown>;
+}
+
+/** The second half of a double tap must not take a card that nobody has read. */
+const READING_MS = 400;
+const QUOTE_DELAY_MS = 300;
+const PLACES = [0, 1, 2, 3];
+
+/** The newer of two copies of a hand. */
+export const newerHand = (known: Hand | null, news: Hand | null): Hand | null =>
+  known && news && known.entry === news.entry && known.revision > news.revision ? known : news;
+
+interface Props {
+  hand: Hand;
+  moves: Moves;
+  /** Shown in place of the cards when the text has ended. */
+  children?: ComponentChildren;
+}
+
+export function HandDesk({ hand, moves, children }: Props) {
+  const [problem, setProblem] = useState("");
+  const [busy, setBusy] = useState(false);
+  const running = useRef(false);
+  const act = async (move: () => Promise<unknown>) => {
+    if (running.current) return;
+    running.current = true;
+    setBusy(true);
+    setProblem("");
+    // A conflict means that a teammate or the clock came first, and the screen already shows what they did.
+    await move().catch((error) =>
+      error instanceof ApiError && error.status === 409 ? null : setProblem(messageOf(error)),
+    );
+    running.current = false;
+    setBusy(false);
+  };
+  return (
+    <div class={`hand-desk ${hand.state}`}>
+      {hand.themed && <Warmth readings={hand.warmth} />}
+      <div class="so-far">
+        <p dir="auto">
+          <span class="opening">{hand.opening}</span>
+          {hand.parts.map(({ text, kind }, index) => (
+            <span key={index} class={`${kind}${index === hand.parts.length - 1 ? " latest" : ""}`}>
+              {text}
+            </span>
+          ))}
+        </p>
+      </div>
+      <Budget hand={hand} />
+      {(problem || hand.problem) && (
+        <p class="problem" role="alert">
+          {problem || hand.problem}
+        </p>
+      )}
+      {hand.state === "typing" ? (
+        <Typing moves={moves} act={act} busy={busy} />
+      ) : hand.state === "done" || hand.state === "finishing" ? (
+        <div class="ending" role="status">
+          {hand.state === "done" ? children : <p>The model is finishing your story…</p>}
+        </div>
+      ) : (
+        <Cards key={hand.move} hand={hand} busy={busy} take={(...pick) => act(() => moves.take(...pick))} />
+      )}
+    </div>
+  );
+}
+
+function Warmth({ readings }: { readings: number[] }) {
+  const now = readings.at(-1) ?? 0;
+  const change = now - (readings.at(-2) ?? 0);
+  const word = change > 0 ? "Warmer" : change < 0 ? "Colder" : "No change";
+  return (
+    <div class="warmth" role="status">
+      <span class="track">
+        <span style={{ width: `${now}%` }} />
+      </span>
+      <b>{now}°</b>
+      <span key={readings.length} class={`change ${change > 0 ? "up" : "down"}`}>
+        {readings.length ? word : "Warmth"}
+      </span>
+    </div>
+  );
+}
+
+function Budget({ hand }: { hand: Hand }) {
+  return (
+    <div class="budget">
+      <span>
+        <b>{bits(Math.floor(hand.bits_left * 10) / 10)}</b> left.{" "}
+        {hand.parts.length === 0 && "Bits pay for steering: one of four costs 2."}
+      </span>
+      {hand.parts.length > 0 && <progress aria-label="How much of the story is written" value={hand.progress} />}
+    </div>
+  );
+}
+
+function Cards({
+  hand,
+  busy,
+  take,
+}: {
+  hand: Hand;
+  busy: boolean;
+  take(card: number | null, thenType: boolean): void;
+}) {
+  const dealt = hand.state === "choosing";
+  const [readable, setReadable] = useState(false);
+  const [taken, setTaken] = useState<number | null>(null);
+  useEffect(() => {
+    const timer = dealt ? setTimeout(() => setReadable(true), READING_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [dealt]);
+  const pick = (card: number | null, thenType = false) => {
+    setTaken(card);
+    take(card, thenType);
+  };
+  const disabled = busy || !readable;
+  return (
+    <div class="hand-cards" aria-busy={!dealt}>
+      {!dealt && PLACES.map((place) => <div key={place} class="hand-card blank" />)}
+      {hand.cards.map(({ text, price }, index) => (
+        <div key={index} class={`hand-card${busy && taken === index ? " taken" : ""}`}>
+          <button type="button" class="take" disabled={disabled} onClick={() => pick(index)}>
+            <span dir="auto">{text}</span>
+            <small>{price ? bits(Math.round(price * 10) / 10) : "free"}</small>
+          </button>
+          {hand.may_type && (
+            <button
+              type="button"
+              class="then-type"
+              disabled={disabled}
+              aria-label={`Take “${text.trim()}”, then type`}
+              onClick={() => pick(index, true)}
+            >
+              <span aria-hidden="true">✎</span>
+              <small aria-hidden="true">+ type</small>
+            </button>
+          )}
+        </div>
+      ))}
+      <button type="button" class="dice" disabled={disabled} onClick={() => pick(null)}>
+        <span aria-hidden="true">🎲</span> Let the dice pick <small>free</small>
+      </button>
+    </div>
+  );
+}
+
+function Typing({ moves, act, busy }: { moves: Moves; act(move: () => Promise<unknown>): void; busy: boolean }) {
+  const [text, setText] = useState("");
+  const [quoted, setQuoted] = useState<(TypedPrice & { text: string }) | null>(null);
+  const field = useRef<HTMLInputElement>(null);
+  useEffect(() => field.current?.focus(), []);
+  useEffect(() => {
+    if (!text.trim()) return;
+    const outdated = new AbortController();
+    const ask = () =>
+      moves.quote(text, outdated.signal).then(
+        (price) => setQuoted({ ...price, text }),
+        (error) => outdated.signal.aborted || setQuoted({ bits: null, problem: messageOf(error), text }),
+      );
+    const timer = setTimeout(ask, QUOTE_DELAY_MS);
+    return () => {
+      clearTimeout(timer);
+      outdated.abort();
+    };
+  }, [text]);
+  const price = quoted?.text === text ? quoted : null;
+  const ready = price !== null && price.bits !== null && !price.problem;
+  const submit = (event: SubmitEvent) => {
+    event.preventDefault();
+    if (ready) act(() => moves.write(text));
+  };
+  return (
+    <form class="own-words" onSubmit={submit}>
+      <input
+        ref={field}
+        aria-label="Your words"
+        placeholder="Your own words…"
+        dir="auto"
+        maxLength={200}
+        autocapitalize="none"
+        autocomplete="off"
+        enterkeyhint="send"
+        value={text}
+        onInput={(event) => setText(event.currentTarget.value)}
+      />
+      <p class={price?.problem ? "problem" : "quiet"} role="status">
+        {price?.problem || "Surprising words cost more bits."}
+      </p>
+      <div>
+        <button type="button" disabled={busy} onClick={() => act(moves.deal)}>
+          Deal me cards
+        </button>
+        <button type="submit" class="primary" disabled={busy || !ready}>
+          {ready ? `Add for ${number(price.bits ?? 0)} bits` : text.trim() && !price ? "Pricing…" : "Add"}
+        </button>
+      </div>
+    </form>
+  );
+}
