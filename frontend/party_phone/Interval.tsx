@@ -1,0 +1,60 @@
+/** What a phone says while the big screen has the room's attention. */
+import type { Phone } from "../party/types";
+import { listed, ordinal } from "../party/words";
+import { number } from "../shared/format";
+
+type Words = [picture: string, heading: string, detail?: string];
+
+const LOOK_UP: Words = ["👀", "Look up at the big screen"];
+const MEDALS = ["🏆", "🥈", "🥉"];
+
+function wordsFor({ scene, round, theme, you, players, yours, teammates, choice }: Phone): Words {
+  const standing = `${ordinal(you.place)} of ${players}`;
+  switch (scene.kind) {
+    case "intro": {
+      const team = teammates.length ? ` You share a story with ${listed(teammates)}.` : "";
+      if (round?.game === "mission" && theme) return ["🤫", theme.title, `That is your secret mission.${team}`];
+      return ["✨", round?.title ?? "", `${round?.goal}${team}`];
+    }
+    case "reading":
+      return yours ? ["⭐", "This one is yours", round?.game === "story" ? "Keep a straight face." : ""] : LOOK_UP;
+    case "ballot":
+      return yours ? ["🤫", "This one is yours", "Keep a straight face."] : LOOK_UP;
+    case "tally":
+    case "dealing":
+      if (choice === null || scene.question === "favourite") return LOOK_UP;
+      if (scene.question === "card")
+        return scene.options[choice]?.best ? ["🙌", "The room agrees"] : ["🤷", "Outvoted"];
+      return scene.options[choice]?.best ? ["🎯", "You got it!"] : ["🙈", "Not this time"];
+    case "scores":
+      return [you.gained ? "🎉" : "🧵", `+${number(you.gained, 0)} points`, `You are ${standing}.`];
+    case "podium":
+      return [MEDALS[you.place - 1] ?? "👏", you.place === 1 ? "You won!" : `You came ${standing}`];
+    case "lobby":
+      return ["👋", "You’re in", "The game starts when the host is ready."];
+    default:
+      return LOOK_UP;
+  }
+}
+
+export function Interval({ phone, keep }: { phone: Phone; keep: string }) {
+  const [picture, heading, detail] = wordsFor(phone);
+  return (
+    <div class="interval" role="status">
+      <span key={picture} class="picture" aria-hidden="true">
+        {picture}
+      </span>
+      <h1>{heading}</h1>
+      {detail && <p>{detail}</p>}
+      {phone.recap && (
+        <>
+          <p>Stay here to play again.</p>
+          <a class="button primary" href={phone.recap} target="_blank" rel="noopener">
+            Read and share the stories
+          </a>
+          {keep && <a href={keep}>Keep them in an account</a>}
+        </>
+      )}
+    </div>
+  );
+}

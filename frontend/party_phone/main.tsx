@@ -1,0 +1,119 @@
+/** A player's phone. It follows the room from scene to scene by itself. */
+import { render } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { type Hand, HandDesk, type Moves, newerHand } from "../competitions/HandDesk";
+import { minutes, useSecondsLeft } from "../party/clock";
+import type { Clock, Phone } from "../party/types";
+import { listed } from "../party/words";
+import { api, messageOf } from "../shared/api";
+import { number } from "../shared/format";
+import { follow } from "../shared/live";
+import { Ballot } from "./Ballot";
+import { Interval } from "./Interval";
+import "../party/party.css";
+import "./phone.css";
+
+const root = document.getElementById("phone") as HTMLElement;
+const { seat = "", join = "", keep = "" } = root.dataset;
+const path = { seat_id: seat };
+
+function usePhone() {
+  const [phone, setPhone] = useState<Phone | null>(null);
+  const [farewell, setFarewell] = useState("");
+  const show = (news: Phone) =>
+    setPhone((known) =>
+      known && known.version > news.version ? known : { ...news, hand: newerHand(known?.hand ?? null, news.hand) },
+    );
+  const showHand = (hand: Hand) =>
+    setPhone((known) => (known?.hand?.entry === hand.entry ? { ...known, hand: newerHand(known.hand, hand) } : known));
+  const load = async () => show(await api("GET /party/seats/{seat_id}", { path }));
+  // The socket only says that the seat is gone. The API says why.
+  const denied = () => load().catch((error) => setFarewell(messageOf(error)));
+  useEffect(() => follow("seat", seat, { snapshot: load, denied, on: { phone: show, hand: showHand } }), []);
+  return { phone, farewell, show, showHand };
+}
+
+function movesOn({ entry, move }: Hand, showHand: (hand: Hand) => void): Moves {
+  return {
+    take: (card, then_type) =>
+      api("POST /party/seats/{seat_id}/take", { path, body: { entry, move, card, then_type } }).then(showHand),
+    deal: () => api("POST /party/seats/{seat_id}/deal", { path, body: { entry, move } }).then(showHand),
+    quote: (text, signal) => api("POST /party/seats/{seat_id}/quote", { path, body: { entry, text }, signal }),
+    write: (text) => api("POST /party/seats/{seat_id}/write", { path, body: { entry, move, text } }).then(showHand),
+  };
+}
+
+function Countdown({ clock }: { clock: Clock }) {
+  const left = useSecondsLeft(clock);
+  return (
+    <b role="timer" class={left <= 10 ? "urgent" : ""}>
+      {minutes(left)}
+    </b>
+  );
+}
+
+function Goal({ phone: { theme, round, goal, teammates } }: { phone: Phone }) {
+  const together = teammates.length > 0 && ` With ${listed(teammates)}.`;
+  if (!theme) return <p class="goal">Make the room laugh.{together}</p>;
+  const lead = !round ? "Warm-up: steer towards" : round.game === "mission" ? "Secret mission:" : "Steer towards";
+  return (
+    <p class="goal" title={goal}>
+      {lead} <b>{theme.title}</b>
+      {together && <small>{together}</small>}
+    </p>
+  );
+}
+
+function Screen() {
+  const { phone, farewell, show, showHand } = usePhone();
+  const kind = phone?.scene.kind;
+  useEffect(() => {
+    if (kind === "writing" || kind === "ballot") navigator.userActivation?.hasBeenActive && navigator.vibrate?.(60);
+  }, [kind]);
+  if (farewell) {
+    return (
+      <main class="phone">
+        <div class="interval">
+          <h1>{farewell}</h1>
+          <a href={join}>Join another game</a>
+        </div>
+      </main>
+    );
+  }
+  if (!phone) return null;
+  const { you, clock, hand, scene } = phone;
+  const paused = clock !== null && clock.paused_with !== null;
+  const vote = (choice: number) =>
+    api("POST /party/seats/{seat_id}/vote", { path, body: { position: scene.position, choice } }).then(show);
+  return (
+    <main class={`phone colour-${you.number % 8}`}>
+      <header>
+        <bdi>{you.name}</bdi>
+        {clock && (kind === "writing" || kind === "ballot") && <Countdown clock={clock} />}
+        <span>{kind === "lobby" ? "You’re in!" : `${number(you.points, 0)} points`}</span>
+      </header>
+      {paused && (
+        <p class="paused" role="status">
+          The host has paused the game
+        </p>
+      )}
+      <div class="turn" inert={paused}>
+        {hand ? (
+          <>
+            <Goal phone={phone} />
+            <HandDesk key={hand.entry} hand={hand} moves={movesOn(hand, showHand)}>
+              <h1>{kind === "lobby" ? "That’s how it’s played" : "Done!"}</h1>
+              <p>{kind === "lobby" ? "The game starts when the host is ready." : "Look up at the big screen."}</p>
+            </HandDesk>
+          </>
+        ) : phone.choices.length > 0 ? (
+          <Ballot key={scene.position} phone={phone} vote={vote} />
+        ) : (
+          <Interval phone={phone} keep={keep} />
+        )}
+      </div>
+    </main>
+  );
+}
+
+render(<Screen />, root);

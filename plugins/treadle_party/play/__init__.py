@@ -1,0 +1,1 @@
+"""Playing a party: its rounds, the clock that runs them, moves, votes and bots."""

@@ -1,0 +1,1 @@
+"""The page to share after a party, and its ledgers."""

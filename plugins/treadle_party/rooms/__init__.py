@@ -1,0 +1,1 @@
+"""Hosting: opening a room, its settings, and the buttons on the stage."""

@@ -1,0 +1,86 @@
+"""Each game's preset."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from treadle_competitions.sdk.science import HAND, Rules, drift, forbidden_stems
+
+GameName = Literal["story", "drift", "mission", "one_story"]
+
+OVERRUN = 30
+"""How many tokens a story may run past its length while it looks for the end of a sentence."""
+
+
+@dataclass(frozen=True)
+class Game:
+    title: str
+    goal: str
+    """All the instructions that a player gets."""
+    budget: float
+    length: int
+    temperature: float
+    seconds: int
+    themes: int = 0
+    shared: bool = False
+    """Whether the whole room writes one story."""
+
+    def rules(self, themes: Sequence[drift.Theme]) -> Rules:
+        return Rules(
+            budget=self.budget,
+            length=self.length,
+            hard_cap=self.length + OVERRUN,
+            temperature=self.temperature,
+            moves=("draw",) if self.shared else ("draw", "write"),
+            hand=HAND,
+            forbidden=forbidden_stems(" ".join(theme.text for theme in themes)),
+        )
+
+
+GAMES: dict[GameName, Game] = {
+    "drift": Game(
+        "Drift",
+        "Steer the story towards the theme. The warmest story wins.",
+        budget=30,
+        length=50,
+        temperature=0.9,
+        seconds=120,
+        themes=1,
+    ),
+    "mission": Game(
+        "Secret mission",
+        "Steer towards the secret theme on your phone. Then the room guesses which it was.",
+        budget=36,
+        length=42,
+        temperature=0.9,
+        seconds=120,
+        themes=4,
+    ),
+    "story": Game(
+        "Story",
+        "Make the room laugh. Then vote, and spot the story that the model wrote alone.",
+        budget=60,
+        length=40,
+        temperature=0.8,
+        seconds=150,
+    ),
+    "one_story": Game(
+        "One story",
+        "Write one story together. Vote for what comes next, and score when the room agrees.",
+        budget=14,
+        length=64,
+        temperature=0.8,
+        seconds=0,
+        shared=True,
+    ),
+}
+DEFAULT_GAMES: tuple[GameName, ...] = ("drift", "mission", "story")
+WARM_UP = Game(
+    "Warm-up",
+    "Tap the words that lead towards the theme. This one is only practice.",
+    budget=30,
+    length=24,
+    temperature=0.9,
+    seconds=0,
+    themes=1,
+)

@@ -1,0 +1,1 @@
+"""What the stage and the phones show, and pushing it to them."""
