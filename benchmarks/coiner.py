@@ -16,12 +16,12 @@ from benchmarks.figures import Figure
 from benchmarks.support.word_judge import Judge
 from treadle.sdk.compute import finish
 from treadle.sdk.language import named
-from treadle_coiner.science.coining import coin, find_gaps
+from treadle_coiner.science.coinage import coin, find_gaps
 from treadle_coiner.science.english import shipped
 from treadle_coiner.science.meanings import Meaning, parse
-from treadle_coiner.science.naming import Game, play
+from treadle_coiner.science.naming_game import Game, play
+from treadle_coiner.science.pronunciation import Pronouncer
 from treadle_coiner.science.requests import CRITIC, Controls, Place
-from treadle_coiner.science.sounds import Voice
 
 HELD_OUT = 1000
 PARTS = ("words", "sounds", "gaps", "naming")
@@ -85,7 +85,7 @@ def words(place: Place, options: Namespace) -> list[Figure]:
 def sounds() -> list[Figure]:
     entries = shipped("sounds.xz")
     random.Random(0).shuffle(entries)
-    voice, errors, length = Voice(entries[HELD_OUT:]), 0, 0
+    voice, errors, length = Pronouncer(entries[HELD_OUT:]), 0, 0
     for word, spoken in (entry.split(" ", 1) for entry in entries[:HELD_OUT]):
         truth = re.findall("[A-Z]+", spoken)
         errors += edits([sound.rstrip("012") for sound in voice.phonemes(word)], truth)

@@ -113,9 +113,9 @@ function Editor({ word, onDone }: { word: Word; onDone(): void }) {
   const save = submit(async (form) => {
     const changed = EDITABLE.filter((name) => form.get(name) !== word[name]);
     const was = Object.fromEntries(changed.map((name) => [name, word[name]]));
-    await api("PATCH", `coiner/words/${word.id}`, {
-      ...Object.fromEntries(changed.map((name) => [name, form.get(name)])),
-      was,
+    await api("PATCH /coiner/words/{word_id}", {
+      path: { word_id: word.id },
+      body: { ...Object.fromEntries(changed.map((name) => [name, form.get(name)])), was },
     });
     onDone();
   });

@@ -1,5 +1,6 @@
 /** Asks for a meaning: a phrase, a blend, a sum or a picture. */
 import { useState } from "preact/hooks";
+import { api } from "../shared/api";
 import { useAction } from "../shared/useAction";
 import { ControlFields, DEFAULTS, readControls } from "./ControlFields";
 import { Field, Select } from "./Field";
@@ -10,25 +11,26 @@ const KINDS = ["Phrase", "Blend", "Arithmetic", "Picture"] as const;
 const EXAMPLES = ["boasting", "joy", "criticism"];
 const MOST_CONCEPTS = 12;
 
-export function CoinForm({ project, spaces, writers, noClip }: Setting) {
+export function CoinForm({ project, models, noClip }: Setting) {
   const [kind, setKind] = useState<(typeof KINDS)[number]>("Phrase");
   const { submit, busy, problem } = useAction();
-  const offered = spaces.filter((space) => kind !== "Picture" || space.kind === "clip").map((space) => space.name);
+  const offered = [...(kind === "Picture" ? [] : models.encoders), ...models.picture_models];
 
   const coin = submit(async (form) => {
     const weights = form.getAll("weight");
     const body = {
-      meaning: form.get("meaning") ?? "",
-      concepts: form.getAll("concept").map((text, index) => ({ text, weight: Number(weights[index]) })),
+      meaning: String(form.get("meaning") ?? ""),
+      concepts: form.getAll("concept").map((text, index) => ({ text: String(text), weight: Number(weights[index]) })),
       controls: readControls(form),
-      space: form.get("space"),
-      writer: form.get("writer"),
+      space: String(form.get("space")),
+      writer: String(form.get("writer")),
     };
-    if (kind !== "Picture") return open(`projects/${project}/searches`, body);
+    const path = { project_id: project };
+    if (kind !== "Picture") return open(await api("POST /coiner/projects/{project_id}/searches", { path, body }));
     const upload = new FormData();
     upload.set("picture", form.get("picture") as File);
     upload.set("options", JSON.stringify(body));
-    return open(`projects/${project}/picture-searches`, upload);
+    return open(await api("POST /coiner/projects/{project_id}/picture-searches", { path, body: upload }));
   });
 
   return (
@@ -77,7 +79,7 @@ export function CoinForm({ project, spaces, writers, noClip }: Setting) {
             <Select name="space" options={offered} />
           </Field>
           <Field label="Examples by">
-            <Select name="writer" options={writers} />
+            <Select name="writer" options={models.writers} />
           </Field>
         </div>
       </details>

@@ -22,7 +22,7 @@ export function readControls(form: FormData): Controls {
     ...DEFAULTS,
     ...Object.fromEntries(numbers.map((name) => [name, Number(text(name))])),
     method: text("method") as Controls["method"],
-    part: text("part"),
+    part: text("part") as Controls["part"],
     like: text("like"),
     banned: text("banned").match(/[^\s,;]+/g) ?? [],
   };

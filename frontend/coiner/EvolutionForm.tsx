@@ -1,15 +1,19 @@
 import { useState } from "preact/hooks";
+import { api } from "../shared/api";
 import { useAction } from "../shared/useAction";
 import { Field, Select } from "./Field";
 import { Missing, open, useLive } from "./hooks";
 import { NoWords } from "./Lexicon";
-import type { Setting, Word } from "./types";
+import type { Evolution, Setting } from "./types";
 
 const FIRST = 4;
 const MOST = 8;
 
 export function EvolutionForm({ project }: Setting) {
-  const words = useLive<Word[]>(`coiner:${project}`, `coiner/projects/${project}/lexicon?order=votes`);
+  const path = { project_id: project };
+  const words = useLive(`coiner:${project}`, () =>
+    api("GET /coiner/projects/{project_id}/lexicon", { path, query: { order: "votes" } }),
+  );
   const [ticked, setTicked] = useState<string[] | null>(null);
   const { submit, busy, problem } = useAction();
   if (!words || words === "gone") return <Missing state={words} />;
@@ -19,10 +23,10 @@ export function EvolutionForm({ project }: Setting) {
   const ids = rivals.map((word) => word.id);
   const options = rivals.map((word) => [word.id, word.word]);
   const toggle = (id: string) => setTicked(ids.includes(id) ? ids.filter((each) => each !== id) : [...ids, id]);
-  const start = submit((form) =>
-    open(`projects/${project}/evolutions`, {
+  const start = submit(async (form) => {
+    const body = {
       words: ids,
-      network: form.get("network"),
+      network: form.get("network") as Evolution["game"]["network"],
       agents: Number(form.get("agents")),
       rounds: Number(form.get("rounds")),
       biased: form.has("biased"),
@@ -30,8 +34,9 @@ export function EvolutionForm({ project }: Setting) {
       championed: ids.indexOf(String(form.get("championed"))),
       established: form.get("established") ? ids.indexOf(String(form.get("established"))) : null,
       seed: form.get("seed") ? Number(form.get("seed")) : undefined,
-    }),
-  );
+    };
+    open(await api("POST /coiner/projects/{project_id}/evolutions", { path, body }));
+  });
   return (
     <form class="card stack" onSubmit={start} aria-busy={busy}>
       <fieldset class="fields rivals">

@@ -1,4 +1,5 @@
 /** One run of the naming game, with its adoption curves. */
+import { api } from "../shared/api";
 import { Chart } from "../shared/Chart";
 import { count, number } from "../shared/format";
 import { JobStatus } from "../shared/Job";
@@ -6,7 +7,9 @@ import { Missing, percent, useLive } from "./hooks";
 import type { Evolution } from "./types";
 
 export function EvolutionView({ id, editable }: { id: string; editable: boolean }) {
-  const run = useLive<Evolution>(`evolution:${id}`, `coiner/evolutions/${id}`);
+  const run = useLive(`evolution:${id}`, () =>
+    api("GET /coiner/evolutions/{evolution_id}", { path: { evolution_id: id } }),
+  );
   if (!run || run === "gone") return <Missing state={run} />;
   const { words, game, rounds } = run;
   const last = rounds.at(-1);

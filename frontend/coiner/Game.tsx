@@ -2,37 +2,30 @@
 import { useEffect, useState } from "preact/hooks";
 import { api } from "../shared/api";
 import { count } from "../shared/format";
+import type { Schema } from "../shared/schema";
 import { useAction } from "../shared/useAction";
 import { Card } from "./Card";
 import { NoWords } from "./Lexicon";
-import type { Setting, Word } from "./types";
+import type { Setting } from "./types";
 
-interface Riddles {
-  left: number;
-  next: { id: string; definition: string; lineup: string[] } | null;
-}
-
-interface Verdict {
-  right: boolean;
-  counts: boolean;
-  word: Word;
-}
-
-export function Game({ project }: Setting) {
-  const [riddles, setRiddles] = useState<Riddles | null>(null);
-  const [verdict, setVerdict] = useState<Verdict | null>(null);
+export function Game({ project, archived }: Setting) {
+  const [riddles, setRiddles] = useState<Schema<"coiner.Riddles"> | null>(null);
+  const [verdict, setVerdict] = useState<Schema<"coiner.GuessOut"> | null>(null);
   const { run, problem } = useAction();
   const next = () =>
     run(async () => {
-      setRiddles(await api<Riddles>("GET", `coiner/projects/${project}/riddle`));
+      setRiddles(await api("GET /coiner/projects/{project_id}/riddle", { path: { project_id: project } }));
       setVerdict(null);
     });
   useEffect(() => void next(), []);
+  if (archived) return <p class="empty">This project is archived, so it takes no more guesses.</p>;
   if (!riddles) return <>{problem}</>;
   const riddle = riddles.next;
   if (!riddle) return <NoWords project={project} needed="There is no word left for you to guess." />;
   const guess = (choice: string) =>
-    run(async () => setVerdict(await api<Verdict>("POST", `coiner/words/${riddle.id}/guess`, { choice })));
+    run(async () =>
+      setVerdict(await api("POST /coiner/words/{word_id}/guess", { path: { word_id: riddle.id }, body: { choice } })),
+    );
   return (
     <div class="stack">
       {verdict ? (

@@ -3,21 +3,16 @@ import { useMemo, useState } from "preact/hooks";
 import { api } from "../shared/api";
 import { Chart, type Figure } from "../shared/Chart";
 import { number } from "../shared/format";
-import { isOpen, type Job, JobStatus } from "../shared/Job";
+import { isOpen, JobStatus } from "../shared/Job";
 import { Term } from "../shared/Term";
 import { useAction } from "../shared/useAction";
 import { Field, Select } from "./Field";
 import { Missing, open, useLive } from "./hooks";
 import type { Gap, Setting, Survey } from "./types";
 
-interface State {
-  survey: Survey | null;
-  job: Job | null;
-  kept: Gap[];
-}
-
-export function Gaps({ project, editable, spaces }: Setting) {
-  const state = useLive<State>(`coiner:${project}`, `coiner/projects/${project}/gaps`);
+export function Gaps({ project, editable, models }: Setting) {
+  const path = { project_id: project };
+  const state = useLive(`coiner:${project}`, () => api("GET /coiner/projects/{project_id}/gaps", { path }));
   const [picked, setPicked] = useState("");
   const { submit, busy, problem } = useAction();
   const survey = state && state !== "gone" ? state.survey : null;
@@ -25,7 +20,10 @@ export function Gaps({ project, editable, spaces }: Setting) {
   if (!state || state === "gone") return <Missing state={state} />;
 
   const look = submit((form) =>
-    api("POST", `coiner/projects/${project}/surveys`, { space: form.get("space"), probes: Number(form.get("probes")) }),
+    api("POST /coiner/projects/{project_id}/surveys", {
+      path,
+      body: { space: String(form.get("space")), probes: Number(form.get("probes")) },
+    }),
   );
   const gaps = [...state.kept, ...(survey?.gaps ?? [])];
   const rows = (shown: Gap[]) => (
@@ -41,7 +39,7 @@ export function Gaps({ project, editable, spaces }: Setting) {
       {editable && (
         <form class="row end" onSubmit={look} aria-busy={busy}>
           <Field label="Meanings by">
-            <Select name="space" options={spaces.map((space) => space.name)} />
+            <Select name="space" options={[...models.encoders, ...models.picture_models]} />
           </Field>
           <Field label="Probes">
             <input type="number" name="probes" min={10} max={5000} defaultValue={1000} required />
@@ -60,8 +58,8 @@ export function Gaps({ project, editable, spaces }: Setting) {
             <Term means="A random point that moves to the midpoint of its eight nearest words until it settles.">
               probes
             </Term>{" "}
-            settled in {number(survey.found)} places in {survey.space}. These are the widest {survey.gaps.length}. The
-            map is flattened, so trust the words more than the distances on it.
+            settled in {number(survey.found ?? 0)} places in {survey.space}. These are the widest {survey.gaps.length}.
+            The map is flattened, so trust the words more than the distances on it.
           </p>
           <Chart
             figure={figure}
@@ -91,12 +89,15 @@ export function Gaps({ project, editable, spaces }: Setting) {
 
 function Row({ gap, editable }: { gap: Gap; editable: boolean }) {
   const { run, problem } = useAction();
+  const path = { gap_id: gap.id };
   const mark = (state: Gap["state"], label: string) => (
     <button
       type="button"
       class="plain"
       aria-pressed={gap.state === state}
-      onClick={() => run(() => api("PATCH", `coiner/gaps/${gap.id}`, { state: gap.state === state ? "new" : state }))}
+      onClick={() =>
+        run(() => api("PATCH /coiner/gaps/{gap_id}", { path, body: { state: gap.state === state ? "new" : state } }))
+      }
     >
       {label}
     </button>
@@ -112,7 +113,10 @@ function Row({ gap, editable }: { gap: Gap; editable: boolean }) {
         <span class="row">
           {mark("kept", "Keep")}
           {mark("dismissed", "Dismiss")}
-          <button type="button" onClick={() => run(() => open(`gaps/${gap.id}/name`, {}))}>
+          <button
+            type="button"
+            onClick={() => run(() => api("POST /coiner/gaps/{gap_id}/name", { path, body: {} }).then(open))}
+          >
             Name it
           </button>
         </span>

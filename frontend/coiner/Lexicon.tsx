@@ -6,12 +6,15 @@ import { Missing, useLive } from "./hooks";
 import type { Setting, Word } from "./types";
 
 const PAGE = 60;
+const ORDERS = ["word", "votes", "newest"] as const;
 
 export function Lexicon({ project, editable, archived }: Setting) {
   const [query, setQuery] = useState(() => new URLSearchParams(location.search));
   const [shown, setShown] = useState(PAGE);
   const path = `coiner/projects/${project}/lexicon`;
-  const words = useLive<Word[]>(`coiner:${project}`, `${path}?${query}`);
+  const wanted = { q: query.get("q") ?? "", order: ORDERS.find((each) => each === query.get("order")) };
+  const read = () => api("GET /coiner/projects/{project_id}/lexicon", { path: { project_id: project }, query: wanted });
+  const words = useLive(`coiner:${project}`, read, `${query}`);
   const change = (name: string, value: string) => {
     const next = new URLSearchParams(query);
     next.set(name, value);
@@ -79,21 +82,24 @@ export function NoWords({ project, needed = "The lexicon is empty." }: { project
 
 function Votes({ word, open, removable }: { word: Word; open: boolean; removable: boolean }) {
   const { run, problem } = useAction();
-  const ballot = (value: number, label: string, sign: string) => (
+  const path = { word_id: word.id };
+  const ballot = (value: 1 | -1, label: string, sign: string) => (
     <button
       type="button"
       class="plain"
       aria-label={`Vote ${label} ${word.word}`}
       aria-pressed={word.vote === value}
       disabled={!open}
-      onClick={() => run(() => api("PUT", `coiner/words/${word.id}/vote`, { value: word.vote === value ? 0 : value }))}
+      onClick={() =>
+        run(() => api("PUT /coiner/words/{word_id}/vote", { path, body: { value: word.vote === value ? 0 : value } }))
+      }
     >
       {sign}
     </button>
   );
   const remove = () =>
     confirm(`Take “${word.word}” out of the lexicon?`) &&
-    run(() => api("PUT", `coiner/words/${word.id}/kept`, { kept: false }));
+    run(() => api("PUT /coiner/words/{word_id}/kept", { path, body: { kept: false } }));
   return (
     <>
       <span class="row grow">

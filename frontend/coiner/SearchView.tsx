@@ -6,10 +6,10 @@ import { useAction } from "../shared/useAction";
 import { Card } from "./Card";
 import { ControlFields, readControls } from "./ControlFields";
 import { Missing, open, useLive } from "./hooks";
-import type { Search, Setting, Word } from "./types";
+import type { Controls, Search, Setting, Word } from "./types";
 
 export function SearchView({ id, editable, project }: Setting & { id: string }) {
-  const search = useLive<Search>(`coining:${id}`, `coiner/searches/${id}`);
+  const search = useLive(`coining:${id}`, () => api("GET /coiner/searches/{search_id}", { path: { search_id: id } }));
   if (!search || search === "gone") return <Missing state={search} />;
   const running = Boolean(search.job && isOpen(search.job));
   const rounds = [...new Set(search.words.map((word) => word.round))];
@@ -43,6 +43,10 @@ export function SearchView({ id, editable, project }: Setting & { id: string }) 
   );
 }
 
+async function coinAgain(search: Search, controls: Controls): Promise<void> {
+  open(await api("POST /coiner/searches/{search_id}/again", { path: { search_id: search.id }, body: { controls } }));
+}
+
 function Leaders({ leaders }: Pick<Search, "leaders">) {
   return (
     <ol class="list leaders" aria-label="The best so far">
@@ -59,14 +63,15 @@ function Leaders({ leaders }: Pick<Search, "leaders">) {
 
 function Choices({ word, search }: { word: Word; search: Search }) {
   const { run, problem } = useAction();
-  const keep = () => run(() => api("PUT", `coiner/words/${word.id}/kept`, { kept: !word.kept }));
+  const keep = () =>
+    run(() => api("PUT /coiner/words/{word_id}/kept", { path: { word_id: word.id }, body: { kept: !word.kept } }));
   const controls = { ...search.controls, like: word.word, seed: undefined, rounds: 1 };
   return (
     <>
       <button type="button" aria-pressed={word.kept} onClick={keep}>
         {word.kept ? "Kept" : "Keep"}
       </button>
-      <button type="button" class="plain" onClick={() => run(() => open(`searches/${search.id}/again`, { controls }))}>
+      <button type="button" class="plain" onClick={() => run(() => coinAgain(search, controls))}>
         More like this
       </button>
       {problem}
@@ -76,7 +81,7 @@ function Choices({ word, search }: { word: Word; search: Search }) {
 
 function Again({ search, project }: { search: Search; project: string }) {
   const { submit, busy, problem } = useAction();
-  const again = submit((form) => open(`searches/${search.id}/again`, { controls: readControls(form) }));
+  const again = submit((form) => coinAgain(search, readControls(form)));
   return (
     <form class="stack" onSubmit={again} aria-busy={busy}>
       <details>

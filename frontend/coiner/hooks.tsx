@@ -1,28 +1,27 @@
 import { useEffect, useState } from "preact/hooks";
-import { ApiError, api } from "../shared/api";
+import { ApiError } from "../shared/api";
 import { refreshOn } from "../shared/live";
 import { Problem } from "../shared/useAction";
 
-/** What `path` answers, fetched again after each event on `topic`. It is "gone" once deleted or no longer shared. */
-export function useLive<T>(topic: string, path: string): T | "gone" | null {
+/** What `read` answers, read again after each event on `topic` and when `query` changes. "gone" means no access. */
+export function useLive<T>(topic: string, read: () => Promise<T>, query = ""): T | "gone" | null {
   const [value, setValue] = useState<T | "gone" | null>(null);
   useEffect(() => {
     let wanted = true;
     const show = (news: T | "gone") => wanted && setValue(news);
-    const load = () =>
-      api<T>("GET", path).then(show, (error) => error instanceof ApiError && error.status === 404 && show("gone"));
+    const load = () => read().then(show, (error) => error instanceof ApiError && error.status === 404 && show("gone"));
     const stop = refreshOn(topic, load, 100, () => show("gone"));
     return () => {
       wanted = false;
       stop();
     };
-  }, [topic, path]);
+  }, [topic, query]);
   return value;
 }
 
-/** Starts something, and goes to its page. */
-export async function open(path: string, body: unknown): Promise<void> {
-  location.assign((await api<{ url: string }>("POST", `coiner/${path}`, body)).url);
+/** Goes to the page of something that was just started. */
+export function open(started: { url: string }): void {
+  location.assign(started.url);
 }
 
 export function Missing({ state }: { state: "gone" | null }) {

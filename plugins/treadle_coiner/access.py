@@ -1,13 +1,12 @@
-"""The way to the coiner's objects, for pages, the API and sockets alike."""
+"""Who may see and change the coiner's objects."""
 
 from typing import TypeVar
 from uuid import UUID
 
 from treadle.sdk.errors import Refused
-from treadle.sdk.live import Topic
 from treadle.sdk.people import User, Visitor
 from treadle.sdk.projects import Project, ProjectItem, Role, item_for, project_for
-from treadle_coiner.models import Evolution, Search, Word
+from treadle_coiner.models import Word
 
 Item = TypeVar("Item", bound=ProjectItem)
 
@@ -28,8 +27,3 @@ def player_for(user: User, word_id: UUID) -> Word:
     if word.project.archived:
         raise Refused("This project is archived. An owner can restore it in the settings.", 409)
     return word
-
-
-coiner_topic = Topic("coiner", lambda user, key: coiner_for(user, UUID(key)))
-search_topic = Topic("coining", lambda user, key: item_for(user, Search, UUID(key)))
-evolution_topic = Topic("evolution", lambda user, key: item_for(user, Evolution, UUID(key)))

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from treadle_coiner import views
+from treadle_coiner.pages import views
 
 urlpatterns = [
     path("<uuid:project_id>/", views.home, name="home"),

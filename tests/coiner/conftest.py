@@ -8,9 +8,9 @@ from treadle.sdk.catalogue import CatalogueModel
 from treadle.sdk.compute import finish
 from treadle.sdk.language import Weights, named
 from treadle_coiner.models import Word
-from treadle_coiner.places import place_of
 from treadle_coiner.science.meanings import Meaning, parse
 from treadle_coiner.science.requests import CRITIC, Controls
+from treadle_coiner.searches.encoders import place_of
 
 GUILT = "the guilt of owning books you have never read"
 DECOYS = ["tablify", "cloudance", "marchery", "pencilous"]
@@ -30,7 +30,7 @@ def picture(colour="red", size=(64, 48), kind="PNG", mode="RGB", **options):
 
 
 def coined(meaning, weights=None, **controls):
-    from treadle_coiner.science.coining import coin
+    from treadle_coiner.science.coinage import coin
 
     meaning = Meaning(parse(meaning)) if isinstance(meaning, str) else meaning
     place = place_of(weights) if weights else place_of(named("all-MiniLM-L6-v2"), named(CRITIC))

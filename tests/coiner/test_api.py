@@ -11,7 +11,7 @@ from tests.coiner.conftest import DECOYS, add_word, picture
 from tests.support.people import run_jobs
 from treadle.sdk.catalogue import CatalogueModel
 from treadle_coiner.models import Guess, Search, Word
-from treadle_coiner.places import critic_of, find_space
+from treadle_coiner.searches.encoders import critic_of, find_space
 
 
 def upload(person, base, content, status=200, **options):
@@ -55,7 +55,7 @@ def test_a_persons_export_holds_their_pictures_and_nobody_elses(owner, editor, b
 def test_bad_requests_say_what_to_do(owner, viewer, base):
     assert "An admin can add one" in upload(owner, base, picture(), 409)["detail"]
     assert "damaged" in upload(owner, base, b"not a picture", 400)["detail"]
-    assert "controls.part" in upload(owner, base, picture(), 422, controls={"part": "x"})["detail"]
+    assert "must be" in upload(owner, base, picture(), 422, controls={"part": "x"})["detail"]
     for body, message in [
         ({}, "empty"),
         ({"meaning": "a" * 401}, "limit is 400"),

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from treadle_coiner.science.naming import Game, contacts, play
+from treadle_coiner.science.naming_game import Game, contacts, play
 
 
 def last(**settings):

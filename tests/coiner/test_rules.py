@@ -7,17 +7,17 @@ from PIL import Image
 from tests.coiner.conftest import GUILT, picture
 from treadle.sdk.errors import Refused
 from treadle_coiner.science import english
-from treadle_coiner.science.atlas import Atlas
 from treadle_coiner.science.blends import join, tails
 from treadle_coiner.science.decency import hides_offence, offends
+from treadle_coiner.science.dictionary import Atlas
 from treadle_coiner.science.endings import part_of
-from treadle_coiner.science.guessing import chance
+from treadle_coiner.science.guessability import chance
 from treadle_coiner.science.meanings import Meaning, Term, parse
 from treadle_coiner.science.pictures import reduced
 from treadle_coiner.science.pool import Pool
+from treadle_coiner.science.pronunciation import ipa, transcribe
 from treadle_coiner.science.requests import Controls, Piece
 from treadle_coiner.science.rules import Rules
-from treadle_coiner.science.sounds import ipa, transcribe
 from treadle_coiner.science.spelling import oddness
 
 

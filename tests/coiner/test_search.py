@@ -11,14 +11,14 @@ from treadle.sdk.compute import finish
 from treadle.sdk.errors import Refused
 from treadle.sdk.language import named
 from treadle_coiner.science import english, gumbel
-from treadle_coiner.science.atlas import Atlas
+from treadle_coiner.science.dictionary import Atlas
+from treadle_coiner.science.examples import write_usage
 from treadle_coiner.science.gaps import survey
-from treadle_coiner.science.guessing import guessability
+from treadle_coiner.science.guessability import guessability
 from treadle_coiner.science.meanings import Meaning
 from treadle_coiner.science.spaces import open_space
 from treadle_coiner.science.spelling import oddness
 from treadle_coiner.science.tokens import slots
-from treadle_coiner.science.usage import write_usage
 
 
 def spellings(found):

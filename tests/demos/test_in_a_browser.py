@@ -16,7 +16,7 @@ from treadle.catalogue.models import CatalogueModel
 from treadle.operations.embedded import sole_use_of_data
 from treadle.projects.models import Project
 from treadle_arena.host import samples as arena_samples
-from treadle_coiner import samples as coiner_samples
+from treadle_coiner.host import samples as coiner_samples
 from treadle_competitions.models import Round
 
 

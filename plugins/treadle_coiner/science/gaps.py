@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from treadle_coiner.science.atlas import Atlas, Vectors
+from treadle_coiner.science.dictionary import Atlas, Vectors
 from treadle_coiner.science.requests import Progress
 
 NEIGHBOURS = 8

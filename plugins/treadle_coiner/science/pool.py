@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from treadle_coiner.science import english
-from treadle_coiner.science.atlas import Atlas, Embed, Vectors
+from treadle_coiner.science.dictionary import Atlas, Embed, Vectors
 from treadle_coiner.science.requests import Candidate, Controls, Piece
 from treadle_coiner.science.rules import Rules, likeness
 from treadle_coiner.science.spelling import oddness

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from treadle_coiner.science.atlas import Embed, Vectors
+from treadle_coiner.science.dictionary import Embed, Vectors
 from treadle_coiner.science.pool import Pool
 from treadle_coiner.science.requests import Candidate
 

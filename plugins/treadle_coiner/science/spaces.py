@@ -16,7 +16,7 @@ from torch.nn.functional import normalize
 from treadle.sdk.encoders import open_encoder
 from treadle.sdk.errors import Refused
 from treadle.sdk.language import Weights
-from treadle_coiner.science.atlas import Vectors
+from treadle_coiner.science.dictionary import Vectors
 from treadle_coiner.science.tokens import slots
 
 BATCH = 256

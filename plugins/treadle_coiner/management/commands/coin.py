@@ -44,9 +44,9 @@ class Command(BaseCommand):
             raise Refused("Give at least one meaning, or a --picture.")
 
         from treadle.sdk.language import named
-        from treadle_coiner.places import place_of
-        from treadle_coiner.science.coining import coin, locate
+        from treadle_coiner.science.coinage import coin, locate
         from treadle_coiner.science.spaces import open_space
+        from treadle_coiner.searches.encoders import place_of
 
         place = place_of(named(options["model"]), named(options["critic"]) if options["critic"] else None)
         for label, meaning in meanings:  # So that a bad one is refused before any time is spent on the others.

@@ -4,7 +4,7 @@ from uuid import UUID
 
 from treadle.sdk.demos import Publishable, publishables
 from treadle.sdk.projects import Project
-from treadle_coiner.lexicon import lexicon_of
+from treadle_coiner.lexicon.words import lexicon_of
 
 
 def _excerpt(project: Project, item: UUID) -> str:

@@ -5,14 +5,13 @@ from django.db.models import Prefetch
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from treadle.sdk.catalogue import offered_models
 from treadle.sdk.people import Request
 from treadle.sdk.projects import Project, item_for
 from treadle_coiner.access import coiner_for
-from treadle_coiner.lexicon import lexicon_of
+from treadle_coiner.lexicon.words import lexicon_of
 from treadle_coiner.models import Evolution, Search, Word
-from treadle_coiner.places import NO_CLIP, offered_spaces
-from treadle_coiner.searches import searches_in
+from treadle_coiner.searches.actions import searches_in
+from treadle_coiner.searches.encoders import NO_CLIP, model_choices
 
 SECTIONS = {"home": "Coin", "lexicon": "Lexicon", "gaps": "Gaps", "game": "Guessing game", "evolutions": "Evolution"}
 LEDES = {
@@ -67,8 +66,7 @@ def _page(
         "item": item,
         "editable": project.editable,
         "archived": project.archived,
-        "spaces": [{"name": model.name, "kind": model.kind} for model in offered_spaces()],
-        "writers": [model.name for model in offered_models()],
+        "models": model_choices().model_dump(),
         "noClip": NO_CLIP,
     }
     context = {"project": project, "setting": setting, "sections": SECTIONS, "tab": tab, "title": SECTIONS[tab]}

@@ -28,7 +28,7 @@ _ONSET = re.compile(
 _STRESS = {"0": "", "1": "ˈ", "2": "ˌ"}
 
 
-class Voice:
+class Pronouncer:
     """Reads from right to left, since a word's ending decides its stress."""
 
     def __init__(self, entries: Sequence[str]) -> None:
@@ -100,12 +100,15 @@ def _consonants(phonemes: list[str]) -> str:
 
 
 @cache
-def _voice() -> Voice:
-    return Voice(shipped("sounds.xz"))
+def _pronouncer() -> Pronouncer:
+    return Pronouncer(shipped("sounds.xz"))
 
 
 def ipa(text: str, pieces: Sequence[Piece] = ()) -> str:
     """General American, for words of the letters a to z. The first two `pieces` are those of the first word."""
     first, *others = text.split()
-    sounds = [_voice().phonemes(first, *(piece.source for piece in pieces[:2])), *map(_voice().phonemes, others)]
+    sounds = [
+        _pronouncer().phonemes(first, *(piece.source for piece in pieces[:2])),
+        *map(_pronouncer().phonemes, others),
+    ]
     return " ".join(map(transcribe, sounds))

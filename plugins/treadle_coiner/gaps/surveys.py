@@ -9,12 +9,12 @@ from treadle.sdk.catalogue import CatalogueModel, fetch_model, find_model
 from treadle.sdk.jobs import JobKind, Run, enqueue
 from treadle.sdk.people import User
 from treadle.sdk.projects import Project, record_usage
-from treadle_coiner.access import coiner_topic
 from treadle_coiner.models import Gap, GapState, Search, Survey
-from treadle_coiner.places import place_of
 from treadle_coiner.science.meanings import Meaning, Term
 from treadle_coiner.science.requests import Controls
-from treadle_coiner.searches import start_search
+from treadle_coiner.searches.actions import start_search
+from treadle_coiner.searches.encoders import place_of
+from treadle_coiner.topics import coiner_topic
 
 
 @transaction.atomic
@@ -47,7 +47,7 @@ def _survey(run: Run) -> None:
     fetch_model(survey.space, run.report)
     run.report(None, f"Opening {survey.space}")
     arguments = place_of(survey.space.weights), survey.probes, survey.seed
-    steps = compute.stream("treadle_coiner.science.coining:find_gaps", *arguments)
+    steps = compute.stream("treadle_coiner.science.coinage:find_gaps", *arguments)
     result = compute.finish(steps, lambda step: run.report(step.done, step.message))
     with run.saving():
         # Probes often settle where earlier ones did, and what was decided about such a gap holds.

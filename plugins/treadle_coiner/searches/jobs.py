@@ -4,65 +4,21 @@ import contextvars
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import asdict
 
-from django.db import transaction
-from django.db.models import QuerySet
-
 from treadle.sdk import compute
-from treadle.sdk.catalogue import CatalogueModel, fetch_model
-from treadle.sdk.jobs import JobKind, Lane, Run, cancel, enqueue
-from treadle.sdk.people import User
-from treadle.sdk.projects import Project, record_usage
-from treadle_coiner.access import search_topic
+from treadle.sdk.catalogue import fetch_model
+from treadle.sdk.jobs import JobKind, Lane, Run
+from treadle.sdk.projects import record_usage
 from treadle_coiner.models import Search, Word
-from treadle_coiner.places import critic_of, place_of
-from treadle_coiner.science.guessing import guessability
+from treadle_coiner.science.examples import write_usage
+from treadle_coiner.science.guessability import guessability
 from treadle_coiner.science.meanings import Meaning, Term
 from treadle_coiner.science.requests import Coinage, Controls, Progress
-from treadle_coiner.science.usage import write_usage
-
-
-@transaction.atomic
-def start_search(
-    project: Project,
-    user: User,
-    meaning: Meaning,
-    controls: Controls,
-    space: CatalogueModel,
-    writer: CatalogueModel,
-    definition: str = "",
-) -> Search:
-    """`definition` is what the cards say, if not the meaning as it was given."""
-    search = Search(
-        project=project,
-        created_by=user,
-        terms=[asdict(term) for term in meaning.terms],
-        definition=definition or str(meaning),
-        controls=asdict(controls),
-        space=space,
-        writer=writer,
-    )
-    search.jpeg = meaning.image
-    search.job = enqueue(search_job, {}, user=user, project=project, topic=search_topic.name(search.pk))
-    search.save()
-    return search
-
-
-def searches_in(project: Project) -> QuerySet[Search]:
-    return Search.objects.filter(project=project).defer("picture").order_by("-created_at")
+from treadle_coiner.searches.encoders import critic_of, place_of
+from treadle_coiner.topics import search_topic
 
 
 def meaning_of(search: Search) -> Meaning:
     return Meaning(tuple(Term(**term) for term in search.terms), search.jpeg)
-
-
-@transaction.atomic
-def delete_search(search: Search) -> None:
-    """Its kept words stay in the lexicon."""
-    if search.job:
-        cancel(search.job)
-    search.words.filter(kept=False).delete()
-    search_topic.publish(search.pk, "deleted")
-    search.delete()
 
 
 def _coin(run: Run) -> None:
@@ -91,7 +47,7 @@ def _find_words(run: Run, search: Search) -> None:
     run.report(None, f"Opening {search.space}")
     place = place_of(search.space.weights, critic.weights if critic else None)
     arguments = place, meaning_of(search), Controls(**search.controls)
-    found: Coinage = compute.finish(compute.stream("treadle_coiner.science.coining:coin", *arguments), show)
+    found: Coinage = compute.finish(compute.stream("treadle_coiner.science.coinage:coin", *arguments), show)
     search.definition = search.definition or f"a picture that suggests {', '.join(found.nearest[:3])}"
     with run.saving():
         if row.update(definition=search.definition, nearest=found.nearest, bans=found.bans, leaders=[]):

@@ -11,10 +11,10 @@ from treadle.sdk.demos import Allow, DefaultModel, Demo, Visit, demos
 from treadle.sdk.people import User
 from treadle.sdk.projects import Project
 from treadle_coiner.models import Search
-from treadle_coiner.places import find_space
 from treadle_coiner.science.meanings import Meaning, parse
 from treadle_coiner.science.requests import Controls
-from treadle_coiner.searches import start_search
+from treadle_coiner.searches.actions import start_search
+from treadle_coiner.searches.encoders import find_space
 
 MEANING = "the guilt of owning books you have never read"
 SEARCH_COST = 10

@@ -7,15 +7,15 @@ import numpy as np
 
 from treadle.sdk.errors import Refused
 from treadle_coiner.science import blends, english, gumbel
-from treadle_coiner.science.atlas import Vectors, definitions, open_atlas
+from treadle_coiner.science.dictionary import Vectors, definitions, open_atlas
 from treadle_coiner.science.endings import ENDINGS, part_of
 from treadle_coiner.science.gaps import Survey, survey
 from treadle_coiner.science.meanings import Meaning
 from treadle_coiner.science.pool import Pool
+from treadle_coiner.science.pronunciation import ipa
 from treadle_coiner.science.requests import Candidate, Card, Coinage, Controls, Piece, Place, Progress
 from treadle_coiner.science.review import Critic, review
 from treadle_coiner.science.rules import STEM, Rules, stems
-from treadle_coiner.science.sounds import ipa
 from treadle_coiner.science.spaces import Space, closings, open_space
 
 CANCELLED = 0.1

@@ -6,6 +6,7 @@ from treadle.sdk.catalogue import CatalogueModel, find_model, offered_models
 from treadle.sdk.errors import Refused
 from treadle.sdk.language import Weights
 from treadle_coiner.science.requests import Place
+from treadle_coiner.searches.schemas import ModelChoices
 
 Kind = CatalogueModel.Kind
 NO_CLIP = (
@@ -14,8 +15,11 @@ NO_CLIP = (
 )
 
 
-def offered_spaces() -> list[CatalogueModel]:
-    return [*offered_models(Kind.ENCODER), *offered_models(Kind.CLIP)]
+def model_choices() -> ModelChoices:
+    def names(kind: Kind) -> list[str]:
+        return [model.name for model in offered_models(kind)]
+
+    return ModelChoices(encoders=names(Kind.ENCODER), picture_models=names(Kind.CLIP), writers=names(Kind.LANGUAGE))
 
 
 def find_space(name: str | None, for_picture: bool = False) -> CatalogueModel:

@@ -8,9 +8,9 @@ from django.urls import reverse
 from treadle.sdk.errors import Refused
 from treadle.sdk.people import User
 from treadle.sdk.projects import Project, log_activity, record_usage
-from treadle_coiner.access import coiner_topic, search_topic
 from treadle_coiner.models import Vote, Word
-from treadle_coiner.science.usage import uses
+from treadle_coiner.science.examples import uses
+from treadle_coiner.topics import coiner_topic, search_topic
 
 ORDERS = {"word": ("word",), "votes": ("-score", "word"), "newest": ("-created_at", "word")}
 

@@ -1,4 +1,4 @@
-from typing import Any, Literal
+from typing import Literal
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -8,8 +8,8 @@ from ninja import Router
 from treadle.sdk.people import Request
 from treadle.sdk.projects import Role, item_for
 from treadle.sdk.text import checked
-from treadle_coiner import exports, guesses, lexicon, schemas
 from treadle_coiner.access import coiner_for, player_for, removable
+from treadle_coiner.lexicon import exports, schemas, words
 from treadle_coiner.models import Word
 
 router = Router()
@@ -20,7 +20,7 @@ def get_lexicon(
     request: Request, project_id: UUID, q: str = "", order: Literal["word", "votes", "newest"] = "word"
 ) -> QuerySet[Word]:
     """The kept words in whose spelling, definition or example every term of `q` occurs."""
-    return lexicon.lexicon_of(coiner_for(request.user, project_id), request.user, checked(q[:200]), order)
+    return words.lexicon_of(coiner_for(request.user, project_id), request.user, checked(q[:200]), order)
 
 
 @router.get("/projects/{uuid:project_id}/lexicon.csv")
@@ -40,14 +40,14 @@ def export_json(request: Request, project_id: UUID) -> HttpResponse:
 
 @router.get("/words/{uuid:word_id}", response=schemas.WordOut)
 def get_word(request: Request, word_id: UUID) -> Word:
-    return item_for(request.user, lexicon.tallied(Word.objects.all(), request.user), word_id)
+    return item_for(request.user, words.tallied(Word.objects.all(), request.user), word_id)
 
 
 @router.patch("/words/{uuid:word_id}", response=schemas.WordOut)
 def edit_word(request: Request, word_id: UUID, body: schemas.WordChange) -> Word:
     changes = body.model_dump(exclude={"was"}, exclude_none=True)
     word = item_for(request.user, Word, word_id, Role.EDITOR)
-    lexicon.edit(word, request.user, changes, body.was.model_dump(exclude_none=True))
+    words.edit(word, request.user, changes, body.was.model_dump(exclude_none=True))
     return get_word(request, word_id)
 
 
@@ -55,26 +55,10 @@ def edit_word(request: Request, word_id: UUID, body: schemas.WordChange) -> Word
 def keep_word(request: Request, word_id: UUID, body: schemas.Keeping) -> None:
     """Any editor can add a word to the lexicon. Whoever coined it can take it out, and so can the owners."""
     word = item_for(request.user, Word, word_id, Role.EDITOR) if body.kept else removable(request.user, Word, word_id)
-    lexicon.keep(word, request.user, body.kept)
+    words.keep(word, request.user, body.kept)
 
 
 @router.put("/words/{uuid:word_id}/vote", response=schemas.WordOut)
 def vote_on_word(request: Request, word_id: UUID, body: schemas.WordVote) -> Word:
-    lexicon.vote(player_for(request.user, word_id), request.user, body.value)
+    words.vote(player_for(request.user, word_id), request.user, body.value)
     return get_word(request, word_id)
-
-
-@router.get("/projects/{uuid:project_id}/riddle", response=schemas.Riddles)
-def get_riddle(request: Request, project_id: UUID) -> Any:
-    """The next definition for you to guess the word of."""
-    words = guesses.unguessed(coiner_for(request.user, project_id), request.user)
-    riddles = (
-        {"id": word.pk, "definition": word.definition, "lineup": guesses.lineup(word, request.user)} for word in words
-    )
-    return {"left": len(words), "next": next(riddles, None)}
-
-
-@router.post("/words/{uuid:word_id}/guess", response=schemas.GuessOut)
-def guess_word(request: Request, word_id: UUID, body: schemas.WordGuess) -> Any:
-    made = guesses.guess(player_for(request.user, word_id), request.user, body.choice)
-    return {"right": made.right, "counts": made.counts, "word": get_word(request, word_id)}

@@ -7,9 +7,9 @@ from django.db import transaction
 from treadle.sdk.errors import Refused
 from treadle.sdk.people import User
 from treadle.sdk.projects import Project, record_usage
-from treadle_coiner.access import coiner_topic
 from treadle_coiner.models import Guess, Word
-from treadle_coiner.science.guessing import LINEUP
+from treadle_coiner.science.guessability import LINEUP
+from treadle_coiner.topics import coiner_topic
 
 
 def unguessed(project: Project, user: User) -> list[Word]:

@@ -6,11 +6,12 @@ from ninja import Router
 from treadle.sdk.jobs import describe, once
 from treadle.sdk.people import Request
 from treadle.sdk.projects import Role, item_for
-from treadle_coiner import schemas, surveys
 from treadle_coiner.access import coiner_for
-from treadle_coiner.api.searches import get_search
+from treadle_coiner.gaps import schemas, surveys
 from treadle_coiner.models import Gap, GapState, Search, Survey
-from treadle_coiner.places import find_space
+from treadle_coiner.searches.api import get_search
+from treadle_coiner.searches.encoders import find_space
+from treadle_coiner.searches.schemas import NewCoining, SearchOut
 
 router = Router()
 
@@ -39,8 +40,8 @@ def mark_gap(request: Request, gap_id: UUID, body: schemas.GapChange) -> Gap:
     return gap
 
 
-@router.post("/gaps/{uuid:gap_id}/name", response=schemas.SearchOut)
-def name_gap(request: Request, gap_id: UUID, body: schemas.NewCoining) -> Search:
+@router.post("/gaps/{uuid:gap_id}/name", response=SearchOut)
+def name_gap(request: Request, gap_id: UUID, body: NewCoining) -> Search:
     """Keep the gap, and coin words for it."""
     gap, controls = item_for(request.user, Gap, gap_id, Role.EDITOR), body.controls.checked()
     return get_search(request, once(request, lambda: surveys.name_gap(gap, request.user, controls, body.definition).pk))

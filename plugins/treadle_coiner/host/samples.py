@@ -1,9 +1,9 @@
 """A sample lexicon, with the best word for each of a few meanings."""
 
 from treadle.sdk.demos import Sample, Studio, publish, samples
-from treadle_coiner import lexicon
-from treadle_coiner.demo import MEANING, coin
-from treadle_coiner.public import LEXICON
+from treadle_coiner.host.demo import MEANING, coin
+from treadle_coiner.host.public_pages import LEXICON
+from treadle_coiner.lexicon.words import keep
 
 MEANINGS = (MEANING, "the smell of a library", "a song stuck in your head", "the quiet after guests have left")
 
@@ -14,7 +14,7 @@ def _make(studio: Studio) -> str:
         search = coin(project, user, meaning, count=1)
         studio.wait()
         for word in search.words.all():
-            lexicon.keep(word, user, kept=True)
+            keep(word, user, kept=True)
     return publish(project, user, LEXICON, project.pk, offered=True).get_absolute_url()
 
 

@@ -5,11 +5,11 @@ from ninja import Router
 from treadle.sdk.jobs import once
 from treadle.sdk.people import Request
 from treadle.sdk.projects import Role, item_for
-from treadle_coiner import schemas
 from treadle_coiner.access import coiner_for, removable
-from treadle_coiner.evolutions import delete_evolution, start_evolution
+from treadle_coiner.evolutions import schemas
+from treadle_coiner.evolutions.runs import delete_evolution, start_evolution
 from treadle_coiner.models import Evolution
-from treadle_coiner.science.naming import Game
+from treadle_coiner.science.naming_game import Game
 
 router = Router()
 

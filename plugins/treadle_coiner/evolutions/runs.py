@@ -12,11 +12,11 @@ from treadle.sdk.errors import Refused
 from treadle.sdk.jobs import JobKind, Run, cancel, enqueue
 from treadle.sdk.people import User
 from treadle.sdk.projects import Project, record_usage
-from treadle_coiner.access import evolution_topic
-from treadle_coiner.lexicon import lexicon_of
+from treadle_coiner.lexicon.words import lexicon_of
 from treadle_coiner.models import Evolution, Word
-from treadle_coiner.science.guessing import LINEUP
-from treadle_coiner.science.naming import Game, play_in_stretches
+from treadle_coiner.science.guessability import LINEUP
+from treadle_coiner.science.naming_game import Game, play_in_stretches
+from treadle_coiner.topics import evolution_topic
 
 STRETCHES = 100
 """The most updates that a run sends."""

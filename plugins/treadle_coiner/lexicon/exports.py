@@ -6,7 +6,7 @@ from django.http import HttpResponse
 
 from treadle.sdk.downloads import TableFormat, download, table_download
 from treadle.sdk.projects import Project
-from treadle_coiner.lexicon import lexicon_of
+from treadle_coiner.lexicon.words import lexicon_of
 
 VERSION = 1
 FIELDS: tuple[str, ...] = ("word", "part", "ipa", "definition", "usage", "pieces", "neighbours")

@@ -7,20 +7,27 @@ from pydantic import ValidationError
 
 from treadle.sdk import compute
 from treadle.sdk.catalogue import find_model
-from treadle.sdk.errors import Refused
+from treadle.sdk.errors import Refused, explain_errors
 from treadle.sdk.jobs import once
 from treadle.sdk.people import Request
 from treadle.sdk.projects import Project, Role, item_for
 from treadle.sdk.text import checked
-from treadle_coiner import schemas
 from treadle_coiner.access import coiner_for, removable
-from treadle_coiner.lexicon import tallied
+from treadle_coiner.lexicon.words import tallied
 from treadle_coiner.models import Search
-from treadle_coiner.places import find_space
 from treadle_coiner.science.meanings import Meaning
-from treadle_coiner.searches import delete_search, meaning_of, searches_in, start_search
+from treadle_coiner.searches import schemas
+from treadle_coiner.searches.actions import delete_search, searches_in, start_search
+from treadle_coiner.searches.encoders import find_space, model_choices
+from treadle_coiner.searches.jobs import meaning_of
 
 router = Router()
+
+
+@router.get("/projects/{uuid:project_id}/models", response=schemas.ModelChoices)
+def list_models(request: Request, project_id: UUID) -> schemas.ModelChoices:
+    coiner_for(request.user, project_id)
+    return model_choices()
 
 
 @router.get("/projects/{uuid:project_id}/searches", response=list[schemas.SearchLink])
@@ -45,8 +52,7 @@ def create_picture_search(
     try:
         body = schemas.NewSearch.model_validate_json(options)
     except ValidationError as error:
-        fault = error.errors()[0]
-        raise Refused(f"{'.'.join(map(str, ('options', *fault['loc'])))}: {fault['msg']}.", 422) from error
+        raise Refused(explain_errors(error.errors(), whole="The options"), 422) from error
     for text in (body.definition, body.controls.like, *body.controls.banned, body.space or "", body.writer or ""):
         checked(text)
     return _start(request, project, body, compute.parse(pictures.reduced, picture.read(pictures.MOST_BYTES + 1)))

@@ -1,0 +1,1 @@
+"""Letting the lexicon's words compete among simulated speakers."""

@@ -1,0 +1,1 @@
+"""The guessing game, in which people pick the word for a definition."""

@@ -1,0 +1,1 @@
+"""Finding meanings that English has no word for."""

@@ -1,0 +1,1 @@
+"""Keeping, editing, voting on and exporting a project's words."""

@@ -1,0 +1,1 @@
+"""The coiner's pages, which share one template and one script."""

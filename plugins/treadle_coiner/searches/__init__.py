@@ -1,0 +1,1 @@
+"""Coining words for a meaning, a picture or two words."""
