@@ -15,7 +15,7 @@ from treadle.sdk.errors import checkpoint
 
 @pytest.fixture
 def loom(owner, project):
-    return Loom.plant(owner, project, "One <b>two</b> 🍣 three four")
+    return Loom.create(owner, project, "One <b>two</b> 🍣 three four")
 
 
 @pytest.fixture
@@ -71,7 +71,7 @@ def test_the_keyboard_does_everything(page):
 
 
 def test_a_long_text_leaves_room_for_its_drafts_until_it_is_unrolled(browse, owner, project):
-    loom = Loom.plant(owner, project, "A line.\n" * 40 + "The end")
+    loom = Loom.create(owner, project, "A line.\n" * 40 + "The end")
     page = browse(owner, f"/curation/trees/{loom.id}/#draw")
     finished_drafts(page)
     for part in page.locator(".draft").first, page.get_by_text("The end"):
@@ -81,7 +81,7 @@ def test_a_long_text_leaves_room_for_its_drafts_until_it_is_unrolled(browse, own
 
 
 def test_dictated_lines_leave_a_long_text_as_it_was(browse, owner, project):
-    loom = Loom.plant(owner, project, "A line of the story.\n\n" * 100 + "The end")
+    loom = Loom.create(owner, project, "A line of the story.\n\n" * 100 + "The end")
     loom.post("peeks", node=loom.root)
     page = browse(owner, f"/curation/trees/{loom.id}/")
     expect(page.get_by_text("The end")).to_be_in_viewport()
@@ -205,7 +205,7 @@ def test_import_continue_swap_stitch_and_publish(browse, owner, stranger, projec
 
 
 def test_the_tools_on_a_real_model(browse, owner, project):
-    loom = Loom.plant(owner, project, "The capital of France is", model="SmolLM2-135M")
+    loom = Loom.create(owner, project, "The capital of France is", model="SmolLM2-135M")
     page = browse(owner, f"/curation/trees/{loom.id}/")
     page.get_by_role("button", name="Autocomplete").click()
     expect(page.locator(".suggestions button").first).to_be_visible()

@@ -18,7 +18,7 @@ PROMPT = "One two three four five"
 
 @pytest.fixture
 def loom(owner, project):
-    return Loom.plant(owner, project, PROMPT)
+    return Loom.create(owner, project, PROMPT)
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ class Loom:
         self.person, self.id, self.path = person, tree_id, f"curation/trees/{tree_id}"
 
     @classmethod
-    def plant(cls, person, project, prompt, **more):
+    def create(cls, person, project, prompt, **more):
         return cls(person, person.post(f"curation/projects/{project.pk}/trees", {"prompt": prompt, **more})["id"])
 
     @classmethod
@@ -92,4 +92,4 @@ def loom(owner, project, monkeypatch):
     """A tree on the tiny model, with the same dice in every run."""
     seeds = map(str, count())
     monkeypatch.setattr("treadle_curation.drafts.draws.secrets", SimpleNamespace(token_hex=lambda size: next(seeds)))
-    return Loom.plant(owner, project, "It was a dark night")
+    return Loom.create(owner, project, "It was a dark night")

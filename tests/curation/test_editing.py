@@ -76,8 +76,9 @@ def test_where_steps_land_in_a_new_version(pieces, expected):
     assert list(step_offsets([range(10, 20), range(20, 30), range(30, 40)], 10, pieces)) == expected
 
 
+@pytest.mark.model
 def test_swapping_a_word_on_a_real_model_reprices_the_rest(owner, project, smollm):
-    loom = Loom.plant(owner, project, "The capital of France is", model="SmolLM2-135M")
+    loom = Loom.create(owner, project, "The capital of France is", model="SmolLM2-135M")
     [draft] = loom.draw(loom.root, drafts=1, max_tokens=6, temperature=0)
     first = loom.spans(draft)[0]["texts"][0]
     start, kept = len("The capital of France is"), loom.spans(draft)[0]["ids"][1:]
@@ -211,7 +212,7 @@ def test_only_the_tokens_that_an_edit_breaks_become_typed(pieces, expected):
 
 def test_bad_edits_are_named_and_change_nothing(loom, owner, project):
     draft = longest(loom, loom.root)[0]
-    foreign, before = Loom.plant(owner, project, "Elsewhere"), loom.nodes
+    foreign, before = Loom.create(owner, project, "Elsewhere"), loom.nodes
     for pieces, status, cause in [
         ([loom.passage(draft, 0)], 400, "Nothing has changed"),
         ([loom.passage(draft, 0, 999)], 400, "within the"),

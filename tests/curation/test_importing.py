@@ -161,6 +161,7 @@ def test_loom_json_keeps_selection_and_documents_keep_text_as_text(loom, label):
     assert '<span class="typed"> &lt;b&gt;*bold*' in loom.export("html", last)
 
 
+@pytest.mark.slow
 def test_a_path_5000_nodes_deep_is_imported_labelled_and_exported(owner, project):
     fork = '{"text": "n", "meta": {"source": "AI"}}, {"text": "y", "meta": {"source": "AI"}, "children": ['
     deep = '{"text": "Go", "children": [' + fork * 5000 + "]}" * 5001

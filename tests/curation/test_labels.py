@@ -28,7 +28,7 @@ def test_picks_and_typing_add_up_and_the_price_was_the_one_quoted(loom, tiny_wei
 
 
 def test_a_real_model_gives_the_reference_price(owner, project):
-    loom = Loom.plant(owner, project, "The capital of France is ", model="SmolLM2-135M")
+    loom = Loom.create(owner, project, "The capital of France is ", model="SmolLM2-135M")
     loom.draw(loom.root, drafts=3, max_tokens=3)
     label = loom.label(loom.write(loom.root, "marmalade"))
     assert (label["selection_bits"], label["intervention_bits"]) == (2, pytest.approx(28.404, abs=0.1))

@@ -93,7 +93,7 @@ def test_owners_offer_and_editors_unpublish(loom, editor, viewer, stranger):
 
 
 def test_a_piece_leads_with_the_most_intuitive_metric(owner, project):
-    loom = Loom.plant(owner, project, "Once")
+    loom = Loom.create(owner, project, "Once")
     line = [loom.root]
     for _ in range(3):
         line.append(max(loom.draw(line[-1]), key=lambda draft: loom.nodes[draft]["tokens"]))
@@ -103,7 +103,7 @@ def test_a_piece_leads_with_the_most_intuitive_metric(owner, project):
 
 
 def test_a_piece_is_exactly_what_was_previewed(owner, editor, project):
-    loom = Loom.plant(owner, project, "For all")
+    loom = Loom.create(owner, project, "For all")
     revision = loom.post("previews", node=loom.root)["revision"]
     Loom(editor, loom.id).write(loom.root, " and a private line")
     assert "nothing was published" in loom.post("pieces", 409, node=loom.root, revision=revision)["detail"]

@@ -20,7 +20,7 @@ def test_reading_trees_paths_and_pieces(loom, owner, editor, project):
     def grow(node):
         node = loom.write(loom.draw(node, max_tokens=3)[0], " on")
         node = Loom(editor, loom.id).replace(node, 20, 21, "x")
-        Loom.plant(editor, project, "Another")
+        Loom.create(editor, project, "Another")
         piece = loom.post("pieces", node=node, multiverse=True)["url"]
         tree = f"/api/v1/{loom.path}"
         paths = [f"/curation/{project.pk}/", f"/api/v1/curation/projects/{project.pk}/trees", piece]

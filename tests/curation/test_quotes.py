@@ -65,6 +65,7 @@ class Writer:
         return self.loom.post("edits", node=self.node, pieces=pieces)["node"], quote, self.node
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_every_kind_of_action_is_charged_what_it_was_quoted(loom, seed):
     writer = Writer(loom, seed)

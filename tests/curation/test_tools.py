@@ -31,8 +31,9 @@ def test_a_zoom_costs_its_surprisal_and_several_blocks_cost_their_sum(loom, tiny
         assert "not a token" in loom.post("zooms", 400, node=loom.root, blocks=[[token]])["detail"]
 
 
+@pytest.mark.model
 def test_autocomplete_filters_and_finishes_words_on_a_real_model(owner, project):
-    loom = Loom.plant(owner, project, "The capital of France is", model="SmolLM2-135M")
+    loom = Loom.create(owner, project, "The capital of France is", model="SmolLM2-135M")
     found = loom.post("suggestions", node=loom.root, text=" Par")["suggestions"]
     assert found[0] == {
         "text": " Paris",
@@ -102,7 +103,7 @@ def test_an_endpoint_that_cannot_price_gives_an_estimate_within_the_spending_cap
 
 
 def test_the_window_shows_where_the_model_starts_reading(owner, project):
-    loom = Loom.plant(owner, project, "x" * 600)
+    loom = Loom.create(owner, project, "x" * 600)
     assert owner.get(f"{loom.path}/nodes/{loom.root}/window") == {"size": 512, "start": 128, "tokens": 472}
 
 

@@ -27,11 +27,11 @@ def test_the_prompt_is_free_until_the_first_draw_fixes_it(loom):
 
 
 def test_a_tree_is_titled_by_its_first_line(owner, project):
-    assert owner.get(Loom.plant(owner, project, "\nThe Keeper\n\nIt was late.").path)["title"] == "The Keeper"
+    assert owner.get(Loom.create(owner, project, "\nThe Keeper\n\nIt was late.").path)["title"] == "The Keeper"
 
 
 def test_an_empty_prompt_draws_from_the_start_token(owner, project, tiny_weights):
-    loom = Loom.plant(owner, project, "")
+    loom = Loom.create(owner, project, "")
     span = max((loom.spans(draft)[0] for draft in loom.draw(loom.root)), key=lambda span: len(span["ids"]))
     assert span["bits"] == pytest.approx(reference.bits(tiny_weights, [0], span["ids"]), abs=0.05)
 
@@ -72,11 +72,11 @@ def test_a_viewer_reads_and_moves_but_changes_nothing(loom, viewer):
 
 def test_an_editor_deletes_only_their_own_trees(loom, editor, project):
     editor.delete(loom.path, status=403)
-    editor.delete(Loom.plant(editor, project, "Mine").path)
+    editor.delete(Loom.create(editor, project, "Mine").path)
 
 
 def test_a_node_of_another_tree_is_out_of_reach(loom, owner, project):
-    foreign = Loom.plant(owner, project, "Elsewhere").root
+    foreign = Loom.create(owner, project, "Elsewhere").root
     loom.post("draws", status=404, node=foreign)
     loom.post("marks", status=404, nodes=[foreign], bookmarked=True)
     owner.get(f"{loom.path}/nodes/{foreign}/label", status=404)

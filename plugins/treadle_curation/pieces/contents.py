@@ -107,7 +107,7 @@ def _latest_versions(tree: Tree, path: Sequence[Node], nodes: list[Node]) -> lis
 def _edited(tree: Tree) -> set[Option]:
     """The options that some edit replaced or took a passage from."""
     versions = tree.nodes.filter(kind=Node.Kind.EDITED, carried__isnull=False).values_list("carried", flat=True)
-    return {(each["place"], each["fingerprint"]) for carried in versions for each in carried}
+    return {(each["place"], each["fingerprint"]) for carried in versions for each in carried or []}
 
 
 def _leads(path: Sequence[Node]) -> dict[Option, str]:

@@ -32,7 +32,7 @@ def preview(tree: Tree, user: User, wanted: NewPiece) -> PiecePreview:
         revision=piece.revision,
         headline=piece.headline,
         stretches=piece.stretches,
-        passed_over=[text for choice in piece.choices for text in choice["others"]],
+        passed_over=list(dict.fromkeys(text for choice in piece.choices for text in choice["others"])),
         branches=[node.text for node in branches],
     )
 

@@ -24,7 +24,7 @@ class PiecePreview(Schema):
     revision: str
     headline: str
     stretches: list[tuple[str, str]] = Field(description="The text, as origins and texts")
-    passed_over: list[str] = Field(description="Every draft that would be shown as passed over")
+    passed_over: list[str] = Field(description="Every text that would be shown as a draft passed over")
     branches: list[str] = Field(description="The text of every shared node that is not on the path")
 
 

@@ -102,8 +102,9 @@ class Document:
     """Why its labels are estimates."""
     findings: Counter[str] = field(default_factory=Counter)
 
+    @without_garbage_collection()
     def __getstate__(self) -> dict[str, Any]:
-        """Pickle the records in batches, on their way from the parser's process. One large pickle is twice as slow."""
+        """Pickle the records in batches for their way from the parser's process, since one large pickle is slower."""
         starts = range(0, len(self.records), RECORDS_PER_PICKLE)
         return vars(self) | {"records": [pickle.dumps(self.records[at : at + RECORDS_PER_PICKLE]) for at in starts]}
 
