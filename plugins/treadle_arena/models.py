@@ -106,9 +106,7 @@ class Tournament(ProjectItem):
     protocol = models.IntegerField(default=PROTOCOL)
     seed = models.BinaryField()
 
-    state: "models.CharField[str, Literal['running', 'paused', 'finished']]" = models.CharField(
-        max_length=10, choices=State, default=State.RUNNING
-    )
+    state = models.CharField(max_length=10, choices=State, default=State.RUNNING)
     message = models.TextField(blank=True)
     """Why it paused, or the cap at which it finished."""
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")

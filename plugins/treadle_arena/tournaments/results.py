@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
-from typing import Any, Literal
+from typing import Any, Literal, cast
 from uuid import UUID
 
 from django.db.models import Q
@@ -15,6 +15,7 @@ from treadle_arena.science.standing import Share, Standing, accuracy_by_turn, co
 from treadle_arena.science.transcript import Arm, Line
 from treadle_arena.tournaments.scoreboard import read_scoreboard
 
+TournamentState = Literal["running", "paused", "finished"]
 PAGE = 20
 PUBLIC_FIELDS = ("state", "epsilon", "judge", "agents", "pairs", "ordering")
 FILTERS = {
@@ -51,7 +52,7 @@ class Cell:
 class Results:
     id: UUID
     title: str
-    state: Literal["running", "paused", "finished"]
+    state: TournamentState
     message: str
     summary: str
     """How many pairs are decided, at `epsilon`."""
@@ -103,7 +104,7 @@ def results_of(tournament: Tournament, epsilon: float | None = None) -> Results:
     return Results(
         id=tournament.pk,
         title=tournament.title,
-        state=tournament.state,
+        state=cast(TournamentState, tournament.state),
         message=f"{summary} {tournament.message}".strip() if finished else tournament.message,
         summary=summary,
         can_go_on=not finished or bool(tournament.message),
