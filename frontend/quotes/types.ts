@@ -11,5 +11,5 @@ export type Quote = Schema<"quotes.QuoteOut">;
 export type Recipe = Schema<"quotes.Recipe">;
 export type Report = Schema<"quotes.Report">;
 export type Share = Schema<"quotes.Share">;
-export type State = Schema<"quotes.State">;
+export type State = Schema<"quotes.ClassifierOut">;
 export type MethodName = State["method"]["name"];

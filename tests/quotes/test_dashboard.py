@@ -20,7 +20,7 @@ def test_the_dashboard_agrees_with_a_count_by_hand(happen, tables, owner, editor
     for day, person, kind, amount, model in events:
         happen(f"2024-05-{day}T12:00", person and person.user, "quotes", kind, amount=amount, model=model)
     happen("2024-05-01T12:00", owner.user, "example", "ask", amount=1)
-    assert tables("quotes", first="2024-05-01", last="2024-05-02", step="day") == {
+    assert tables("plugin-quotes", first="2024-05-01", last="2024-05-02", step="day") == {
         "totals": [[2, 2, 120, 3, 43]],
         "questions": [["2024-05-01", 2, 0, 1], ["2024-05-02", 1, 40, 2]],
         "quotes": [["2024-05-01", 100, 0], ["2024-05-02", 20, 3]],

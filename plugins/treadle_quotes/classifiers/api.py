@@ -42,7 +42,7 @@ def create_example(request: Request, project_id: UUID, body: schemas.Example) ->
     )
 
 
-@router.get(CLASSIFIER, response=schemas.State)
+@router.get(CLASSIFIER, response=schemas.ClassifierOut)
 def get_classifier(request: Request, classifier_id: UUID) -> Any:
     """It can answer once `in_use` is set. The topic `classifier:ID` tells of each change."""
     return summary.state_of(classifier_for(request.user, classifier_id), request.user)

@@ -29,7 +29,7 @@ class Listed(Schema):
     url: str = Field(alias="get_absolute_url")
 
 
-class State(Schema):
+class ClassifierOut(Schema):
     id: UUID
     title: str
     title_revision: str
