@@ -24,7 +24,7 @@ export function PreviewTable({ preview: { columns, sample }, used }: { preview: 
           </tr>
         </thead>
         <tbody>
-          {preview.sample.map((row, line) => (
+          {sample.map((row, line) => (
             <tr key={line}>
               {row.map((cell, at) => (
                 <td key={at} class={look(at)}>
