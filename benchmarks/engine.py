@@ -68,7 +68,7 @@ def measure(options: Namespace) -> list[Figure]:
         print("llama.cpp is left out: give a native build's llama-server in LLAMA_SERVER.", file=sys.stderr)
     figures = []
     if cases := [name for name in CASES if name in options.only]:
-        with fresh_install(TREADLE_DRAW_AHEAD="off") as admin, tempfile.TemporaryDirectory() as folder:
+        with fresh_install() as admin, tempfile.TemporaryDirectory() as folder:
             project = _project(admin)
             for name in cases:
                 figures += _case(name, admin, project, options.gguf_dir or Path(folder), options)
@@ -141,7 +141,7 @@ def _against_generate(rounds: int) -> list[Figure]:
     ours: dict[str, list[float]] = {"vs_generate": [], "general_vs_generate": []}
     theirs = []
     with ExitStack() as stack:
-        installs = [fresh_install(TREADLE_DRAW_AHEAD="off", TREADLE_NETWORK=each) for each in ("auto", "general")]
+        installs = [fresh_install(TREADLE_NETWORK=each) for each in ("auto", "general")]
         admins = [(admin, _project(admin)) for admin in map(stack.enter_context, installs)]
         for turn in range(rounds + 1):
             for times, (admin, project) in zip(ours.values(), admins, strict=True):
@@ -158,7 +158,7 @@ def _against_generate(rounds: int) -> list[Figure]:
 def _next_step_ms(rounds: int) -> float:
     """From picking one of four drafts, after reading them, to four whole drafts that follow it."""
     times = []
-    with fresh_install() as admin:
+    with fresh_install(TREADLE_DRAW_AHEAD="on") as admin:
         [writer], _ = _new_writers([admin], _project(admin), CASES["main"])
         draw_together([writer], 4)
         for turn in range(rounds):

@@ -91,5 +91,5 @@ class Loom:
 def loom(owner, project, monkeypatch):
     """A tree on the tiny model, with the same dice in every run."""
     seeds = map(str, count())
-    monkeypatch.setattr("treadle_curation.drafts.draws.secrets", SimpleNamespace(token_hex=lambda size: next(seeds)))
+    monkeypatch.setattr("treadle_curation.drafts.seeds.secrets", SimpleNamespace(token_hex=lambda size: next(seeds)))
     return Loom.create(owner, project, "It was a dark night")

@@ -1,10 +1,17 @@
 from dataclasses import replace
 
+import pytest
+
 from tests.support.site import eventually
 from tests.support.tiny_model import save_tiny_model
 from treadle.catalogue.handles import loaded_models
 from treadle.catalogue.metering import Meter, metered_by
 from treadle.sdk.language import Draw, LanguageModel, Sampler, Stop
+
+
+@pytest.fixture(autouse=True)
+def switched_on(monkeypatch):
+    monkeypatch.setenv("TREADLE_DRAW_AHEAD", "on")
 
 
 def status_of(model):

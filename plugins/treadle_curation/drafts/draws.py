@@ -1,13 +1,12 @@
 """Storing a request for drafts. A job then streams their text."""
 
-import secrets
-
 from django.shortcuts import get_object_or_404
 
 from treadle.sdk.jobs import enqueue
 from treadle.sdk.people import User
 from treadle_curation.access import policy_of, require_own, tree_topic
 from treadle_curation.drafts.jobs import draw_job
+from treadle_curation.drafts.seeds import next_seed
 from treadle_curation.labels.branch_points import branch_point_at
 from treadle_curation.labels.path_labels import shown_at
 from treadle_curation.models import Draw, Node, Tree
@@ -26,7 +25,7 @@ def start_draw(tree: Tree, user: User, node_id: int, at: int | None, drafts: int
             policy_of(tree).allow_draw(tree, draw, drafts)
         parent = branch_at(change, node_id, at)
         change.freeze()
-        draw.seed = secrets.token_hex(16)
+        draw.seed = next_seed(tree, parent)
         draw.job = enqueue(draw_job, {}, user=user, project=tree.project, topic=tree_topic.name(tree.pk))
         draw.save()
         for _ in range(drafts):

@@ -1,18 +1,21 @@
 """The job that streams the text of a draw's drafts."""
 
 from collections import defaultdict
-from contextlib import closing
+from collections.abc import Iterable
+from contextlib import closing, suppress
+from dataclasses import replace
 from typing import cast
 
 from treadle.sdk import language
 from treadle.sdk.catalogue import fetch_model
-from treadle.sdk.errors import Stopped
+from treadle.sdk.errors import Refused, Stopped
 from treadle.sdk.jobs import Job, JobKind, Lane, Run
 from treadle.sdk.projects import record_usage
 from treadle_curation.access import tree_topic
+from treadle_curation.drafts.seeds import foreseen_seed
 from treadle_curation.labels.readers import priced_path_to, reader_of
 from treadle_curation.models import Cursor, Draw, Node, Tree
-from treadle_curation.science.reader import ALTERNATIVES, Priced, compact, draw_context
+from treadle_curation.science.reader import ALTERNATIVES, Priced, Reader, compact, draw_context
 from treadle_curation.science.spans import Span
 from treadle_curation.trees.changes import changing, finish_text
 from treadle_curation.trees.paths import spans_of
@@ -29,16 +32,9 @@ def _stream_drafts(run: Run) -> None:
     fetch_model(draw.model, run.report)
     reader = reader_of(draw.model, run.job.user)
     before = spans_of(priced_path_to(draw.tree, cast(int, drafts[0].parent_id), run.report))
-    boundary = cast(language.Boundary, draw.boundary)
     first = min(draw.drafts.values_list("id", flat=True))
-    request = language.Draw(
-        context=draw_context(reader, before, draw.note, draw.max_tokens),
-        seeds=[f"{draw.seed}:{node.pk - first}".encode() for node in drafts],
-        stop=language.Stop(
-            draw.max_tokens, tuple(draw.stop_strings), boundary, min_tokens=FEWEST_TOKENS, doubt=draw.doubt
-        ),
-        sampler=language.Sampler(draw.temperature, draw.top_p),
-        alternatives=ALTERNATIVES,
+    request = replace(
+        _request(draw, reader, before, draw.seed, [node.pk - first for node in drafts]),
         begun=[[token for span in node.spans for token in span.ids] for node in drafts],
     )
     grown: defaultdict[int, list[language.Token]] = defaultdict(list)
@@ -60,6 +56,35 @@ def _stream_drafts(run: Run) -> None:
     except (Stopped, Exception):
         _store(run, draw, {pk: _as_drawn(draw, tokens) for pk, tokens in grown.items()}, {})
         raise
+    _draw_ahead(draw, reader, before)
+
+
+def _request(draw: Draw, reader: Reader, before: list[Span], seed: str, drafts: Iterable[int]) -> language.Draw:
+    """What the model is asked, for the settings of `draw`. `drafts` are numbered from 0."""
+    boundary = cast(language.Boundary, draw.boundary)
+    return language.Draw(
+        context=draw_context(reader, before, draw.note, draw.max_tokens),
+        seeds=[f"{seed}:{number}".encode() for number in drafts],
+        stop=language.Stop(
+            draw.max_tokens, tuple(draw.stop_strings), boundary, min_tokens=FEWEST_TOKENS, doubt=draw.doubt
+        ),
+        sampler=language.Sampler(draw.temperature, draw.top_p),
+        alternatives=ALTERNATIVES,
+    )
+
+
+def _draw_ahead(draw: Draw, reader: Reader, before: list[Span]) -> None:
+    """While the writer reads these drafts, let the model draw after each of them with the same settings."""
+    if not draw.model.is_local:
+        return
+    drafts = list(draw.drafts.select_related("draw").filter(is_rest=False).order_by("id"))
+    with suppress(Refused):  # The drafts are stored, so the job has succeeded whatever happens here.
+        requests = [
+            _request(draw, reader, [*before, *node.spans], seed, range(len(drafts)))
+            for node in drafts
+            if (seed := foreseen_seed(draw.tree, node))
+        ]
+        reader.model.draw_ahead(*requests)
 
 
 def _as_drawn(draw: Draw, tokens: list[language.Token]) -> Priced:

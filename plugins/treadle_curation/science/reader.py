@@ -37,8 +37,11 @@ class Reader:
     def model(self) -> LanguageModel:
         return self.find(self.name)
 
-    def tokenise(self, text: str, origin: Origin = "typed") -> Span:
-        pieces = self.model.encode(text) if text else []
+    def tokenise(self, text: str, origin: Origin = "typed", opening: bool = False) -> Span:
+        """An `opening` gets the leading space that some models expect. `layout` adds the start token."""
+        pieces = self.model.encode(text, opening) if text else []
+        if opening and pieces[:1] == self.model.encode("", opening=True):
+            del pieces[0]
         return Span(origin, self.name, [piece.id for piece in pieces], [piece.text for piece in pieces])
 
     def context(self, spans: Sequence[Span]) -> list[int]:
@@ -64,7 +67,8 @@ class Reader:
     def price_nodes(self, before: Sequence[Span], nodes: Sequence[Sequence[Span]]) -> list[Priced]:
         """Price consecutive nodes. Text from a file is tokenised first, and is taken to be where it was drawn."""
         given = [span for node in nodes for span in node]
-        whole = self.price(before, [self._own(span) for span in given])
+        prompt = _opening([*before, *given])
+        whole = self.price(before, [self._own(span, span is prompt) for span in given])
         spans = iter(_as_drawn(old, new) for old, new in zip(given, whole.spans, strict=True))
         alternatives, found = iter(whole.alternatives), []
         for node in nodes:
@@ -78,33 +82,41 @@ class Reader:
         version = assemble(before, differences(Source(draft.spans), text), self.tokenise)
         return version.spans + ([self.tokenise(version.trailing)] if version.trailing else [])
 
-    def _own(self, span: Span) -> Span:
+    def _own(self, span: Span, opening: bool) -> Span:
         if not span.foreign:
             return span
-        return replace(self.tokenise(span.text, span.origin), choices=span.choices, lot=span.lot, start=span.start)
+        return replace(
+            self.tokenise(span.text, span.origin, opening), choices=span.choices, lot=span.lot, start=span.start
+        )
 
     def layout(self, spans: Sequence[Span]) -> tuple[list[int], list[str], list[int]]:
         """The ids, their texts, and where each span starts among them. Another model's spans are tokenised anew."""
-        first = next((span for span in spans if span.text), None)
-        opening = self.model.encode("a" if first and first.origin == "prompt" else "", opening=True)
-        ids = [piece.id for piece in opening if not piece.text]  # The start token, where there is to be one.
+        prompt = _opening(spans)
+        opening = self.model.encode("a" if prompt else "", opening=True)
+        ids = [piece.id for piece in opening[:1] if not piece.text]  # The start token, where there is to be one.
         texts, starts = [""] * len(ids), []
         for is_own, group in groupby(spans, lambda span: span.model == self.name and not span.foreign):
             run = list(group)
             if not is_own:
                 starts += [len(ids)] * (len(run) - 1)
-            for span in run if is_own else [self.tokenise(text_of(run))]:
+            for span in run if is_own else [self.tokenise(text_of(run), opening=any(each is prompt for each in run))]:
                 starts.append(len(ids))
                 ids += span.ids
                 texts += span.texts
         return ids, texts, starts
 
 
+def _opening(spans: Sequence[Span]) -> Span | None:
+    """The first span that has text, if it is part of the prompt."""
+    first = next((span for span in spans if span.text), None)
+    return first if first and first.origin == "prompt" else None
+
+
 def draw_context(reader: Reader, before: Sequence[Span], note: str, room: int) -> list[int]:
     """The tokens that a draw continues. A note comes first, and a long text loses its start to make room for it."""
     if not note:
         return reader.context(before)
-    opening = reader.context([reader.tokenise(f"{note}\n\n", "prompt")])
+    opening = reader.context([reader.tokenise(f"{note}\n\n", "prompt", opening=True)])
     context, _, starts = reader.layout(before)
     body = context[starts[0] :]
     fits = reader.model.facts().window - len(opening) - room

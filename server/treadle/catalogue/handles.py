@@ -86,7 +86,7 @@ class LanguageModel:
 
         It does not wait. Nothing of a request that is never streamed is stored, counted or shown.
         """
-        if config.draws_ahead():
+        if requests and config.draws_ahead():
             model_process.call("draw_ahead", self.weights, requests)
 
     def prepare(self) -> None:
