@@ -13,9 +13,11 @@ COPY . /source
 RUN /opt/treadle/bin/pip install --no-cache-dir --constraint /tmp/tested.txt /source
 
 FROM python:3.12-slim-bookworm
+# Numba runs its threads on the system's OpenMP library. Without it, they are slower to start each product.
+RUN apt-get update && apt-get install --yes --no-install-recommends libgomp1 && rm -r /var/lib/apt/lists
 RUN useradd --create-home treadle && install -d -o treadle /data
 COPY --from=build /opt/treadle /opt/treadle
-ENV PATH=/opt/treadle/bin:$PATH TREADLE_DATA_DIR=/data/treadle HF_HOME=/data/models
+ENV PATH=/opt/treadle/bin:$PATH TREADLE_DATA_DIR=/data/treadle HF_HOME=/data/models XDG_CACHE_HOME=/data/cache
 USER treadle
 VOLUME /data
 EXPOSE 8000

@@ -34,8 +34,8 @@ class KVBuffer:
         self.tokens: list[int] = []
         self.sequences = np.full(slots, SHARED)
         self.positions = np.arange(slots)
-        self.recurrent_states: dict[int, Any] = {}
-        """For each sequence, what a network with no keys and values keeps between steps."""
+        self.recurrent_states: dict[int, tuple[int, Any]] = {}
+        """For a network with no keys and values: how many tokens of each sequence it has read, and its state."""
         self._slots: defaultdict[int, list[int]] = defaultdict(list)
 
     @property

@@ -1,5 +1,6 @@
 """The model process. Each call is a function of this module. It runs on its own thread and waits for the scheduler."""
 
+import gc
 import queue
 import threading
 from collections.abc import Iterator, Sequence
@@ -24,6 +25,7 @@ from treadle.subprocesses.interrupts import take
 
 logging.set_verbosity_error()
 logging.disable_progress_bar()
+gc.freeze()  # Each collection would otherwise walk through all of torch and transformers, and hold up a step.
 
 _pool = ModelPool(config.model_memory_mb() * MB, config.cache_mb() * MB, compiled=config.network() == "auto")
 _scheduler = Scheduler(config.working_mb() * MB)
