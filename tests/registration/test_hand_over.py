@@ -60,10 +60,9 @@ def test_every_row_of_every_plugin_is_handed_over(worlds, owner):  # noqa: F811
 
 
 def test_no_model_points_at_a_user_in_a_way_that_the_hand_over_cannot_follow():
-    unconstrained = {str(field) for field in fields_that_point_at_users() if not field.db_constraint}
     fields = [field for model in apps.get_models() for field in model._meta.concrete_fields if not field.is_relation]
     bare_ids = {str(field) for field in fields if field.name in ("user", "author") or field.name.endswith("user_id")}
-    assert unconstrained | bare_ids == HISTORY
+    assert bare_ids == set(), "Use a foreign key."
 
 
 def test_where_only_one_row_may_stay_the_accounts_own_does(owner, editor, project):

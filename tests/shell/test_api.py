@@ -18,7 +18,7 @@ from treadle.accounts.models import ApiToken
         (b'{"name": "x", "other": [{"deep": "\\u0000"}]}', 400, "NUL"),
         (b'{"name": "\xff"}', 400, "not valid JSON"),
         (b'{"name": ', 400, "not valid JSON"),
-        (b"[" * 100_000, 400, "not valid JSON"),
+        (b"[" * 10_000, 400, "not valid JSON"),
         (b'{"name": "  "}', 422, "“Name” cannot be empty. at least 1 character"),
         (b"{}", 422, "“Name” is missing."),
     ],

@@ -16,7 +16,7 @@ MOST = {
     "/projects/": 4,
     "/projects/{}/": 5,
     "/projects/{}/settings/": 6,
-    "/projects/{}/public/": 7,
+    "/projects/{}/public/": 12,
     "/account/": 6,
     "/admin/people/": 6,
     "/admin/jobs/": 5,

@@ -1,6 +1,5 @@
 """One-time links with which someone sets a new password."""
 
-from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.contrib.auth.views import PasswordResetConfirmView
 from django.urls import reverse, reverse_lazy
@@ -13,9 +12,9 @@ from treadle.errors import Refused
 
 
 class _Tokens(PasswordResetTokenGenerator):
-    def _make_hash_value(self, user: AbstractBaseUser, timestamp: int) -> str:
+    def _make_hash_value(self, user: User, timestamp: int) -> str:
         """Suspending someone ends their links."""
-        return super()._make_hash_value(user, timestamp) + str(getattr(user, "revocations", 0) or "")
+        return super()._make_hash_value(user, timestamp) + str(user.revocations or "")
 
 
 reset_page = PasswordResetConfirmView.as_view(
