@@ -19,7 +19,7 @@ from treadle.accounts.models import ApiToken
         (b'{"name": "\xff"}', 400, "not valid JSON"),
         (b'{"name": ', 400, "not valid JSON"),
         (b"[" * 10_000, 400, "not valid JSON"),
-        (b'{"name": "  "}', 422, "“Name” cannot be empty. at least 1 character"),
+        (b'{"name": "  "}', 422, "“Name” cannot be empty."),
         (b"{}", 422, "“Name” is missing."),
     ],
     ids=lambda value: str(value)[:24],
