@@ -14,23 +14,25 @@ from transformers import AutoModel, AutoTokenizer
 from transformers.utils import logging
 
 from treadle.backends.engine.files import Weights
+from treadle.backends.engine.networks.compiled.modules import use_int16_linears
 
 Pooling = Literal["mean", "first", "last"]
-TOKENS_PER_BATCH = 2048
+TOKENS_PER_BATCH = 512
 
 
 class Encoder:
     """Loads into the calling process, so call it from a command or from a function given to `compute`."""
 
     def __init__(self, folder: Path, exact: bool = False) -> None:
-        """Runs in bfloat16 where the processor has it, unless `exact`."""
-        device = "cuda" if torch.cuda.is_available() else "cpu"
-        quick = not exact and device == "cpu" and torch.cpu._is_avx512_bf16_supported()
+        """On a CPU its linear layers multiply 16-bit integers, unless `exact`. Only an exact one gives gradients."""
+        device = torch.accelerator.current_accelerator(check_available=True)
         self.model: Any = AutoModel.from_pretrained(
-            folder, dtype=torch.bfloat16 if quick else torch.float32, use_safetensors=True, trust_remote_code=False
+            folder, dtype=torch.float32, use_safetensors=True, trust_remote_code=False
         )
         self.model.config.use_cache = False  # A language model would keep every layer's keys and values.
-        self.model.to(device).eval().requires_grad_(False)
+        self.model.to(device or "cpu").eval().requires_grad_(False)
+        if not (exact or device):
+            use_int16_linears(self.model, {})
         source = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
         self.tokenizer = Tokenizer.from_str(source.backend_tokenizer.to_str())
         self.tokenizer.encode_special_tokens = True

@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 
 from treadle.backends.engine.kv_buffer import SHARED
 from treadle.backends.engine.networks.compiled.jit import kernel, parallel_kernel
-from treadle.backends.engine.networks.compiled.layers import exp
+from treadle.backends.engine.networks.compiled.layers import exp, larger
 from treadle.backends.engine.networks.compiled.linear import Floats
 from treadle.backends.engine.networks.compiled.simd import CACHE_LINE, LANES, float_pointer, prefetch, tile
 
 TILE_ROWS = 8
-SOFTMAX_SLOTS = 32
+SOFTMAX_SLOTS = 16
 """Slots that the softmax takes in one vectorised loop. Reads run past a buffer's last slot by fewer than this."""
 HIDDEN = np.float32(-1e30)
 
@@ -156,22 +156,27 @@ def _mask(
 def _exponentiate(scores: Floats) -> Floats:
     """The softmax of each lane, in place, but for its last division. Returns what to divide each lane by."""
     runs = scores.reshape(-1, SOFTMAX_SLOTS * LANES)
-    highest, totals = np.empty(runs.shape[1], np.float32), np.zeros(runs.shape[1], np.float32)
-    for i in range(len(highest)):
-        highest[i] = HIDDEN
-    for run in runs:
-        for i in range(len(run)):
-            highest[i] = max(highest[i], run[i])
-    for i in range(LANES, len(highest)):
-        highest[i % LANES] = max(highest[i % LANES], highest[i])
-    for i in range(LANES, len(highest)):
-        highest[i] = highest[i % LANES]
-    for run in runs:
-        for i in range(len(run)):
-            run[i] = exp(run[i] - highest[i])
-            totals[i] += run[i]
-    for i in range(LANES, len(totals)):
-        totals[i % LANES] += totals[i]
+    width = runs.shape[1]
+    highest, totals = np.full(width, HIDDEN, np.float32), np.zeros(width, np.float32)
+    for index in range(len(runs)):
+        run = runs[index]
+        for i in range(width):
+            highest[i] = larger(highest[i], run[i])
+    for lane in range(LANES):
+        top = HIDDEN
+        for slot in range(SOFTMAX_SLOTS):
+            top = larger(top, highest[slot * LANES + lane])
+        for slot in range(SOFTMAX_SLOTS):
+            highest[slot * LANES + lane] = top
+    for index in range(len(runs)):
+        run = runs[index]
+        for i in range(width):
+            weight = exp(run[i] - highest[i])
+            run[i] = weight
+            totals[i] += weight
+    for slot in range(1, SOFTMAX_SLOTS):
+        for lane in range(LANES):
+            totals[lane] += totals[slot * LANES + lane]
     return totals
 
 

@@ -26,9 +26,20 @@ class Norm(NamedTuple):
 
 
 @kernel
+def larger(a: np.float32, b: np.float32) -> np.float32:
+    """`max` without its care for NaN, which takes three times the instructions."""
+    return a if a > b else b
+
+
+@kernel
+def smaller(a: np.float32, b: np.float32) -> np.float32:
+    return a if a < b else b
+
+
+@kernel
 def exp(x: np.float32) -> np.float32:
     """Within a few parts in a million. Unlike the C library's, it lets the loop around it be vectorised."""
-    power = min(max(x, -_EXP_LIMIT), _EXP_LIMIT) * _LOG2_E
+    power = smaller(larger(x, -_EXP_LIMIT), _EXP_LIMIT) * _LOG2_E
     whole = np.rint(power)
     a, b, c, d, e, f, g = _EXP2_POLYNOMIAL
     rest = power - whole

@@ -147,12 +147,12 @@ def _multiply(
 def _multiply_panels(x: NDArray[np.int16], panel: NDArray[np.int16], out: Floats, column: int) -> None:
     """Multiply all rows by `panel` and the one after it.
 
-    Each pass prefetches its share of the next two panels, so that memory is read while the sums are done. With a
-    single pass, the processor's own prefetching is faster.
+    Each pass prefetches its share of the next two panels, so that memory is read while the sums are done. For a
+    single row, the processor's own prefetching is faster.
     """
     passes = len(x) // TILE_ROWS + len(x) % TILE_ROWS
     weights, depth, x_stride, out_stride = np.int64(panel.ctypes.data), len(panel), x.strides[0], out.strides[0]
-    ahead, ahead_stride = weights + 2 * panel.nbytes, -(-2 * panel.strides[0] // passes) if passes > 1 else 0
+    ahead, ahead_stride = weights + 2 * panel.nbytes, -(-2 * panel.strides[0] // passes) if len(x) > 1 else 0
     row = 0
     while row < len(x):
         source = np.int64(x.ctypes.data) + row * x_stride
