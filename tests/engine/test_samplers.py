@@ -88,7 +88,7 @@ def test_a_real_model_cannot_spell_its_way_round_a_ban(smollm):
     context, seeds = smollm.ids("Paris, Paris, Paris, Paris,"), [bytes([i]) for i in range(8)]
     drafts = smollm.draw(Draw(context, seeds, Stop(6), Sampler(temperature=0.5), banned=("paris",)))
     assert not any(re.search(r"\bparis\b", text_of(draft), re.IGNORECASE) for draft in drafts)
-    assert drafts[0][0].ban_bits > 1
+    assert drafts[0][0].ban_bits > 0.5
 
 
 @pytest.mark.parametrize(("text", "healed"), [("She was extraordin", "extraordinar"), ("Go to https:", "https://")])

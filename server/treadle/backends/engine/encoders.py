@@ -24,14 +24,16 @@ class Encoder:
     """Loads into the calling process, so call it from a command or from a function given to `compute`."""
 
     def __init__(self, folder: Path, exact: bool = False) -> None:
-        """On a CPU its linear layers multiply 16-bit integers, unless `exact`. Only an exact one gives gradients."""
+        """Unless `exact`, a CPU runs it in bfloat16 if it has that, and otherwise with 16-bit integer products."""
         device = torch.accelerator.current_accelerator(check_available=True)
+        quick = not exact and not device
+        bfloat16 = quick and torch.cpu.get_capabilities().get("avx512_bf16")
         self.model: Any = AutoModel.from_pretrained(
-            folder, dtype=torch.float32, use_safetensors=True, trust_remote_code=False
+            folder, dtype=torch.bfloat16 if bfloat16 else torch.float32, use_safetensors=True, trust_remote_code=False
         )
         self.model.config.use_cache = False  # A language model would keep every layer's keys and values.
         self.model.to(device or "cpu").eval().requires_grad_(False)
-        if not (exact or device):
+        if quick and not bfloat16:
             use_int16_linears(self.model, {})
         source = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
         self.tokenizer = Tokenizer.from_str(source.backend_tokenizer.to_str())
