@@ -4,7 +4,8 @@ BUNDLES := server/treadle/shell/static/built/shell.js
 FRONTEND := $(shell find frontend \( -name node_modules -o -name generated \) -prune -o -type f -print)
 # Linting loads the settings, which would otherwise make a real data folder.
 SCRATCH := TREADLE_DATA_DIR=.venv/scratch
-PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest
+# Tests start many processes, each of which would otherwise compile the source again.
+PYTEST := PYTHONDONTWRITEBYTECODE= OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest
 PARALLEL := --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 .PHONY: run test quick lint types format bench setup tools

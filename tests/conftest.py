@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -30,6 +31,10 @@ def pytest_runtest_makereport():
         report.outcome = "failed"
         report.longrepr = f"A skipped test fails in CI: {report.longrepr}"
     return report
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Or every full collection would walk all that was imported.
 
 
 @pytest.hookimpl(tryfirst=True)

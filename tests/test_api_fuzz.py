@@ -21,6 +21,7 @@ EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "4"))
 OUTWARD = re.compile(r"/api/v1/models(/endpoints|/\{model_id\}/(download|test))?$")
 
 
+@pytest.mark.slow
 def test_no_request_breaks_the_server(worlds, owner, monkeypatch):  # noqa: F811
     owner.user.is_admin = True
     owner.user.save()

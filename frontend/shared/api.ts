@@ -28,10 +28,7 @@ interface Parts {
 
 /** Calls a route, as in `api("POST /jobs/{job_id}/cancel", { path: { job_id } })`. */
 export function api<R extends Route>(route: R, ...options: Options<R>): Promise<Answer<R>>;
-export function api<T = void>(method: string, path: string, body?: unknown, signal?: AbortSignal): Promise<T>;
-export function api(route: string, parts: Parts | string = {}, data?: unknown, abort?: AbortSignal): Promise<unknown> {
-  if (typeof parts === "string") return request(route, parts, data, abort);
-  const { path = {}, query = {}, body, signal } = parts;
+export function api(route: string, { path = {}, query = {}, body, signal }: Parts = {}): Promise<unknown> {
   const [method = "", template = ""] = route.split(" /");
   const filled = template.replace(/\{(\w+)\}/g, (_, name) => encodeURIComponent(String(path[name])));
   const pairs = Object.entries(query).flatMap(([name, value]) => [value ?? []].flat().map((each) => [name, `${each}`]));

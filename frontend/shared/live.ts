@@ -3,11 +3,10 @@ import { signal } from "@preact/signals";
 import { ApiError } from "./api";
 import type { Events } from "./schema";
 
-export interface Follower {
+interface Follower {
   /** Fetch and apply the whole state. Events wait meanwhile and follow it, so applying one twice must be harmless. */
   snapshot(): Promise<unknown>;
-  // biome-ignore lint/suspicious/noExplicitAny: each kind of event has its own data
-  event(kind: string, data: any): void;
+  event(kind: string, data: unknown): void;
   /** Access was refused or taken away. */
   denied?(): void;
 }
@@ -41,17 +40,10 @@ type Handlers<Kind extends keyof Events> = { [Name in keyof Events[Kind]]?: (dat
 export function follow<Kind extends keyof Events>(
   kind: Kind,
   key: string,
-  follower: Omit<Follower, "event"> & { on: Handlers<Kind> },
-): () => void;
-export function follow(topic: string, follower: Follower): () => void;
-export function follow(
-  kind: string,
-  key: string | Follower,
-  typed?: Omit<Follower, "event"> & { on: object },
+  { on, ...follower }: Omit<Follower, "event"> & { on: Handlers<Kind> },
 ): () => void {
-  if (typeof key !== "string" || !typed) return subscribe(kind, key as Follower);
-  const handlers = typed.on as Record<string, (data: unknown) => void>;
-  return subscribe(`${kind}:${key}`, { ...typed, event: (name, data) => handlers[name]?.(data) });
+  const handlers = on as Record<string, ((data: unknown) => void) | undefined>;
+  return subscribe(`${kind}:${key}`, { ...follower, event: (name, data) => handlers[name]?.(data) });
 }
 
 function subscribe(topic: string, follower: Follower): () => void {

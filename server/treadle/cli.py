@@ -6,8 +6,12 @@ import sys
 from importlib.resources import files
 from pathlib import Path
 
+from treadle import config
 from treadle.errors import Refused
 from treadle.plugins.discovery import blaming, installed
+
+MAKE_NO_KEY = ("backup", "doctor", "resetlink")
+"""Commands for an install that exists. Given no key, they run with a throwaway one, and leave no false secret.key."""
 
 
 def main() -> None:
@@ -31,6 +35,8 @@ def _run(arguments: list[str]) -> None:
     from django.core.management import execute_from_command_line
     from django.db import OperationalError
 
+    if arguments[0] in MAKE_NO_KEY and not config.given_key() and not config.key_file().exists():
+        os.environ["TREADLE_SECRET_KEY"] = config.new_key()
     with blaming():
         django.setup()
     try:

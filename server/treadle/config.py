@@ -109,12 +109,16 @@ def key_file() -> Path:
     return data_dir() / "secret.key"
 
 
+def new_key() -> str:
+    return secrets.token_urlsafe(50)
+
+
 def secret_key() -> str:
     """The given key, or else the data folder's. The folder and its key are made on first use."""
     try:
         data_dir().mkdir(mode=0o700, parents=True, exist_ok=True)
         if not given_key() and not key_file().exists():
-            create_key_file(secrets.token_urlsafe(50))
+            create_key_file(new_key())
         return given_key() or key_file().read_text().strip()
     except OSError as error:
         raise SystemExit(f"Cannot use the data folder {data_dir()}: {error.strerror}. Set TREADLE_DATA_DIR.") from error

@@ -9,7 +9,7 @@ from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.support.people import run_jobs
-from tests.support.server import TREADLE, Server
+from tests.support.server import TREADLE, Server, without_stock_models
 from tests.support.site import eventually
 from treadle.analytics.models import Reading, Worker
 from treadle.analytics.worker_reports import Reporter
@@ -86,8 +86,10 @@ def test_metrics_need_their_token(project, owner, admin, stranger, settings):
     assert found["treadle_jobs", "interactive", "queued"] == 0
 
 
-def test_structured_logs_give_model_process_and_never_secret_links(tmp_path):
-    with Server(tmp_path, {"TREADLE_LOG_FORMAT": "json", "TREADLE_LOG_LEVEL": "info"}) as server:
+@pytest.mark.service
+def test_structured_logs_are_json_and_never_hold_secret_links(tmp_path):
+    env = {"TREADLE_LOG_FORMAT": "json", "TREADLE_LOG_LEVEL": "info", **without_stock_models(tmp_path)}
+    with Server(tmp_path, env) as server:
         link = server.admin_link()
         server.join(link, "ada")
         httpx.get(f"{server.url}/nowhere")

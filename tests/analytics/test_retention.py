@@ -8,6 +8,7 @@ from treadle.analytics import blocks, metrics
 from treadle.analytics.models import Reading, Usage
 from treadle.jobs.housekeeping import tidy
 from treadle.projects.models import Activity
+from treadle_competitions.models import Notice
 
 pytestmark = pytest.mark.database
 
@@ -47,3 +48,14 @@ def test_a_log_keeps_a_year_and_its_latest_200_lines(recent, kept, owner, projec
     Activity.objects.exclude(text__in=map(str, range(300 - recent, 300))).update(at=days_ago(366))
     tidy.send(None)
     assert sorted(map(int, Activity.objects.values_list("text", flat=True))) == list(range(300 - kept, 300))
+
+
+def test_a_competitions_log_is_pruned_too_but_its_announcements_stay(owner, project):
+    competition = owner.post(f"competitions/projects/{project.pk}/competitions", {})["id"]
+    Notice.objects.all().delete()
+    Notice.objects.bulk_create(
+        Notice(competition_id=competition, text=str(number), announced=number == 3) for number in range(210)
+    )
+    Notice.objects.update(at=days_ago(366))
+    tidy.send(None)
+    assert sorted(map(int, Notice.objects.values_list("text", flat=True))) == [3, *range(10, 210)]

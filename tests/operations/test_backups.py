@@ -125,6 +125,8 @@ def test_a_backup_needs_the_right_key_and_a_lost_key_can_be_reset(original, tmp_
     shutil.copytree(original.folder / "data", tmp_path / "data", ignore=shutil.ignore_patterns("secret.key"))
     lost = Server(tmp_path)
     assert "another secret key" in treadle(lost, "backup", tmp_path / "new.zip").stderr
+    assert "another secret key" in treadle(lost, "resetlink", "ada").stderr
+    assert not (tmp_path / "data/secret.key").exists()
     assert "Everyone is signed out" in treadle(lost, "resetkey").stderr
     assert not (tmp_path / "new.zip").exists() and sql(lost, "SELECT 1 FROM django_session")
     assert treadle(lost, "resetkey", "--yes").returncode == 0

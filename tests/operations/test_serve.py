@@ -1,20 +1,25 @@
 """`treadle serve` as a real process."""
 
 import re
+import sqlite3
 import stat
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import httpx
 import psutil
 import pytest
 from django.core.management import get_commands, load_command_class
+from django.db import connection
 
 from tests.support.server import TREADLE, Server, without_stock_models
 from tests.support.site import eventually
+from treadle.addresses import qr_text
 
 ROOT = Path(__file__).parents[2]
+SCHEMA = "SELECT name, sql FROM sqlite_master WHERE tbl_name NOT LIKE 'treadle_example%'"
 pytestmark = pytest.mark.service
 
 
@@ -36,7 +41,9 @@ def offline(tmp_path):
         yield server
 
 
-def test_a_first_start_is_safe_and_explains_what_goes_wrong(offline, tmp_path):
+def test_a_first_start_is_safe_and_explains_what_goes_wrong(offline, tmp_path, db):
+    with closing(sqlite3.connect(tmp_path / "data/treadle.sqlite3")) as database:
+        assert set(database.execute(SCHEMA)) == set(connection.cursor().execute(SCHEMA))  # Django's `migrate` made it.
     assert stat.S_IMODE((tmp_path / "data/secret.key").stat().st_mode) == 0o600
     sockets = psutil.Process(offline.process.pid).net_connections()
     assert [each.laddr.ip for each in sockets if each.status == psutil.CONN_LISTEN] == ["127.0.0.1"]
@@ -50,6 +57,16 @@ def test_a_first_start_is_safe_and_explains_what_goes_wrong(offline, tmp_path):
     assert f"Port {port} is in use" in command(offline, "serve", "--port", port).stderr
     assert "Another Treadle is using" in command(offline, "serve", "--port", "0").stderr
     assert offline.wait_for("(Could not fetch the model HuggingFaceTB/SmolLM2-135M)")
+
+
+def test_with_lan_it_prints_a_qr_code_and_answers_to_its_address_on_the_network(tmp_path):
+    program = "from treadle import addresses, cli; addresses.lan_addresses = lambda: ['192.0.2.7']; cli.main()"
+    with Server(tmp_path, without_stock_models(tmp_path), (sys.executable, "-c", program), ("--lan",)) as server:
+        port = server.url.rpartition(":")[2]
+        server.admin_link()
+        assert f"can open http://192.0.2.7:{port}/\n\n{qr_text(f'http://192.0.2.7:{port}')}" in server.output
+        assert httpx.get(server.url, headers={"Host": f"192.0.2.7:{port}"}).status_code == 200
+        assert httpx.get(server.url, headers={"Host": f"192.0.2.8:{port}"}).status_code == 400
 
 
 def test_a_draw_survives_a_kill(offline, tiny_weights):

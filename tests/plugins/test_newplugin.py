@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from tests.support.browser import inspect
 from tests.support.people import PASSWORD
-from tests.support.server import TREADLE, Server
+from tests.support.server import TREADLE, Server, without_stock_models
 from treadle.errors import Refused
 
 
@@ -43,7 +43,7 @@ def test_its_own_tests_pass_and_its_migration_is_whole(package, built, tmp_path)
 
 
 def test_it_appears_once_installed_and_removing_it_loses_nothing(built, tmp_path, tiny_weights, new_page):
-    with Server(tmp_path, {"PYTHONPATH": str(built)}) as server:
+    with Server(tmp_path, {"PYTHONPATH": str(built), **without_stock_models(tmp_path)}) as server:
         api = server.join(server.admin_link(), "ada")
         tiny = api.post("models", json={"source": tiny_weights.source}).json()["id"]
         api.post(f"models/{tiny}/default")

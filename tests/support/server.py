@@ -19,8 +19,14 @@ def without_stock_models(folder: Path) -> dict[str, str]:
 
 
 class Server:
-    def __init__(self, folder: Path, env: dict[str, str] | None = None, command: tuple[str, ...] = TREADLE) -> None:
-        self.folder, self.command = folder, command
+    def __init__(
+        self,
+        folder: Path,
+        env: dict[str, str] | None = None,
+        command: tuple[str, ...] = TREADLE,
+        options: tuple[str, ...] = (),
+    ) -> None:
+        self.folder, self.command = folder, [*command, "serve", *options]
         self.env = {**os.environ, "TREADLE_DATA_DIR": str(folder / "data"), **(env or {})}
         self.env.pop("DJANGO_ALLOW_ASYNC_UNSAFE", None)
         self.url = ""
@@ -36,7 +42,7 @@ class Server:
         port = self.url.rpartition(":")[2] or "0"
         with (self.folder / "output").open("w") as output:
             self.process = subprocess.Popen(
-                [*self.command, "serve", "--port", port], env=self.env, cwd=self.folder, stdout=output, stderr=output
+                [*self.command, "--port", port], env=self.env, cwd=self.folder, stdout=output, stderr=output
             )
         self.url = self.wait_for(r"Treadle is at (\S+)/ ")
         httpx.get(f"{self.url}/healthz", timeout=120).raise_for_status()

@@ -13,4 +13,4 @@ KEPT = {Usage: timedelta(days=365), Reading: timedelta(days=30)}
 
 def delete_packed_rows(**signal: object) -> None:
     for source, kept in KEPT.items():
-        delete_in_batches(source.objects.filter(packed=True, at__lt=timezone.now() - kept))
+        delete_in_batches(source._default_manager.filter(packed=True, at__lt=timezone.now() - kept))

@@ -5,10 +5,23 @@ from typing import Any
 from django.core.management.sql import emit_post_migrate_signal
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.state import ModelState, ProjectState
 
 from treadle.operations.sequences import last_ids, skip_used_ids
 
 Migrations = list[tuple[str, str]]
+
+
+class _NewDatabaseState(ProjectState):
+    """For each new model, Django builds every related model's class again, which takes most of a first start.
+
+    Nothing refers to a new model yet, so this builds that one class alone.
+    """
+
+    def add_model(self, model_state: ModelState) -> None:
+        self.models[model_state.app_label, model_state.name_lower] = model_state
+        if "apps" in vars(self):
+            self.apps.render_multiple([model_state])
 
 
 def pending_migrations() -> int:
@@ -31,7 +44,9 @@ def tables_after(migrations: Migrations) -> list[Any]:
 
 def migrate_to(migrations: Migrations) -> None:
     executor = MigrationExecutor(connection, _check_constraints)
-    executor.migrate([key for key in migrations if not executor.loader.graph.node_map[key].children & set(migrations)])
+    targets = [key for key in migrations if not executor.loader.graph.node_map[key].children & set(migrations)]
+    is_new = not executor.loader.applied_migrations
+    executor.migrate(targets, state=_NewDatabaseState(real_apps=executor.loader.unmigrated_apps) if is_new else None)
 
 
 def migrate_to_latest() -> None:

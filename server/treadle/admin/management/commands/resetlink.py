@@ -7,6 +7,7 @@ from treadle.accounts.models import User
 from treadle.accounts.password_reset import reset_link
 from treadle.errors import Refused
 from treadle.operations.address import last_address
+from treadle.operations.secret_key import check_secret_key
 
 
 class Command(BaseCommand):
@@ -16,6 +17,7 @@ class Command(BaseCommand):
         parser.add_argument("name")
 
     def handle(self, *args: Any, name: str, **options: Any) -> None:
+        check_secret_key()  # A link signed with another key would never open.
         address = last_address()
         user = User.objects.filter(username__iexact=name).first()
         if user is None:
