@@ -74,6 +74,11 @@ def send_to_api(person, call, values, worlds):  # noqa: F811
     return person.client.generic(method, url, encode_multipart(BOUNDARY, body), MULTIPART_CONTENT)
 
 
+def send_to_page(person, url, values, worlds):  # noqa: F811
+    route = resolve(url.partition("?")[0]).route
+    return person.client.post(url, worlds.get(route.partition("/")[0], worlds[""]).bodies.get(route, {}) | values)
+
+
 def submissions(page, url):
     """Each way of sending each form, as its call and its values."""
     for form in (each for each in page.forms if "inert" not in each.attributes):
@@ -110,7 +115,7 @@ def test_no_page_offers_what_it_will_refuse(role, worlds, owner):  # noqa: F811
                 tried.add(f"{call} {values}")
                 with undone(person):
                     is_api = not call.startswith("/")
-                    sent = send_to_api(person, call, values, worlds) if is_api else person.client.post(call, values)
+                    sent = (send_to_api if is_api else send_to_page)(person, call, values, worlds)
                 if sent.status_code in REFUSALS:
                     wrong.append(f"{url} offers {call}: {sent.status_code} {sent.json() if is_api else values}")
         if linked_from and statuses[url] in REFUSALS:

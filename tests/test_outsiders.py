@@ -134,10 +134,6 @@ def test_no_route_serves_someone_outside_the_project(who, worlds, request):
         is_open = route in world.public or (person.user and route in world.members)
         is_open = is_open or (who == "admin" and route.startswith(("admin/", "api/v1/admin/", "api/v1/models")))
         for method in METHODS:
-            if not person.user:
-                person.client.cookies.clear()  # A demo would have made them a guest.
-            else:
-                person.client.force_login(person.user)
             response = attempt(person, method, route, world, worlds[""].parameters | world.parameters, document)
             to_sign_in = response.get("Location", "").startswith("/account/sign-in/")
             refused = response.status_code in (404, 405) or (
@@ -145,6 +141,10 @@ def test_no_route_serves_someone_outside_the_project(who, worlds, request):
             )
             if SECRET.encode() in response.getvalue() or not (refused or is_open):
                 wrong.append(f"{method} /{route}: {response.status_code} {response.getvalue()[:120]}")
+            if not person.user:
+                person.client.cookies.clear()  # A demo would have made them a guest.
+            elif not refused:
+                person.client.force_login(person.user)  # It may have signed them out.
     assert not wrong, "\n".join(wrong)
 
 

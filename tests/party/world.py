@@ -12,4 +12,5 @@ def populate(project, owner):
         topics=[f"stage:{room}", f"seat:{room}"],
         public={"party/", "party/play/", "party/keep/"},
         members={"party/mine/"},
+        bodies={"party/": {"code": unfinished.room.code, "name": "Wren"}},
     )
