@@ -38,6 +38,7 @@ EXPECTED_REFUSALS = {
     "/api/v1/competitions/rounds/{round_id}/replays": 409,
     "/api/v1/competitions/rounds/{round_id}/ledger": 409,
     "/api/v1/quotes/classifiers/{classifier_id}/batches/{batch_id}": 409,
+    "/api/v1/competitions/daily/entries/{entry_id}": 404,
     "/competitions/daily/entries/{entry_id}/": 404,
     "/competitions/daily/results/{entry_id}/": 404,
     "/studies/study/{study_id}/curate/": 404,

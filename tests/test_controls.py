@@ -24,14 +24,6 @@ from treadle.projects.models import Membership, Project
 REFUSALS = {401, 403, 404, 405, 409}
 UNTRIED = {"POST me/delete", "POST arena/games/*/join"}
 """The first needs a password. The second depends on whether the game's host is online at that moment."""
-STILL_OFFERED = {
-    "POST competitions/*/seats",
-    "POST competitions/*/practice",
-    "DELETE competitions/*",
-    "POST competitions/rounds/*/advance",
-    "PATCH competitions/rounds/*",
-}
-"""Known faults: some page offers each of these to someone whom it refuses."""
 ID = re.compile(r"[0-9a-f-]{36}")
 
 
@@ -110,7 +102,7 @@ def test_no_page_offers_what_it_will_refuse(role, worlds, owner):  # noqa: F811
             page = Page(response.text if statuses[url] == 200 and "html" in response["Content-Type"] else "")
             pending += [(link, url) for link in page.links if not link.startswith(("/api/", "/static/"))]
             for call, values in submissions(page, url):
-                if ID.sub("*", call) in UNTRIED | STILL_OFFERED or f"{call} {values}" in tried:
+                if ID.sub("*", call) in UNTRIED or f"{call} {values}" in tried:
                     continue
                 tried.add(f"{call} {values}")
                 with undone(person):

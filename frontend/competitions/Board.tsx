@@ -12,6 +12,7 @@ const MEANINGS: Record<string, string> = {
     "Fitted to the judges' votes by Bradley-Terry. An entry that is 1 ahead wins 73% of comparisons. The range is a 95% interval.",
   "Mean mark": "The judges' mean mark, from 1 to 5. The range is a 95% interval.",
   Score: "The automatic judge's score. Higher is better.",
+  Warmth: "How near the finished text came to the theme, from 0 to 100.",
 };
 
 /** `name` tells the round from the others of its championship, if there are any. */
@@ -56,7 +57,7 @@ export function Board({ round, topic, name }: { round: string; topic: string; na
 function Table({ board }: { board: Standings }) {
   const any = (field: keyof Row) => board.rows.some((row) => row[field] !== null);
   const writing = board.phase === "writing" || board.phase === "closing";
-  const automatic = any("automatic_score") && board.measure !== "Score";
+  const automatic = any("automatic_score") && !["Score", "Warmth"].includes(board.measure);
   return (
     <table class="standings">
       <thead>

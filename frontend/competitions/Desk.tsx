@@ -1,9 +1,9 @@
-/** A player's desk for one sealed entry. Any page can show it: it needs only the entry's id. */
+/** The full controls for one sealed entry. Any page can show it: it needs only the entry's id. */
 import type { ComponentChildren } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { Composer } from "./Composer";
 import { DrawForm } from "./DrawForm";
-import { Entry } from "./entry";
+import { Entry, GONE, type Props } from "./entry";
 import { Meter } from "./Meter";
 import { Offers } from "./Offers";
 import { Text } from "./Text";
@@ -16,7 +16,7 @@ const ENDINGS = {
   phrase: "because it reached the phrase",
 };
 
-/** Short enough to leave room for several choices. */
+/** The form's first values. The drafts are short enough to leave room for several draws. */
 const firstDraw = (length: number): Declaration => ({
   drafts: 4,
   length: Math.min(24, Math.max(4, Math.ceil(length / 4))),
@@ -24,26 +24,38 @@ const firstDraw = (length: number): Declaration => ({
   cuts: 0,
 });
 
-interface Props {
-  entryId: string;
-  /** The player's name. */
-  me: string;
-  /** Shown above the text, and given the entry as it stands. */
-  guide?: (state: DeskState) => ComponentChildren;
+/** Shown above the text, and given the entry as it stands. */
+type Guide = (state: DeskState) => ComponentChildren;
+
+export function useEntry(entryId: string, me: string): Entry {
+  const entry = useMemo(() => new Entry(entryId, me), [entryId]);
+  useEffect(() => entry.follow(), [entry]);
+  return entry;
 }
 
-export function Desk({ entryId, me, guide }: Props) {
-  const entry = useMemo(() => new Entry(entryId, me), [entryId]);
-  const [wanted, setWanted] = useState<Declaration | null>(null);
-  useEffect(() => entry.follow(), [entry]);
+/** `me` is the player's name. */
+export function Desk({ entryId, me, guide }: { entryId: string; me: string; guide?: Guide }) {
+  const entry = useEntry(entryId, me);
   const state = entry.state.value;
-  if (entry.denied.value) return <p class="notice error">This entry is gone, or is no longer yours.</p>;
+  if (entry.denied.value) return <p class="notice error">{GONE}</p>;
   if (!state) return <p class="quiet">Opening your desk…</p>;
+  return <AdvancedDesk entry={entry} state={state} guide={guide} />;
+}
 
-  const { draw, rules } = state;
-  const finishing = draw?.declared.finishing;
+export function FinishButton({ entry }: { entry: Entry }) {
   const finish = () =>
     confirm("Let the model write the rest? It costs nothing, and there is no going back.") && entry.finish();
+  return (
+    <button type="button" disabled={entry.busy.value} onClick={finish}>
+      Let the model finish · free
+    </button>
+  );
+}
+
+export function AdvancedDesk({ entry, state, guide }: Props & { guide?: Guide }) {
+  const [wanted, setWanted] = useState<Declaration | null>(null);
+  const { draw, rules } = state;
+  const finishing = draw?.declared.finishing;
   return (
     <div class="desk">
       <Meter entry={entry} state={state} />
@@ -81,9 +93,7 @@ export function Desk({ entryId, me, guide }: Props) {
               {rules.moves.includes("write") && <Composer entry={entry} state={state} />}
             </div>
             <div>
-              <button type="button" disabled={entry.busy.value} onClick={finish}>
-                Let the model finish · free
-              </button>
+              <FinishButton entry={entry} />
             </div>
           </>
         )}

@@ -6,8 +6,8 @@ import { bits, number } from "../shared/format";
 import type { Schema } from "../shared/schema";
 import "./hand.css";
 
-export type Hand = Schema<"party.Hand">;
-type TypedPrice = Schema<"party.TypedPrice">;
+export type Hand = Schema<"competitions.Hand">;
+type TypedPrice = Schema<"competitions.TypedPrice">;
 
 /** Each move resolves once the new hand has been shown. */
 export interface Moves {

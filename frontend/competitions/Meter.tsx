@@ -3,14 +3,13 @@ import { useEffect, useState } from "preact/hooks";
 import { serverNow } from "../shared/api";
 import { bits, count, excerpt, number } from "../shared/format";
 import { Term } from "../shared/Term";
-import type { Props } from "./entry";
+import type { Entry, Props } from "./entry";
 import { STEP_NAMES } from "./Text";
 
 export function Meter({ entry, state }: Props) {
   const { rules, spent, tokens } = state;
   const held = state.draw?.hold ?? 0;
   const share = (part: number) => ({ width: `${(100 * part) / (rules.budget || 1)}%` });
-  const others = entry.present.value.filter((name) => name !== entry.me);
   return (
     <aside class="card stack meter" aria-label="Budget">
       <p class="quiet">
@@ -41,15 +40,7 @@ export function Meter({ entry, state }: Props) {
         </p>
       )}
       {state.closes_at && !state.barred && <Countdown until={state.closes_at} />}
-      {others.length > 0 && (
-        <p class="row">
-          {others.map((name) => (
-            <span key={name} class="tag accent">
-              {name} is here
-            </span>
-          ))}
-        </p>
-      )}
+      <Teammates entry={entry} />
       {state.steps.length > 0 && (
         <details>
           <summary>{count(state.steps.length, "move")} so far</summary>
@@ -63,6 +54,20 @@ export function Meter({ entry, state }: Props) {
         </details>
       )}
     </aside>
+  );
+}
+
+export function Teammates({ entry }: { entry: Entry }) {
+  const others = entry.present.value.filter((name) => name !== entry.me);
+  if (!others.length) return null;
+  return (
+    <p class="row">
+      {others.map((name) => (
+        <span key={name} class="tag accent">
+          {name} is here
+        </span>
+      ))}
+    </p>
   );
 }
 

@@ -8,9 +8,9 @@ import type { Choice, OpenDraw } from "./types";
 export function Offers({ entry, state, draw }: Props & { draw: OpenDraw }) {
   const [ticked, setTicked] = useState(draw.likes[entry.me] ?? []);
   const waiting = draw.drawing || entry.busy.value || Boolean(state.barred);
-  // The server prices the votes that it has heard, so that price holds only once it has heard all of them.
-  const heard = String(draw.likes[entry.me]) === String([...ticked].sort((a, b) => a - b));
-  const together = heard ? draw.liked_prices[entry.me] : undefined;
+  // The server prices the votes that it has saved, so its price is shown only when those match the ticked boxes.
+  const saved = String(draw.likes[entry.me]) === String([...ticked].sort((a, b) => a - b));
+  const together = saved ? draw.liked_prices[entry.me] : undefined;
   const decide = (action: Choice["action"], drafts: number[] = [], cut = 0) => entry.decide({ action, drafts, cut });
   const tick = (index: number) => {
     const now = ticked.includes(index) ? ticked.filter((each) => each !== index) : [...ticked, index];

@@ -4,13 +4,15 @@ import { api, messageOf } from "../shared/api";
 import { follow } from "../shared/live";
 import type { Choice, Declaration, DeskState } from "./types";
 
+export const GONE = "This entry is gone, or is no longer yours.";
+
 export class Entry {
   readonly state = signal<DeskState | null>(null);
   readonly present = signal<string[]>([]);
   readonly denied = signal(false);
   readonly busy = signal(false);
   readonly error = signal("");
-  /** Kept here, so that a teammate's draw does not lose it. */
+  /** The text being typed. It is kept here because a teammate's draw removes the field from the page. */
   readonly typed = signal("");
   private readonly path: { entry_id: string };
 

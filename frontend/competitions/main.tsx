@@ -1,15 +1,20 @@
 import { render } from "preact";
 import { Board } from "./Board";
-import { Desk } from "./Desk";
-import { Lesson } from "./Lesson";
-import type { DeskState } from "./types";
+import { Daily } from "./Daily";
+import { DeskTabs } from "./DeskTabs";
 import "./pages.css";
+import "./simple.css";
 
 const desk = document.getElementById("desk");
 if (desk) {
   const { entry = "", me = "" } = desk.dataset;
-  const guide = "practice" in desk.dataset ? (state: DeskState) => <Lesson state={state} /> : undefined;
-  render(<Desk entryId={entry} me={me} guide={guide} />, desk);
+  render(<DeskTabs entryId={entry} me={me} practice={"practice" in desk.dataset} />, desk);
+}
+
+const daily = document.getElementById("daily");
+if (daily) {
+  const { entry = "", themeTitle = "", board = "" } = daily.dataset;
+  render(<Daily entryId={entry} theme={themeTitle} board={board} />, daily);
 }
 
 const board = document.getElementById("board");

@@ -1,4 +1,4 @@
-"""The only ways to a competition, a round or an entry, for pages, the API and sockets alike."""
+"""Who may open a competition, a round or an entry. Pages, the API and sockets all load them through here."""
 
 from contextlib import suppress
 from typing import Literal, get_args
@@ -20,8 +20,9 @@ AUDIENCES: tuple[Audience, ...] = get_args(Audience)
 
 
 def competition_for(user: Visitor, competition_id: UUID, need: Need = "watch") -> Competition:
-    """Its project's editors organise it or, if none is left, the admins do.
+    """Load a competition, if the user may do what they `need` to.
 
+    Its project's editors organise it or, if none is left, the admins do.
     Its participants and the project's viewers may watch, and so may anyone if it is public.
     """
     competition = get_object_or_404(Competition.objects.select_related("project"), pk=competition_id)
@@ -83,26 +84,26 @@ def audience_of(competition: Competition) -> Audience:
 
 
 def without_organiser() -> QuerySet[Competition]:
-    """Those whose project has no editor or owner who can sign in."""
+    """The competitions whose project has no editor or owner who can sign in."""
     editing = [projects.Role.EDITOR, projects.Role.OWNER]
     staffed = projects.Project.objects.filter(memberships__role__in=editing, memberships__user__is_active=True)
     return Competition.objects.exclude(project__in=staffed)
 
 
 def left_to_admins() -> list[Competition]:
-    return _switched_on(without_organiser())
+    return _with_plugin_on(without_organiser())
 
 
 def public_competitions() -> list[Competition]:
-    """Those that anyone can watch, the newest first."""
-    return _switched_on(Competition.objects.filter(public=True, project__archived=False))
+    """The competitions that anyone can watch, the newest first."""
+    return _with_plugin_on(Competition.objects.filter(public=True, project__archived=False))
 
 
 def competitions_of(user: Visitor) -> list[Competition]:
-    """Those that someone has joined or asked to join."""
-    return _switched_on(Competition.objects.filter(participants__user=user.pk))
+    """The competitions that someone has joined or asked to join."""
+    return _with_plugin_on(Competition.objects.filter(participants__user=user.pk))
 
 
-def _switched_on(competitions: QuerySet[Competition]) -> list[Competition]:
+def _with_plugin_on(competitions: QuerySet[Competition]) -> list[Competition]:
     newest = competitions.select_related("project").prefetch_related("rounds").order_by("-created_at")
     return [each for each in newest if each.project.uses(PLUGIN)]

@@ -34,7 +34,7 @@ class Competition(ProjectItem):
     team_size = models.IntegerField(default=2)
     public = models.BooleanField(default=False)
     approval = models.BooleanField(default=False)
-    """Whether those who come by a link wait for an organiser too."""
+    """Whether people who join by a link also need an organiser's approval."""
 
     # `competition_for` sets these for the person who asked.
     seat: "Participant | None"
@@ -166,7 +166,7 @@ class Round(models.Model):
 
     @property
     def revealed_seed(self) -> str:
-        """Secret until the results, because with it a judge could work out which texts nobody steered."""
+        """The seed, once the results are out. Before that, a judge could use it to find the texts nobody steered."""
         return self.seed if self.phase == self.Phase.RESULTS else ""
 
     @property
@@ -175,7 +175,7 @@ class Round(models.Model):
 
     @property
     def is_writing(self) -> bool:
-        """The deadline holds even if the clock's job is late."""
+        """Whether teams may move. It is false from the deadline on, even if the job that closes writing is late."""
         return self.phase == self.Phase.WRITING and not (self.closes_at and self.closes_at <= timezone.now())
 
 
@@ -200,7 +200,7 @@ class Entry(models.Model):
     player = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     practice_for = models.ForeignKey(Competition, models.CASCADE, null=True, related_name="+")
     day = models.DateField(null=True)
-    """Which daily puzzle it plays."""
+    """Which daily puzzle it plays. One with no theme is from when that puzzle was phrase golf."""
 
     pseudonym = models.CharField(max_length=16)
     model = models.ForeignKey(CatalogueModel, models.PROTECT, related_name="+")
@@ -220,9 +220,9 @@ class Entry(models.Model):
     likes = models.JSONField(default=dict)
     """The drafts of the open draw that each teammate votes for, by name."""
     problem = models.TextField(blank=True)
-    """Why the open draw is held up."""
+    """Why the open draw has stalled, if it has."""
     closed = models.BooleanField(default=False)
-    """Its players can no longer move."""
+    """Whether its players can no longer move."""
     disqualified = models.TextField(blank=True)
     """The reason, if its team is disqualified from this round."""
     as_guest = models.BooleanField(default=False)
@@ -232,6 +232,7 @@ class Entry(models.Model):
     head = models.CharField(max_length=64, blank=True)
     revision = models.IntegerField(default=0)
     automatic_score = models.FloatField(null=True)
+    """The automatic judge's score or, for an entry with a theme, the warmth of its finished text."""
 
     theme = models.TextField(blank=True)
     """What the warmth meter compares the text with. Without one there is no meter."""
@@ -272,8 +273,30 @@ class Entry(models.Model):
         return "".join(step["text"] for step in self.stored_line["steps"])
 
 
+class DailyPuzzle(models.Model):
+    """A day's game of Drift. It is stored when it is first played, so a later change of the deck leaves it alone."""
+
+    day = models.DateField(primary_key=True)
+    opening = models.TextField()
+    theme_title = models.TextField()
+    theme = models.TextField()
+    """The title and its related words, which the warmth meter compares a text with."""
+    stored_rules = models.JSONField()
+    model = models.ForeignKey(CatalogueModel, models.PROTECT, related_name="+")
+    encoder = models.ForeignKey(CatalogueModel, models.PROTECT, related_name="+")
+    par = models.IntegerField(null=True)
+    """The warmth that a bot reaches. It is null until the bot has played."""
+
+    @property
+    def rules(self) -> Rules:
+        return RULES.validate_python(self.stored_rules)
+
+
 class LedgerRecord(models.Model):
-    """One link in an entry's chain. It is never changed. The last columns let the board be shown as of any time."""
+    """One record in an entry's hash chain. It is never changed.
+
+    The totals from `moves` on let the board be shown as it stood at any time.
+    """
 
     entry = models.ForeignKey(Entry, models.CASCADE, related_name="records")
     body = models.JSONField()

@@ -10,6 +10,7 @@ plugin = Plugin(
     jobs=(
         "treadle_competitions.play.moves:draw_job",
         "treadle_competitions.play.warmth:warmth_job",
+        "treadle_competitions.daily.puzzles:par_job",
         "treadle_competitions.organise.phases:clock_job",
         "treadle_competitions.organise.phases:closing_job",
         "treadle_competitions.organise.scoring:scoring_job",

@@ -16,7 +16,7 @@ class Options(BaseModel):
     title: Title = "Untitled"
     team_size: int = Field(2, ge=1, le=20)
     public: bool = Field(False, description="Anyone can watch, and those signed in can ask to join.")
-    approval: bool = Field(False, description="Those who come by a link wait for an organiser too.")
+    approval: bool = Field(False, description="People who join by a link also need an organiser's approval.")
 
 
 class RoundOut(BaseModel):
@@ -35,9 +35,9 @@ class RoundOut(BaseModel):
     terms_hash: str
     seed_hash: str
     head: str
-    heads: dict[str, str] = Field(description="Of each entry's chain, by pseudonym")
+    heads: dict[str, str] = Field(description="The last hash of each entry's chain, by pseudonym")
     seed: str = Field(description="Blank until the results")
-    entry: UUID | None = Field(description="Your team's")
+    entry: UUID | None = Field(description="Your team's entry")
     board_topic: str
 
 
@@ -66,5 +66,5 @@ class Url(BaseModel):
     url: str
 
 
-class Grounds(BaseModel):
+class WithReason(BaseModel):
     reason: Reason

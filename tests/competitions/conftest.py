@@ -6,7 +6,8 @@ import pytest
 from django.core.management import call_command
 from django.utils import timezone
 
-from tests.competitions.contest import Contest
+from tests.competitions.contest import Contest, HandDesk
+from tests.competitions.meter import meter  # noqa: F401
 from tests.support.people import run_jobs
 
 
@@ -26,6 +27,19 @@ def desk(contest):
     ann = contest.admit("ann")
     contest.end("registration")
     return contest.desk(ann)
+
+
+@pytest.fixture
+def hand(contest_with):
+    """Opens a round under these terms, and gives Ann's simple desk."""
+
+    def open_round(**terms):
+        contest = contest_with(**terms)
+        ann = contest.admit("ann")
+        contest.end("registration")
+        return HandDesk(ann, contest.state(ann)["entry"])
+
+    return open_round
 
 
 @pytest.fixture

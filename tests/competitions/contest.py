@@ -93,3 +93,22 @@ class Desk:
 
     def write(self, text, **options):
         return self.move("write", text=text, **options)
+
+
+class HandDesk(Desk):
+    """The simple desk. Each move runs its jobs, and returns the hand that follows."""
+
+    @property
+    def hand(self):
+        return self.person.get(f"{self.path}/hand")
+
+    def play(self, what, status=200, **body):
+        answer = self.move(f"hand/{what}", status, **body)
+        run_jobs()
+        return self.hand if status == 200 else answer["detail"]
+
+    def play_out(self, card=None):
+        run_jobs()
+        while self.hand["state"] != "done":
+            self.play("take", card=card)
+        return self.hand

@@ -142,6 +142,16 @@ def test_no_way_to_settle_a_draw_gains_more_than_its_price(draw, toy, first, beg
     assert max(best_returns(toy, sealed.declare(toy.rules, line, draw))) <= EXACT
 
 
+@pytest.mark.parametrize("length", [1, 2])
+@settings(max_examples=4)
+@given(toys(st.just(100)))
+def test_nor_does_a_hand_of_whole_words(length, toy):
+    """Drafts differ in length: " a" and "." end a word, and " b" may begin a longer one."""
+    line = sealed.declare(toy.rules, Line(), Declaration(2, length, whole_words=True))
+    assert max(len(draft) for draft, _ in toy.drafts(line)) > length
+    assert max(best_returns(toy, line)) <= EXACT
+
+
 @given(toys(st.floats(0, 5)), st.integers())
 def test_no_strategy_makes_an_entry_likelier_than_its_budget_allows(toy, strategy):
     found = toy.play(Line(), strategy)

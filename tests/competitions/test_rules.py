@@ -11,7 +11,7 @@ from treadle.sdk.language import Piece
 from treadle_competitions.science import ranks
 from treadle_competitions.science import rules as sealed
 from treadle_competitions.science.dice import Dice
-from treadle_competitions.science.pairs import next_showing
+from treadle_competitions.science.pairs import next_entries
 from treadle_competitions.science.rules import Decision, Declaration, Line, Rules
 
 RULES = Rules(budget=10, length=6, hard_cap=9, token_cap=100)
@@ -111,7 +111,7 @@ def test_the_tie_rule():
 def test_exposure_stays_even_and_sides_are_random():
     rng, shown, seen = random.Random(1), [], {judge: [] for judge in range(12)}
     for judge in list(seen) * 10:
-        seen[judge].append(pair := next_showing(range(9), 2, shown, seen[judge], rng))
+        seen[judge].append(pair := next_entries(range(9), 2, shown, seen[judge], rng))
         shown.append(pair)
         exposure = Counter(entry for each in shown for entry in each)
         assert max(exposure.values()) - min(exposure[entry] for entry in range(9)) <= 2

@@ -67,9 +67,9 @@ def test_a_visitor_tries_every_demo_and_sees_the_samples(filled, browse, admin):
     page.get_by_role("button", name="Keep", exact=True).first.click()
     expect(page.get_by_role("button", name="Kept")).to_be_visible()
 
-    page.get_by_role("button", name="Daily bit golf").click()
-    expect(page.get_by_label("Text to add")).to_be_visible()
-    inspect(page, "demo-golf")
+    page.get_by_role("button", name="Daily Drift").click()
+    expect(page.get_by_role("button", name="Let the dice pick")).to_be_enabled()
+    inspect(page, "demo-drift")
     guest = User.objects.get(kind="guest")
     assert Usage.objects.filter(user=guest, kind="demo").count() == 5
     assert {"draw", "ask", "search"} <= set(Usage.objects.filter(user=guest).values_list("kind", flat=True))

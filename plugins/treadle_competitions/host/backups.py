@@ -9,7 +9,7 @@ from django.db.models import Q
 
 from treadle.sdk.backups import after_restore
 from treadle_competitions.models import Entry, Round
-from treadle_competitions.organise.schedule import changing, pause
+from treadle_competitions.organise.schedule import locked_round, pause
 from treadle_competitions.play.ledgers import append
 from treadle_competitions.science.ledger import Restored
 
@@ -26,7 +26,7 @@ def _pause_and_mark(made_at: datetime) -> None:
             append(entry, Restored(backup=made_at.isoformat(timespec="seconds")), entry.line)
             entry.save()
     for round_ in Round.objects.filter(phase__in=REASONS):
-        with changing(round_) as fresh:
+        with locked_round(round_) as fresh:
             reason = REASONS[Round.Phase(fresh.phase)]
             pause(fresh, made_at, f"The server was restored from a backup of {made_at:%Y-%m-%d %H:%M %Z}. {reason}")
 

@@ -4,22 +4,21 @@ from django.urls import reverse
 from pydantic import BaseModel, Field
 
 from treadle.sdk.demos import Allow, Demo, Visit, demos
-from treadle_competitions.daily import attempts
-from treadle_competitions.science.puzzles import puzzle_of
+from treadle_competitions.daily import attempts, puzzles
 
 
-class Drawing(BaseModel):
+class DrawSize(BaseModel):
     drafts: int = Field(1, le=8)
     length: int = Field(1, le=64)
 
 
-class Typing(BaseModel):
+class TypedText(BaseModel):
     text: str = Field("", max_length=400)
 
 
 def _summary() -> str:
-    puzzle = puzzle_of(attempts.today())
-    return f"Today, steer the model from “{puzzle.opening}” to “{puzzle.phrase}” in the fewest bits."
+    puzzle = puzzles.puzzle_of(puzzles.today())
+    return f"Steer a dull story towards today’s theme, “{puzzle.theme_title}”, and try to beat a bot’s par."
 
 
 def _start(visit: Visit, text: str) -> str:
@@ -28,7 +27,7 @@ def _start(visit: Visit, text: str) -> str:
 
 demo = demos.offer(
     Demo(
-        title="Daily bit golf",
+        title="Daily Drift",
         summary=_summary,
         button="Play today’s puzzle",
         start=_start,
@@ -36,13 +35,17 @@ demo = demos.offer(
         link=("See the board", "competitions:daily"),
         forget=attempts.forget,
         allows=(
-            Allow("POST entries/*/draw", 2, Drawing),
-            Allow("POST entries/*/draw-quote", within=Drawing),
+            Allow("POST entries/*/hand/deal", 1),
+            Allow("POST entries/*/hand/take", 1),
+            Allow("POST entries/*/hand/quote", 0.2, TypedText),
+            Allow("POST entries/*/hand/write", 1, TypedText),
+            Allow("POST entries/*/draw", 2, DrawSize),
+            Allow("POST entries/*/draw-quote", within=DrawSize),
             Allow("POST entries/*/decide"),
             Allow("POST entries/*/likes"),
             Allow("POST entries/*/finish", 5),
-            Allow("POST entries/*/quote", 0.2, Typing),
-            Allow("POST entries/*/write", 1, Typing),
+            Allow("POST entries/*/quote", 0.2, TypedText),
+            Allow("POST entries/*/write", 1, TypedText),
         ),
     )
 )

@@ -38,7 +38,7 @@ def _find(competition_id: UUID) -> Exhibit | None:
 
 
 def _listed() -> list[Exhibit]:
-    """Those that can still be joined come first."""
+    """The public competitions, with those that can still be joined first."""
     return [_exhibit(each) for each in sorted(public_competitions(), key=lambda each: NOTES.index(_note(each)))]
 
 

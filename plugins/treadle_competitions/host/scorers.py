@@ -70,7 +70,7 @@ def offered(project: Project) -> list[Scorer]:
 
 
 def _load(key: str, version: str) -> Scorer | None:
-    """A retired model is found too."""
+    """Load a pinned scorer, even if its model has been retired."""
     kind, _, model_id = key.partition(":")
     if not (model := CatalogueModel.objects.filter(pk=model_id).first()):
         return None

@@ -45,7 +45,7 @@ def make_team_link(request: Request, competition_id: UUID) -> Url:
 
 
 @router.post("/links/{secret}", response=schemas.SeatOut)
-def join_by_link(request: Request, secret: str, body: schemas.Joining) -> schemas.SeatOut:
+def join_by_link(request: Request, secret: str, body: schemas.TeamName) -> schemas.SeatOut:
     """`secret` is the last part of a join link."""
     limit_rate(request, "join link checks", 600)
     link = links.find_link(secret)
@@ -54,8 +54,8 @@ def join_by_link(request: Request, secret: str, body: schemas.Joining) -> schema
 
 
 @router.post("/{uuid:competition_id}/seats", response=schemas.SeatOut)
-def ask_to_join(request: Request, competition_id: UUID, body: schemas.Asking) -> schemas.SeatOut:
-    """Without a link. All but organisers then wait for approval."""
+def ask_to_join(request: Request, competition_id: UUID, body: schemas.SeatRequest) -> schemas.SeatOut:
+    """Ask for a seat without a link. Everyone but an organiser then waits for approval."""
     competition = competition_for(request.user, competition_id, "take part")
     limit_rate(request, "requests to join", 20)
     return describe_seat(seats.join(competition, request.user, body.role, body.team, competition.organising))

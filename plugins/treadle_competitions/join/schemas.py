@@ -13,11 +13,11 @@ class SeatOut(BaseModel):
     approved: bool
 
 
-class Joining(BaseModel):
+class TeamName(BaseModel):
     team: str = Field("", max_length=60, description="The name of the team that a player starts")
 
 
-class Asking(Joining):
+class SeatRequest(TeamName):
     role: Role = Role.PLAYER
 
 

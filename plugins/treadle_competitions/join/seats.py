@@ -23,7 +23,7 @@ def join(competition: Competition, user: User, role: str, team: Team | str = "",
     if seat := fresh.participants.filter(user=user).first():
         if seat.approved:
             raise Refused(f"You have already joined this competition, as a {seat.role}.", 409)
-        _vacate(seat, keep=team)
+        _delete_seat(seat, keep=team)
     own = _team_for(fresh, user, team) if role == Role.PLAYER else None
     seat = fresh.participants.create(user=user, role=role, team=own, approved=approved)
     note(fresh, user, f"{'Joined' if approved else 'Asked to join'} {own.name if own else f'as a {role}'}.")
@@ -51,7 +51,7 @@ def remove(seat: Participant, user: User) -> None:
         raise Refused(f"{FROZEN} An organiser can disqualify the team instead.", 409)
     if started and seat.approved and seat.user == user:
         raise Refused("Roles were fixed when writing opened.", 409)
-    _vacate(seat)
+    _delete_seat(seat)
     note(seat.competition, user, "Left." if seat.user == user else f"Removed {seat.user}.")
     seats_topic.publish(seat.user_id, "changed")
     recheck_access(seat.user)
@@ -66,7 +66,7 @@ def obstacle_to_playing(competition: Competition, team: Team | None) -> str:
     return f"A competition can have at most {MOST_TEAMS} teams." if competition.teams.count() >= MOST_TEAMS else ""
 
 
-def _vacate(seat: Participant, keep: Team | str = "") -> None:
+def _delete_seat(seat: Participant, keep: Team | str = "") -> None:
     seat.delete()
     if seat.team and seat.team != keep and not seat.team.members.exists() and not seat.team.entries.exists():
         seat.team.delete()

@@ -14,14 +14,14 @@ from treadle.sdk.people import User
 from treadle_competitions.judge import schemas
 from treadle_competitions.judge.schemas import Progress
 from treadle_competitions.models import Ballot, Entry, LedgerRecord, Participant, Role, Round
-from treadle_competitions.science.pairs import next_showing
+from treadle_competitions.science.pairs import next_entries
 from treadle_competitions.science.rules import split_spaces
 from treadle_competitions.science.terms import Terms
 
-Voice = Literal["judge", "audience"]
+VoterRole = Literal["judge", "audience"]
 
 
-def voice_of(terms: Terms, seat: Participant | None) -> Voice | None:
+def voter_role(terms: Terms, seat: Participant | None) -> VoterRole | None:
     """What a signed-in watcher's votes count as, if they have any."""
     if seat and seat.team and seat.team.disqualified:
         return None
@@ -31,19 +31,19 @@ def voice_of(terms: Terms, seat: Participant | None) -> Voice | None:
     return "audience" if terms.audience_vote else None
 
 
-def require_voice(round_: Round) -> Voice:
-    """The caller's voice in a round from `round_for`. Refuses if they have none, or judging is not open."""
-    if not (voice := voice_of(round_.terms, round_.competition.seat)):
+def require_voter(round_: Round) -> VoterRole:
+    """The caller's role as a voter in a round from `round_for`. Refuses if they have none, or judging is not open."""
+    if not (voter := voter_role(round_.terms, round_.competition.seat)):
         raise Refused("You are not a judge of this round, and it has no audience vote.", 403)
     if round_.phase != Round.Phase.JUDGING:
         raise Refused("This round is not being judged now.", 409)
-    return voice
+    return voter
 
 
 @transaction.atomic
 def next_ballot(round_: Round, user: User) -> tuple[Ballot | None, Progress]:
     """The judge's next ballot. It stays the same until it is cast, so nobody can reload to get another pair."""
-    audience = require_voice(round_) == "audience"
+    audience = require_voter(round_) == "audience"
     Round.objects.select_for_update(no_key=True).get(pk=round_.pk)
     seat, terms = round_.competition.seat, round_.terms
     entries = [entry for entry, team in _judged(round_) if not (seat and team and team == seat.team_id)]
@@ -56,7 +56,7 @@ def next_ballot(round_: Round, user: User) -> tuple[Ballot | None, Progress]:
         return waiting, progress
     shown = [pair[:size] for pair in panel.filter(voided_at=None).values_list("left", "right")]
     seen = [(ballot.left_id, ballot.right_id)[:size] for ballot in own]
-    showing = next_showing(entries, size, shown, seen, random.SystemRandom()) if progress.remaining else None
+    showing = next_entries(entries, size, shown, seen, random.SystemRandom()) if progress.remaining else None
     if not showing:
         return None, progress
     sides = dict(zip(("left_id", "right_id"), showing, strict=False))
@@ -71,7 +71,7 @@ def judging_progress(round_: Round) -> Progress:
     voters = Counter(judge for judge, _ in cast)
     remaining = 0
     for seat in Participant.objects.filter(competition=round_.competition_id, approved=True).select_related("team"):
-        if voice_of(terms, seat) == "judge":
+        if voter_role(terms, seat) == "judge":
             others = len(teams) - (seat.team_id is not None and seat.team_id in teams)
             remaining += max(0, _quota(terms, others, size) - voters[seat.user_id])
     return Progress(sum(not voided_at for _, voided_at in cast), remaining)

@@ -8,7 +8,7 @@ from uuid import UUID
 from pydantic import BaseModel, Field, model_validator
 
 from treadle_competitions.models import Ballot
-from treadle_competitions.schemas import Grounds
+from treadle_competitions.schemas import WithReason
 from treadle_competitions.science.terms import HIGHEST_MARK, LOWEST_MARK
 
 
@@ -19,7 +19,7 @@ class Progress:
     remaining: int
 
 
-class Voiding(Grounds):
+class Voiding(WithReason):
     scope: Literal["vote", "judge"] = "vote"
 
 

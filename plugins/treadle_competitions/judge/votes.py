@@ -11,7 +11,7 @@ from treadle.sdk.errors import Refused
 from treadle.sdk.people import User
 from treadle.sdk.projects import record_usage
 from treadle_competitions.access import PLUGIN
-from treadle_competitions.judge.ballots import require_voice
+from treadle_competitions.judge.ballots import require_voter
 from treadle_competitions.models import Round
 from treadle_competitions.organise.audit_log import note
 from treadle_competitions.watch.standings import publish_board, publish_board_soon
@@ -22,7 +22,7 @@ VOTE_COLUMNS = ["ballot", "judge", "audience", "left", "right", "verdict", "mark
 @transaction.atomic
 def cast(round_: Round, user: User, ballot_id: UUID, verdict: str = "", marks: Sequence[int] = ()) -> None:
     round_.phase = Round.objects.select_for_update(no_key=True).get(pk=round_.pk).phase
-    voice = require_voice(round_)
+    voice = require_voter(round_)
     ballot = get_object_or_404(round_.ballots, pk=ballot_id, judge=user)
     if ballot.cast_at:
         raise Refused("You have already voted on this. Reload for the next.", 409)
@@ -44,7 +44,7 @@ def cast(round_: Round, user: User, ballot_id: UUID, verdict: str = "", marks: S
 def take_back(round_: Round, user: User, ballot_id: UUID) -> None:
     """Withdraw one's own vote while judging is open. Its ballot is the next to be shown."""
     round_.phase = Round.objects.select_for_update(no_key=True).get(pk=round_.pk).phase
-    require_voice(round_)
+    require_voter(round_)
     ballot = get_object_or_404(round_.ballots, pk=ballot_id, judge=user)
     if ballot.voided_at:
         raise Refused("An organiser has voided that vote, so it cannot be cast again.", 409)

@@ -110,7 +110,7 @@ def change_round(request: Request, round_id: UUID, body: schemas.RoundEdit) -> R
 
 @router.delete("/rounds/{uuid:round_id}")
 def delete_round(request: Request, round_id: UUID) -> None:
-    """The last of several, before its writing opens."""
+    """Only the last of several rounds can be deleted, and only before its writing opens."""
     rounds.delete_round(round_for(request.user, round_id, "organise"), request.user)
 
 

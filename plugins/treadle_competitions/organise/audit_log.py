@@ -1,3 +1,5 @@
+"""A competition's audit log and announcements."""
+
 from django.dispatch import receiver
 
 from treadle.sdk.jobs import prune_log, tidy
@@ -10,12 +12,12 @@ from treadle_competitions.topics import competition_topic
 
 @receiver(tidy)
 def _prune(**signal: object) -> None:
-    """Announcements are part of the competition's page, so they stay."""
+    """Delete old lines of the log. Announcements stay, since the competition's page shows them."""
     prune_log(Notice.objects.filter(announced=False), per="competition")
 
 
 def note(competition: Competition, user: User | None, text: str, announced: bool = False) -> None:
-    """Add to the audit log, and tell open pages that something changed. With no user, it was the clock."""
+    """Add to the audit log, and tell open pages that something changed. The server's steps have no user."""
     competition.notices.create(user=user, text=text, announced=announced)
     competition_topic.publish(competition.pk, "changed")
     if user:

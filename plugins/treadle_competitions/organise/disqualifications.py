@@ -29,5 +29,5 @@ def disqualify(team: Team, user: User, reason: str, published: bool = False, rev
     for entry_id in entries.values_list("id", flat=True):
         entry = locked(entry_id)
         entry.disqualified = reason
-        desks.show(entry)
+        desks.save_and_publish(entry)
         publish_board(entry.round_id)

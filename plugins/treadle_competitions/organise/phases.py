@@ -1,4 +1,4 @@
-"""Moving a round from registration to results, by hand or by the clock. The clock is jobs, so it outlasts restarts."""
+"""Moving a round from registration to results, by hand or on schedule. The schedule runs as stored jobs."""
 
 import random
 from datetime import timedelta
@@ -6,6 +6,7 @@ from itertools import cycle
 
 from django.utils import timezone
 
+from treadle.sdk.catalogue import CatalogueModel, offered_models
 from treadle.sdk.errors import Refused
 from treadle.sdk.jobs import Again, Job, JobKind, Lane, Run, enqueue
 from treadle.sdk.people import User
@@ -13,10 +14,10 @@ from treadle_competitions.judge.ballots import lacks_votes
 from treadle_competitions.models import PHASE_ENDS, Entry, Round
 from treadle_competitions.organise import scoring
 from treadle_competitions.organise.audit_log import note
-from treadle_competitions.organise.schedule import announce, changing, pause, postpone, unpause
+from treadle_competitions.organise.schedule import announce, locked_round, pause, postpone, unpause
 from treadle_competitions.play import moves
 from treadle_competitions.play.ledgers import model_source, open_entry
-from treadle_competitions.play.open_rules import lend
+from treadle_competitions.play.open_rules import create_loom
 from treadle_competitions.science.dice import new_seed
 from treadle_competitions.science.ledger import round_head
 
@@ -26,40 +27,40 @@ LATE = timedelta(minutes=1)
 
 
 def advance(round_: Round, user: User, phase: str) -> Round:
-    """End `phase` now. Naming it keeps a double click from ending the next one too."""
-    with changing(round_) as fresh:
+    """End `phase` now. The caller names the phase so that a double click cannot end the next one too."""
+    with locked_round(round_) as fresh:
         if fresh.phase != phase:
             raise Refused(f"The round is already in its {fresh.phase} phase.", 409)
-        if reason := _cannot_open(fresh) or _cannot_end(fresh):
+        if reason := _why_not_open(fresh) or _why_not_end(fresh):
             raise Refused(reason, 409)
-        wind_clocks(*unpause(fresh))
+        schedule_phase_ends(*unpause(fresh))
         _end_phase(fresh, user)
     return fresh
 
 
 def extend(round_: Round, user: User, minutes: int) -> Round:
     """Put off the end of the present phase and all that follows it, in later rounds too. This also ends a pause."""
-    with changing(round_) as fresh:
+    with locked_round(round_) as fresh:
         if not fresh.due_at:
             raise Refused("This phase has no deadline to extend.", 409)
         unpause(fresh)
-        wind_clocks(fresh, *postpone(fresh, timedelta(minutes=minutes)))
+        schedule_phase_ends(fresh, *postpone(fresh, timedelta(minutes=minutes)))
         announce(fresh, user, f"{fresh.phase} is extended by {minutes} min.")
     return fresh
 
 
 def resume(round_: Round, user: User) -> Round:
-    with changing(round_) as fresh:
+    with locked_round(round_) as fresh:
         if not (fresh.paused_at and fresh.phase == Phase.WRITING):
             raise Refused("Writing is not paused in this round.", 409)
-        wind_clocks(fresh, *unpause(fresh))
+        schedule_phase_ends(fresh, *unpause(fresh))
         announce(fresh, user, "Writing has resumed.")
     return fresh
 
 
 def reopen_judging(round_: Round, user: User) -> Round:
     """Take back the results. They are next published by hand, unless the organiser sets a new time."""
-    with changing(round_) as fresh:
+    with locked_round(round_) as fresh:
         if fresh.phase != Phase.RESULTS or not fresh.terms.has_judges:
             raise Refused("Judging can reopen only after the results, in a round that people judge.", 409)
         fresh.phase, fresh.results_at = Phase.JUDGING, None
@@ -68,29 +69,31 @@ def reopen_judging(round_: Round, user: User) -> Round:
 
 
 def freeze(round_: Round, user: User, frozen: bool) -> Round:
-    with changing(round_) as fresh:
+    with locked_round(round_) as fresh:
         fresh.frozen_at = (fresh.frozen_at or timezone.now()) if frozen else None
         note(fresh.competition, user, f"{'Froze' if frozen else 'Unfroze'} the board of round {fresh.number}.")
     return fresh
 
 
-def wind_clocks(*rounds: Round) -> None:
+def schedule_phase_ends(*rounds: Round) -> None:
     """Have a job look at each round when its phase is due to end. A job that comes too early does nothing."""
     for round_ in rounds:
         if round_.due_at:
             enqueue(clock_job, {"round": round_.pk}, user=None, due_at=round_.due_at)
 
 
-def _cannot_open(round_: Round) -> str:
+def _why_not_open(round_: Round) -> str:
     """Why writing cannot open until a person acts."""
     if round_.phase != Phase.REGISTRATION:
         return ""
     if not round_.competition.teams.filter(members__approved=True).exists():
         return "No team has joined yet."
+    if round_.terms.is_drift and not offered_models(CatalogueModel.Kind.ENCODER):
+        return "Drift needs a sentence encoder, and the catalogue has none."
     return "Its automatic judge is gone. Choose another in the rules." if scoring.is_missing(round_) else ""
 
 
-def _cannot_end(round_: Round) -> str:
+def _why_not_end(round_: Round) -> str:
     match round_.phase:
         case Phase.CLOSING:
             return "The model is still finishing the entries."
@@ -105,7 +108,7 @@ def _end_phase(round_: Round, user: User | None) -> None:
     now = timezone.now()
     # Whoever writes or judges next keeps the time that the schedule gave them.
     if round_.phase != Phase.JUDGING and round_.due_at and (delay := now - round_.due_at) > LATE:
-        wind_clocks(*postpone(round_, delay))
+        schedule_phase_ends(*postpone(round_, delay))
         announce(round_, None, f"{round_.phase} ended late, so the times after it were put off by as much.")
     setattr(round_, PHASE_ENDS[round_.phase], now)
     match round_.phase:
@@ -122,7 +125,7 @@ def _end_phase(round_: Round, user: User | None) -> None:
     if round_.due_at and round_.due_at <= now:  # The next phase would end as it began, so it is left to the organiser.
         setattr(round_, PHASE_ENDS[round_.phase], None)
     note(round_.competition, user, f"Round {round_.number}: {news}")
-    wind_clocks(round_)
+    schedule_phase_ends(round_)
 
 
 def _open_writing(round_: Round) -> None:
@@ -149,25 +152,29 @@ def _open_writing(round_: Round) -> None:
             round=round_,
             team=team,
             side=side,
+            theme=terms.theme,
             sealed=terms.sealed or team is None,
             disqualified=team.disqualified if team else "",
         )
         if team is None:
             moves.close(entry.pk)
         elif not terms.sealed:
-            lend(entry)
+            create_loom(entry)
 
 
-def _tick(run: Run) -> Again | None:
-    """End a phase that is due. Where people have not done their part, pause, or the first to do it would end it."""
+def _end_if_due(run: Run) -> Again | None:
+    """End a phase that is due.
+
+    If no team has joined or no judge has voted, pause instead. Otherwise the first to do so would end the phase.
+    """
     if not (round_ := Round.objects.filter(pk=run.arguments["round"]).first()):
         return None
-    with run.saving(), changing(round_) as fresh:
+    with run.saving(), locked_round(round_) as fresh:
         if fresh.paused_at or not fresh.due_at or fresh.due_at > timezone.now():
             return None
-        if _cannot_end(fresh) or _waits_for_earlier_round(fresh):
+        if _why_not_end(fresh) or _waits_for_earlier_round(fresh):
             return Again(30)
-        if reason := _cannot_open(fresh) or ("No judge has voted yet." if lacks_votes(fresh) else ""):
+        if reason := _why_not_open(fresh) or ("No judge has voted yet." if lacks_votes(fresh) else ""):
             pause(fresh, fresh.due_at, reason)
         else:
             _end_phase(fresh, None)
@@ -175,7 +182,7 @@ def _tick(run: Run) -> Again | None:
 
 
 def _waits_for_earlier_round(round_: Round) -> bool:
-    """An earlier round that is paused or overdue will put this one off when it goes on."""
+    """Whether an earlier round is paused or overdue. When that round goes on, it will postpone this one."""
     earlier, now = round_.competition.rounds.filter(number__lt=round_.number), timezone.now()
     return round_.phase == Phase.REGISTRATION and any(
         each.paused_at or (each.phase != Phase.JUDGING and each.due_at and each.due_at <= now) for each in earlier
@@ -188,12 +195,12 @@ def _close(run: Run) -> Again | None:
         return None
     if round_.entries.filter(drawing=True).exists():
         return Again(0.2)
-    with run.saving(), changing(round_) as fresh:
+    with run.saving(), locked_round(round_) as fresh:
         if fresh.phase == Phase.CLOSING:
             fresh.phase, fresh.head = Phase.JUDGING, round_head(fresh.entries.values_list("head", flat=True))
             note(fresh.competition, None, f"Round {fresh.number}: Judging opened. The ledger's head is {fresh.head}.")
             scoring.start(fresh)
-            wind_clocks(fresh)
+            schedule_phase_ends(fresh)
     return None
 
 
@@ -203,5 +210,5 @@ def _try_again(job: Job) -> None:
     enqueue(kind, job.arguments, user=None, due_at=timezone.now() + timedelta(minutes=1))
 
 
-clock_job = JobKind("competitions.clock", _tick, Lane.CLOCK, cancellable=False, abandon=_try_again)
+clock_job = JobKind("competitions.clock", _end_if_due, Lane.CLOCK, cancellable=False, abandon=_try_again)
 closing_job = JobKind("competitions.close", _close, Lane.CLOCK, cancellable=False, abandon=_try_again)

@@ -22,6 +22,19 @@ TEMPLATES = {
             prompt="On the morning the river ran backwards, the ferryman was the only one who was not surprised.",
         ),
     ),
+    "drift": Template(
+        "Drift",
+        "Teams steer a dull opening towards a theme whose own words they may not type. A meter picks the winner.",
+        Terms(
+            brief="Steer the story towards the theme. The meter shows how warm you are after each move.",
+            prompt="Tom stopped at the top of the steps. From there he could see",
+            decided_by="drift",
+            target="The sea, ocean, waves, ship, sailor, beach",
+            temperature=0.9,
+            length=50,
+            hard_cap=80,
+        ),
+    ),
     "debate": Template(
         "Debate",
         "Teams are dealt opposite sides, and judges choose the better case.",

@@ -12,8 +12,8 @@ from treadle.sdk.revisions import check_revision
 from treadle_competitions.models import PHASE_ENDS, Competition, Round
 from treadle_competitions.organise import scoring
 from treadle_competitions.organise.audit_log import note
-from treadle_competitions.organise.phases import wind_clocks
-from treadle_competitions.organise.schedule import Schedule, changing, set_times, unpause
+from treadle_competitions.organise.phases import schedule_phase_ends
+from treadle_competitions.organise.schedule import Schedule, locked_round, set_times, unpause
 from treadle_competitions.play import desks
 from treadle_competitions.play.ledgers import NEEDS_LOCAL_MODEL
 from treadle_competitions.science.terms import Terms
@@ -32,7 +32,7 @@ def add_round(
     _set_terms(round_, model, terms)
     set_times(round_, schedule or {})
     round_.save()
-    wind_clocks(round_)
+    schedule_phase_ends(round_)
     note(competition, user, f"Added round {number}.")
     return round_
 
@@ -40,8 +40,8 @@ def add_round(
 def change_round(
     round_: Round, user: User, model: CatalogueModel, terms: Terms, schedule: Schedule, revision: str | None = None
 ) -> Round:
-    """The rules lock when writing opens. The end of a phase can be moved until it has come."""
-    with changing(round_) as fresh:
+    """Change a round. Its terms lock when writing opens, but the end of a phase can be moved until it has come."""
+    with locked_round(round_) as fresh:
         check_revision(revision, fresh.revision)
         if (model, terms) != (fresh.model, fresh.terms):
             if fresh.phase != Round.Phase.REGISTRATION:
@@ -49,14 +49,14 @@ def change_round(
             _set_terms(fresh, model, terms)
             note(fresh.competition, user, f"Changed the rules of round {fresh.number}.")
         if moved := {field: time for field, time in schedule.items() if _differs(time, getattr(fresh, field))}:
-            # A new time for this phase's end is the act that a stopped clock waits for. Paused writing needs Resume.
+            # Setting a new end for this phase ends a pause, except during writing, which needs Resume.
             restarts = fresh.phase != Round.Phase.WRITING and PHASE_ENDS.get(fresh.phase) in moved
             later = unpause(fresh) if restarts else []
             set_times(fresh, moved)
             fresh.save()
-            wind_clocks(fresh, *later)
+            schedule_phase_ends(fresh, *later)
             note(fresh.competition, user, f"The schedule of round {fresh.number} has changed.", announced=True)
-            desks.show_all(fresh)
+            desks.publish_all(fresh)
     return fresh
 
 
@@ -80,5 +80,5 @@ def _set_terms(round_: Round, model: CatalogueModel, terms: Terms) -> None:
 
 
 def _differs(sent: datetime | None, stored: datetime | None) -> bool:
-    """A form's field shows no seconds, so a time that comes back without them was not changed."""
+    """Whether a time was changed. A form's field drops the seconds, which does not count as a change."""
     return sent not in (stored, stored and stored.replace(second=0, microsecond=0))

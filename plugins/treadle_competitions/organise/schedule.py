@@ -22,7 +22,7 @@ Schedule = dict[str, datetime | None]
 
 
 @contextmanager
-def changing(round_: Round) -> Iterator[Round]:
+def locked_round(round_: Round) -> Iterator[Round]:
     """Lock and reload a round, and save it afterwards. Its competition is locked too, so no team joins meanwhile."""
     with transaction.atomic():
         competition = Competition.objects.select_for_update(no_key=True).get(pk=round_.competition_id)
@@ -59,7 +59,7 @@ def postpone(round_: Round, delay: timedelta) -> list[Round]:
             if time := getattr(each, field):
                 setattr(each, field, time + delay)
         each.save()
-    desks.show_all(round_)
+    desks.publish_all(round_)
     return later
 
 
@@ -68,7 +68,7 @@ def pause(round_: Round, since: datetime, reason: str) -> None:
     round_.paused_at, round_.pause_reason = round_.paused_at or since, reason
     round_.save()
     announce(round_, None, f"Paused until an organiser acts. {reason}")
-    desks.show_all(round_)
+    desks.publish_all(round_)
 
 
 def unpause(round_: Round) -> list[Round]:

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import AwareDatetime, BaseModel, Field
 
-from treadle_competitions.schemas import Grounds, Options, Reason
+from treadle_competitions.schemas import Options, Reason, WithReason
 from treadle_competitions.science.terms import Terms
 
 SCHEDULE = {"starts_at", "closes_at", "results_at"}
@@ -28,7 +28,7 @@ class RoundChange(Terms):
 
 
 class NewRound(RoundChange):
-    template: Literal["story", "debate", "golf"] = "story"
+    template: Literal["story", "drift", "debate", "golf"] = "story"
 
 
 class NewCompetition(Options, NewRound):
@@ -55,7 +55,7 @@ class OptionsEdit(Options):
     revision: str | None = REVISION
 
 
-class Disqualification(Grounds):
+class Disqualification(WithReason):
     published: bool = Field(False, description="Whether to change rounds whose results are out, too")
     revision: str | None = REVISION
 

@@ -4,13 +4,15 @@ from collections import defaultdict
 
 from django.utils import timezone
 
+from treadle.sdk.catalogue import fetch_model
 from treadle.sdk.errors import Refused
 from treadle.sdk.jobs import Job, JobKind, Run, enqueue
 from treadle.sdk.people import User
 from treadle.sdk.registries import Scorer, find_scorer, pin_scorer, unpin_scorers
 from treadle_competitions.models import Entry, Round
 from treadle_competitions.organise.audit_log import note
-from treadle_competitions.organise.schedule import announce, changing
+from treadle_competitions.organise.schedule import announce, locked_round
+from treadle_competitions.science import drift
 
 
 def choose(round_: Round) -> None:
@@ -46,7 +48,7 @@ def is_missing(round_: Round) -> bool:
 
 def replace(round_: Round, user: User, key: str) -> None:
     """Give a running round another scorer. Only one that is gone, such as an uninstalled plugin's, can be replaced."""
-    with changing(round_) as fresh:
+    with locked_round(round_) as fresh:
         if fresh.phase in (Round.Phase.REGISTRATION, Round.Phase.RESULTS) or not is_missing(fresh):
             raise Refused("An automatic judge can be replaced only in a running round, and only if it is gone.", 409)
         unpin(fresh)
@@ -58,7 +60,7 @@ def replace(round_: Round, user: User, key: str) -> None:
 
 
 def start(round_: Round) -> None:
-    if round_.terms.scorer and round_.is_written and not round_.scored_at:
+    if round_.terms.has_scores and round_.is_written and not round_.scored_at:
         enqueue(scoring_job, {"round": round_.pk}, user=None, project=round_.competition.project)
 
 
@@ -73,6 +75,25 @@ def _scorer_of(round_: Round) -> Scorer:
 def _score(run: Run) -> None:
     if not (round_ := Round.objects.filter(pk=run.arguments["round"], scored_at=None).first()):
         return
+    title = _measure_warmth(round_, run) if round_.terms.is_drift else _ask_scorer(round_)
+    with run.saving(), locked_round(round_) as fresh:
+        fresh.scored_at = timezone.now()
+        unpin(fresh)
+        note(fresh.competition, None, f"Round {fresh.number}: Scored by “{title}”.")
+
+
+def _measure_warmth(round_: Round, run: Run) -> str:
+    """Score the entries whose meter has not yet read their finished text. Returns the meter's title."""
+    for entry in round_.entries.filter(automatic_score=None).select_related("encoder"):
+        if entry.text and entry.encoder:
+            fetch_model(entry.encoder, run.report)
+            warmth = drift.warmth(entry.encoder.weights, entry.theme, entry.text)
+            Entry.objects.filter(pk=entry.pk).update(automatic_score=warmth)
+    return "Warmth"
+
+
+def _ask_scorer(round_: Round) -> str:
+    """Score every entry that has text. Returns the scorer's title."""
     scorer, by_prompt = _scorer_of(round_), defaultdict(list)
     for entry in round_.entries.all():
         if entry.text:
@@ -81,10 +102,7 @@ def _score(run: Run) -> None:
         scores = scorer.score([entry.text for entry in entries], prompt, round_.terms.target)
         for entry, score in zip(entries, scores, strict=True):
             Entry.objects.filter(pk=entry.pk).update(automatic_score=score)
-    with run.saving(), changing(round_) as fresh:
-        fresh.scored_at = timezone.now()
-        unpin(fresh)
-        note(fresh.competition, None, f"Round {fresh.number}: Scored by “{scorer.title}”.")
+    return scorer.title
 
 
 def _report_failure(job: Job) -> None:

@@ -60,7 +60,8 @@ def new_round(request: Request, competition_id: UUID) -> HttpResponse:
 def rules(request: Request, round_id: UUID) -> HttpResponse:
     round_ = round_for(request.user, round_id, "organise")
     form = _rules_form(request, round_.competition.project, round_)
-    context = {"round": round_, "call": f"PATCH competitions/rounds/{round_.pk}"} | form
+    locked = round_.phase != Round.Phase.REGISTRATION
+    context = {"round": round_, "locked": locked, "call": f"PATCH competitions/rounds/{round_.pk}"} | form
     return page_of(request, "rules", round_.competition, context)
 
 
@@ -71,7 +72,7 @@ def votes(request: Request, round_id: UUID) -> HttpResponse:
 
 
 def _progress(round_: Round, competition: Competition) -> str:
-    """What to know before ending its phase."""
+    """A sentence that tells the organiser how far the round's present phase has got."""
     is_drawing = round_.phase in (Round.Phase.WRITING, Round.Phase.CLOSING)
     if is_drawing and (stalled := round_.entries.exclude(problem="").first()):
         return f"A draw has stalled, and is being tried again. {stalled.problem}"

@@ -69,7 +69,7 @@ def like(request: Request, entry_id: UUID, body: schemas.Likes) -> Any:
 
 
 @router.post("/entries/{uuid:entry_id}/quote", response=schemas.QuoteOut)
-def quote(request: Request, entry_id: UUID, body: schemas.Typing) -> schemas.QuoteOut:
+def quote(request: Request, entry_id: UUID, body: schemas.TypedText) -> schemas.QuoteOut:
     """The price of writing this, and the likeliest ways to go on. It is free, and nothing is stored."""
     entry = entry_for(request.user, entry_id, moving=True)
     limit_rate(request, "quotes", 600)
@@ -85,14 +85,14 @@ def quote(request: Request, entry_id: UUID, body: schemas.Typing) -> schemas.Quo
 
 
 @router.post("/entries/{uuid:entry_id}/write", response=Desk)
-def write(request: Request, entry_id: UUID, body: schemas.Writing) -> Any:
+def write(request: Request, entry_id: UUID, body: schemas.NewText) -> Any:
     entry = entry_for(request.user, entry_id, moving=True)
     # `once` answers a repeated request as it did the first time, so a stale move is refused only inside it.
     priced = quotes.quote(entry, body.text) if entry.line.move == body.move else None
 
     def act() -> dict[str, object]:
         if priced is None:
-            raise moves.moved_on(entry)
+            raise moves.stale_move(entry)
         return desk_json(moves.write(entry, request.user, priced))
 
     return once(request, act)

@@ -1,9 +1,10 @@
-"""An entry as its own players see it."""
+"""An entry as its own players see it, and pushing its changes to them."""
 
 from django.db import transaction
 from pydantic import TypeAdapter
 
 from treadle_competitions.models import Entry, Round
+from treadle_competitions.play.hands import Hand, shown_hand
 from treadle_competitions.play.schemas import Desk, Growth, Offered, OpenDraw
 from treadle_competitions.play.snapshots import barred, entry_changed, view_of
 from treadle_competitions.science import rules
@@ -15,6 +16,7 @@ MENU_PRICES = [choosing(menu, 1) for menu in range(1, rules.MOST_DRAFTS * rules.
 
 _DESK = TypeAdapter(Desk)
 _GROWTH = TypeAdapter(Growth)
+_HAND = TypeAdapter(Hand)
 
 
 def desk_of(entry: Entry) -> Desk:
@@ -43,23 +45,29 @@ def desk_json(entry: Entry) -> dict[str, object]:
     return dict(_DESK.dump_python(desk_of(entry), mode="json"))
 
 
-def show(entry: Entry) -> None:
-    """Store a locked entry, and push it to its players."""
+def hand_json(entry: Entry) -> dict[str, object]:
+    return dict(_HAND.dump_python(shown_hand(entry), mode="json"))
+
+
+def save_and_publish(entry: Entry) -> None:
+    """Save a locked entry, and push it to its players."""
     entry.revision += 1
     entry.save()
     entry_topic.publish(entry.pk, "desk", desk_json(entry))
+    if entry.sealed and (entry.team_id or entry.player_id):
+        entry_topic.publish(entry.pk, "hand", hand_json(entry))
     view = view_of(entry)
     transaction.on_commit(lambda: entry_changed.send(Entry, entry=view), robust=True)
 
 
-def show_all(round_: Round) -> None:
+def publish_all(round_: Round) -> None:
     """Push every desk of a round that has just been saved."""
     for entry in round_.entries.select_for_update():
         entry.round = round_
-        show(entry)
+        save_and_publish(entry)
 
 
-def show_growth(entry: Entry) -> None:
+def publish_growth(entry: Entry) -> None:
     """Store and push only the drafts of a locked entry's open draw."""
     entry.revision += 1
     entry.save(update_fields=["revision", "stored_drafts", "problem"])

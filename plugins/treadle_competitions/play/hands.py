@@ -9,13 +9,13 @@ from treadle.sdk.errors import Refused
 from treadle.sdk.text import mask_parts
 from treadle_competitions.models import Entry, LedgerRecord
 from treadle_competitions.play import quotes
-from treadle_competitions.play.snapshots import EntryView
+from treadle_competitions.play.snapshots import EntryView, view_of
 from treadle_competitions.science import rules
 from treadle_competitions.science.ledger import Settled
 from treadle_competitions.science.rules import Step
 
 Origin = Literal["picked", "rolled", "typed", "model"]
-State = Literal["dealing", "choosing", "typing", "finishing", "done"]
+State = Literal["dealing", "choosing", "typing", "finishing", "done", "advanced"]
 
 
 @dataclass(frozen=True)
@@ -42,9 +42,11 @@ class Hand:
     progress: float
     """From 0 to 1."""
     state: State
-    """While no hand is open, the player may type or ask for one."""
+    """In "typing" no draw is open. In "advanced" the open draw has a pass or cuts, which cards cannot show."""
     cards: list[Card]
     may_type: bool
+    may_deal: bool
+    """Whether a hand can be dealt now. If not, asking for one lets the model finish."""
     themed: bool
     warmth: list[int]
     problem: str
@@ -70,7 +72,7 @@ class TypedPrice:
 
 @dataclass(frozen=True)
 class Turn:
-    """A move, for a replay."""
+    """A finished move with the drafts that were not kept, for a replay."""
 
     text: str
     kind: Origin
@@ -81,8 +83,10 @@ class Turn:
 def hand_of(entry: EntryView) -> Hand:
     line, draw = entry.line, entry.line.draw
     state: State = "done" if line.ended else "typing"
-    if draw:
-        state = "finishing" if draw.finishing or entry.closed else "dealing" if entry.drawing else "choosing"
+    if draw and (draw.finishing or entry.closed):
+        state = "finishing"
+    elif draw:
+        state = "advanced" if not draw.is_plain else "dealing" if entry.drawing else "choosing"
     cards = [
         Card(rules.text_of(draft), rules.price_of_accepting(draw, entry.drafts, [index]))
         for index, draft in enumerate(entry.drafts)
@@ -100,10 +104,17 @@ def hand_of(entry: EntryView) -> Hand:
         state=state,
         cards=cards,
         may_type="write" in entry.rules.moves,
+        may_deal=rules.may_deal(entry.rules, line),
         themed=entry.themed,
         warmth=entry.warmth,
-        problem=entry.problem or ("" if entry.closed else entry.barred),
+        problem=entry.problem or ("" if state in ("finishing", "done") else entry.barred),
     )
+
+
+def shown_hand(entry: Entry) -> Hand:
+    """The hand that an entry's players see. Anyone can play the daily puzzle, so it is masked."""
+    hand = hand_of(view_of(entry))
+    return hand.masked() if entry.kind == Entry.Kind.DAILY else hand
 
 
 def _origin(step: Step) -> Origin:

@@ -1,6 +1,6 @@
 """Moves on a sealed entry, and the job that draws its drafts. Callers check access; the rules are checked here.
 
-Each move gives its number. If two moves give the same one, the first counts and the second is refused.
+The caller sends the number of the move. If two calls send the same number, the first counts and the second is refused.
 """
 
 import time
@@ -35,19 +35,19 @@ FINISHING_STORE_SECONDS = 1.0
 
 def draw(entry: Entry, user: User | None, move: int, declaration: Declaration) -> Entry:
     """Store the declaration and its hold. The drafts follow from a job, and are whole once `drawing` is false."""
-    with _moving(entry, move) as fresh:
+    with _locked_for_move(entry, move) as fresh:
         _declare(fresh, user, declaration)
     return fresh
 
 
 def finish(entry: Entry, user: User | None, move: int) -> Entry:
-    with _moving(entry, move) as fresh:
+    with _locked_for_move(entry, move) as fresh:
         _declare(fresh, user, rules.finishing(fresh.rules, fresh.line))
     return fresh
 
 
 def decide(entry: Entry, user: User | None, move: int, decision: Decision) -> Entry:
-    with _moving(entry, move) as fresh:
+    with _locked_for_move(entry, move) as fresh:
         if decision.action == "default" or fresh.drawing:
             raise Refused("Wait for the drafts to end, then accept, trim or pass.", 409)
         _settle(fresh, user, decision)
@@ -55,41 +55,44 @@ def decide(entry: Entry, user: User | None, move: int, decision: Decision) -> En
 
 
 def deal(entry: Entry, user: User | None, move: int) -> Entry:
-    with _moving(entry, move) as fresh:
-        _deal(fresh, user)
+    """Declare the next hand or, if none can be dealt, let the model finish."""
+    with _locked_for_move(entry, move) as fresh:
+        _declare(fresh, user, rules.next_hand(fresh.rules, fresh.line))
     return fresh
 
 
 def take(entry: Entry, user: User | None, move: int, cards: Sequence[int] | None, then_deal: bool) -> Entry:
     """Accept these drafts, or all of them so that the dice pick for free, and perhaps deal the next hand."""
-    with _moving(entry, move) as fresh:
+    with _locked_for_move(entry, move) as fresh:
         if fresh.drawing:
             raise Refused("The hand is still being dealt.", 409)
+        if fresh.line.draw and not fresh.line.draw.is_plain:
+            raise Refused("This draw has a pass or cut points, so settle it under Advanced.", 409)
         _settle(fresh, user, Decision("accept", tuple(range(len(fresh.stored_drafts)) if cards is None else cards)))
         if then_deal:
-            _deal(fresh, user)
+            _deal_next(fresh, user)
     return fresh
 
 
 def write(entry: Entry, user: User | None, quote: Quote, then_deal: bool = False) -> Entry:
-    with _moving(entry, quote.move) as fresh:
+    with _locked_for_move(entry, quote.move) as fresh:
         line = rules.write(fresh.rules, fresh.line, quote.pieces, quote.price, quote.trailing)
         append(fresh, Written(move=quote.move, text=quote.text, tokens=quote.pieces, price=quote.price), line)
-        _count(fresh, user, "write", len(quote.pieces), quote.price)
+        _record_move(fresh, user, "write", len(quote.pieces), quote.price)
         warmth.measure_soon(fresh)
         if then_deal:
-            _deal(fresh, user)
+            _deal_next(fresh, user)
     return fresh
 
 
 @transaction.atomic
 def like(entry: Entry, user: User, move: int, drafts: Sequence[int]) -> Entry:
-    """Tell teammates which drafts one would take. It binds nobody."""
+    """Record which drafts a player votes for, so that teammates see it. A vote settles nothing."""
     fresh = locked(entry.pk)
     if fresh.line.move != move or not fresh.line.draw:
         raise Refused("That draw has been settled.", 409)
     fresh.likes[user.username] = sorted(set(drafts) & set(range(len(fresh.stored_drafts))))
-    desks.show(fresh)
+    desks.save_and_publish(fresh)
     return fresh
 
 
@@ -103,15 +106,15 @@ def close(entry_id: UUID) -> None:
     entry.closed = True
     if entry.sealed and (entry.line.begun or entry.kind != Entry.Kind.TEAM):
         _make_server_moves(entry)
-    desks.show(entry)
+    desks.save_and_publish(entry)
 
 
-def moved_on(entry: Entry) -> Refused:
+def stale_move(entry: Entry) -> Refused:
     return Refused(f"The entry has gone on to move {entry.line.move}, so nothing was charged. Look again.", 409)
 
 
 @contextmanager
-def _moving(entry: Entry, move: int) -> Iterator[Entry]:
+def _locked_for_move(entry: Entry, move: int) -> Iterator[Entry]:
     with transaction.atomic():
         fresh = locked(entry.pk)
         if reason := barred(fresh):
@@ -119,14 +122,15 @@ def _moving(entry: Entry, move: int) -> Iterator[Entry]:
         if not fresh.sealed:
             raise Refused("This round has open rules. Write in your team's loom, and hand in a path.", 409)
         if fresh.line.move != move:
-            raise moved_on(fresh)
+            raise stale_move(fresh)
         yield fresh
-        desks.show(fresh)
+        desks.save_and_publish(fresh)
         publish_board(fresh.round_id)
 
 
-def _deal(entry: Entry, user: User | None) -> None:
-    if not entry.line.ended:
+def _deal_next(entry: Entry, user: User | None) -> None:
+    """Deal after a move. If no hand can be afforded, the model finishes, unless the rules allow a smaller draw."""
+    if not entry.line.ended and (entry.rules.hand or rules.may_deal(entry.rules, entry.line)):
         _declare(entry, user, rules.next_hand(entry.rules, entry.line))
 
 
@@ -143,7 +147,7 @@ def _settle(entry: Entry, user: User | None, decision: Decision) -> None:
     step = line.steps[-1]
     append(entry, Settled(move=before.move, drafts=drafts, decision=decision, kept=kept, price=step.price), line)
     entry.stored_drafts, entry.likes = [], {}
-    _count(entry, user, step.kind, sum(map(len, drafts)), step.price)
+    _record_move(entry, user, step.kind, sum(map(len, drafts)), step.price)
     warmth.measure_soon(entry)
 
 
@@ -155,7 +159,7 @@ def _make_server_moves(entry: Entry) -> None:
         _declare(entry, None, rules.finishing(entry.rules, entry.line))
 
 
-def _count(entry: Entry, user: User | None, tool: str, tokens: int, bits: float) -> None:
+def _record_move(entry: Entry, user: User | None, tool: str, tokens: int, bits: float) -> None:
     model = entry.model.name
     record_usage(user, PLUGIN, "move", project=entry.project, tool=tool, model=model, tokens=tokens, amount=bits)
 
@@ -165,11 +169,11 @@ def _still_drawing(job: Job) -> Entry | None:
     return entry if entry and entry.line.move == job.arguments["move"] else None
 
 
-def _grow(run: Run) -> None:
+def _write_drafts(run: Run) -> None:
     if not (entry := _still_drawing(run.job)):
         return
     fetch_model(entry.model, run.report)
-    # After the deadline nobody waits to choose, so the work yields to other people's and is stored less often.
+    # After the deadline nobody is waiting to choose, so the draw runs in the background and is saved less often.
     model, context, stored_at = entry.model.open(background=entry.closed), context_of(entry), time.monotonic()
     # The simple desk shows drafts only once they are whole, so until then there is nothing to store.
     is_hand = bool(entry.rules.hand or (entry.line.draw and entry.line.draw.whole_words))
@@ -187,23 +191,25 @@ def _grow(run: Run) -> None:
             if whole:
                 fresh.drawing = False
                 _make_server_moves(fresh)
-                desks.show(fresh)
+                desks.save_and_publish(fresh)
                 if fresh.line.move != entry.line.move:
                     (publish_board_soon if fresh.closed else publish_board)(fresh.round_id)
             else:
-                desks.show_growth(fresh)
+                desks.publish_growth(fresh)
 
 
 def _resume(job: Job) -> None:
-    """A draw is never cancelled, so a job that failed is followed by another."""
+    """Queue a failed draw again, after a delay that doubles each time. A draw is never cancelled."""
     if entry := _still_drawing(job):
         entry = locked(entry.pk)
         entry.problem = BLIND_FAILURE if entry.blind else job.message
-        desks.show(entry)
+        desks.save_and_publish(entry)
         publish_board(entry.round_id)
         retries = job.arguments["retries"]
         due_at = timezone.now() + timedelta(seconds=min(LONGEST_RETRY_SECONDS, 2 ** min(retries, 10) - 1))
         enqueue(draw_job, job.arguments | {"retries": retries + 1}, user=None, project=job.project, due_at=due_at)
 
 
-draw_job = JobKind("competitions.draw", _grow, Lane.INTERACTIVE, seconds=900, cancellable=False, abandon=_resume)
+draw_job = JobKind(
+    "competitions.draw", _write_drafts, Lane.INTERACTIVE, seconds=900, cancellable=False, abandon=_resume
+)

@@ -57,7 +57,7 @@ class TeamPolicy:
         if tokens > (left := entry.rules.token_cap - line.generated):
             raise Refused(f"That draw asks for {tokens:,} tokens, and your team has {left:,} left.")
         entry.line = replace(line, generated=line.generated + tokens)
-        desks.show(entry)
+        desks.save_and_publish(entry)
 
 
 @access_policies.offer
@@ -71,7 +71,7 @@ def terms_of(entry: Entry) -> str:
     return f"The path must {aim} {rules.hard_cap:,} tokens, and hold at most {rules.budget:g} bits."
 
 
-def lend(entry: Entry) -> None:
+def create_loom(entry: Entry) -> None:
     title = entry.team.name if entry.team else ""
     entry.tree = create_tree(entry.project, None, entry.model, entry.prompt, title, policy=TeamPolicy.key)
     entry.save(update_fields=["tree"])
@@ -81,7 +81,7 @@ def fitness_of(entry: Entry, node_id: int) -> Fitness:
     entered = entry.line
     standing = f"Another path is in, at {round(entered.spent, 2):g} bits." if entered.steps else "Nothing is in yet."
     try:
-        line = _fitting(entry, node_id)
+        line = _checked_line(entry, node_id)
     except Refused as refusal:
         return Fitness(refusal.message, standing)
     return Fitness("This path is your team’s entry.", "") if line.steps == entered.steps else Fitness("", standing)
@@ -89,17 +89,17 @@ def fitness_of(entry: Entry, node_id: int) -> Fitness:
 
 @transaction.atomic
 def hand_in(entry: Entry, user: User, node_id: int) -> Entry:
-    """It replaces any path handed in before. Its label is taken now, and later draws do not change it."""
+    """Enter the path that ends at this node, in place of any earlier one. Later draws do not change its price."""
     entry = locked(entry.pk)
-    line = _fitting(entry, node_id)
+    line = _checked_line(entry, node_id)
     append(entry, HandedIn(steps=list(line.steps), price=line.spent), line)
     record_usage(user, PLUGIN, "move", project=entry.project, tool="path", model=entry.model.name, amount=line.spent)
-    desks.show(entry)
+    desks.save_and_publish(entry)
     publish_board(entry.round_id)
     return entry
 
 
-def _fitting(entry: Entry, node_id: int) -> Line:
+def _checked_line(entry: Entry, node_id: int) -> Line:
     if reason := barred(entry):
         raise Refused(reason, 409)
     rules, line = entry.rules, _line_to(entry, node_id)

@@ -15,7 +15,7 @@ PRACTICE = Rules(budget=20, length=40, hard_cap=70, token_cap=2000)
 
 @transaction.atomic
 def practise(competition: Competition, user: User) -> Entry:
-    """A short entry that counts for nothing, on dice of its own. It replaces the person's last."""
+    """Open a short entry with its own seed, and delete the person's previous practice entry."""
     models = [*(round_.model for round_ in competition.rounds.all()), *offered_models()]
     if not (model := next((each for each in models if each.is_local), None)):
         raise Refused(NEEDS_LOCAL_MODEL)

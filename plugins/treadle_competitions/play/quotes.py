@@ -23,14 +23,14 @@ class Quote:
     move: int
     text: str
     pieces: list[Piece]
-    """As far as the entry takes them."""
+    """The text's tokens, cut where the entry would end."""
     trailing: str
     price: float
     ends_entry: bool
 
 
 @contextmanager
-def asking(entry: Entry) -> Iterator[LanguageModel]:
+def open_model(entry: Entry) -> Iterator[LanguageModel]:
     """Open the entry's model. An error may name the model, so a blind entry's player gets a general one instead."""
     try:
         yield entry.model.open()
@@ -65,7 +65,7 @@ def suggest(entry: Entry, text: str) -> list[Suggestion]:
     typed = waiting + text
     if entry.line.ended or entry.line.draw or "write" not in entry.rules.moves:
         return []
-    with asking(entry) as model:
+    with open_model(entry) as model:
         found = loom.suggest(model, context_of(entry), typed, SUGGESTIONS, sampler=entry.rules.sampler)
     completed = {(typed.removesuffix(each.replaces) + each.text).removeprefix(waiting): each.text for each in found}
     priced = _quote_each(entry, [whole for whole in completed if whole.strip(" ")])
@@ -75,11 +75,11 @@ def suggest(entry: Entry, text: str) -> list[Suggestion]:
 def _quote_each(entry: Entry, texts: Sequence[str]) -> list[Quote]:
     line = entry.line
     split = [rules.split_spaces(line.trailing + text) for text in texts]
-    with asking(entry) as model:
+    with open_model(entry) as model:
         context, typed = context_of(entry), [model.encode(body) for body, _ in split]
     kept = [list(rules.writable(entry.rules, line, pieces)) for pieces in typed]
     requests = [Score(context, [piece.id for piece in pieces], entry.rules.sampler) for pieces in kept]
-    with asking(entry) as model:
+    with open_model(entry) as model:
         scores = model.score(*requests) if requests else []
     return [
         Quote(line.move, text, pieces, trailing, math.fsum(own.bits), bool(rules.ending(entry.rules, line, pieces)[1]))

@@ -26,10 +26,10 @@ class Offered:
     parts: list[str]
     """The draft's text, divided at its cuts."""
     copies: list[int]
-    """The drafts that come along with it, itself included."""
+    """The indices of the drafts that are identical to it, its own included."""
     ends_entry: bool
     price: float
-    """Of taking this draft, or one of its cuts. It is final once the drafts are whole."""
+    """The price of taking this draft, or one of its cuts. It is final once the drafts are whole."""
 
 
 @dataclass(frozen=True)
@@ -37,12 +37,12 @@ class OpenDraw:
     declared: Declaration
     hold: float
     prices: list[float]
-    """Of accepting one draft, two, and so on."""
+    """The price of accepting one draft, two, and so on."""
     drafts: list[Offered]
     drawing: bool
     likes: dict[str, list[int]]
     liked_prices: dict[str, float]
-    """Of accepting all the drafts that each player votes for. It is empty where drafts cannot be accepted."""
+    """For each player, the price of accepting all that they vote for. It is empty if drafts cannot be accepted."""
     problem: str
     """Why it has stalled. It resumes by itself."""
 
@@ -119,12 +119,25 @@ class Likes(Move):
     drafts: Drafts = []
 
 
-class Typing(BaseModel):
+class TypedText(BaseModel):
     text: str = Field("", max_length=MOST_TYPED)
 
 
-class Writing(Move, Typing):
+class NewText(Move, TypedText):
     pass
+
+
+class TakeCard(Move):
+    card: int | None = Field(None, description="From 0. With null the dice pick, for free.")
+    then_deal: bool = Field(True, description="Send false to type next, since nobody may type while a hand is open.")
+
+
+class Words(BaseModel):
+    text: str = Field(max_length=MOST_TYPED, description="The space before the first word is added for you.")
+
+
+class WriteWords(Move, Words):
+    then_deal: bool = True
 
 
 class QuoteOut(BaseModel):

@@ -9,7 +9,7 @@ from treadle_competitions.science import drift
 
 
 def measure_soon(entry: Entry) -> None:
-    """Before the first move, this only loads the encoder, so that the first reading is quick."""
+    """Queue a reading of the meter. Before the first move it only loads the encoder, so that later ones are quick."""
     if entry.theme:
         enqueue(warmth_job, {"entry": entry.pk}, user=None, project=entry.project)
 
@@ -24,7 +24,9 @@ def _measure(run: Run) -> None:
     with run.saving():
         if entries.select_for_update().exists() and (fresh := locked(entry.pk)).measured_steps < len(line.steps):
             fresh.warmth, fresh.measured_steps = [*fresh.warmth, reading], len(line.steps)
-            desks.show(fresh)
+            if line.ended:
+                fresh.automatic_score = reading
+            desks.save_and_publish(fresh)
 
 
 warmth_job = JobKind("competitions.warmth", _measure, Lane.INTERACTIVE, cancellable=False)

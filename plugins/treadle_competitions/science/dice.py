@@ -1,4 +1,4 @@
-"""All of an entry's chance comes from its round's secret seed, so asking again never gives a second look."""
+"""An entry's random numbers. They all derive from a secret seed, so repeating a request repeats its drafts."""
 
 import hashlib
 import hmac

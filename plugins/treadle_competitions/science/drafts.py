@@ -12,26 +12,26 @@ from treadle_competitions.science.rules import Line, Rules
 def grow_drafts(
     model: LanguageModel, context: list[int], rules: Rules, line: Line, dice: Dice, drafts: list[list[Piece]]
 ) -> Iterator[tuple[list[list[Piece]], bool]]:
-    """The `drafts` each time they grow, and whether all are whole. `context` has the prompt and the line."""
+    """Yield `drafts` each time they grow, with whether all are whole. `context` is the prompt's and line's tokens."""
     assert line.draw
     unfinished = {index for index, draft in enumerate(drafts) if sealed.draft_end(rules, line, draft) is None}
-    while lanes := sorted(unfinished):
+    while indices := sorted(unfinished):
         request = Draw(
             context,
-            seeds=[dice.draft(line.move, index) for index in lanes],
-            stop=_stop(rules, line, max(len(drafts[index]) for index in lanes)),
+            seeds=[dice.draft(line.move, index) for index in indices],
+            stop=_stop(rules, line, max(len(drafts[index]) for index in indices)),
             sampler=rules.sampler,
-            begun=[[piece.id for piece in drafts[index]] for index in lanes],
+            begun=[[piece.id for piece in drafts[index]] for index in indices],
         )
-        heard: dict[int, list[Piece]] = {index: [] for index in lanes}
+        received: dict[int, list[Piece]] = {index: [] for index in indices}
         with closing(model.stream(request)) as reports:
             for report in reports:
                 for growth in report:
-                    heard[lanes[growth.draft]] += [Piece(token.id, token.text) for token in growth.tokens]
-                grown = [index for index in unfinished if len(heard[index]) > len(drafts[index])]
+                    received[indices[growth.draft]] += [Piece(token.id, token.text) for token in growth.tokens]
+                grown = [index for index in unfinished if len(received[index]) > len(drafts[index])]
                 for index in grown:
-                    end = sealed.draft_end(rules, line, heard[index])
-                    drafts[index] = heard[index][:end]
+                    end = sealed.draft_end(rules, line, received[index])
+                    drafts[index] = received[index][:end]
                     if end is not None:
                         unfinished.remove(index)
                 if not unfinished:

@@ -9,7 +9,7 @@ from typing import TypeVar
 Key = TypeVar("Key", bound=Hashable)
 
 
-def next_showing(
+def next_entries(
     entries: Sequence[Key], size: int, shown: Iterable[Sequence[Key]], seen: Iterable[Sequence[Key]], rng: random.Random
 ) -> list[Key] | None:
     """One entry or two, in random order: the least shown that this judge has not `seen` together.

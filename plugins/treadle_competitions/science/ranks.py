@@ -13,7 +13,7 @@ Comparison = tuple[int, int, float]
 """Two entries, and the first one's share of the win: 1, 0, or a half for a tie."""
 
 PRIOR_SD = 2.0
-"""Of a strength, in log-odds. It keeps an unbeaten entry's strength finite."""
+"""The prior's standard deviation for a strength, in log-odds. It keeps an unbeaten entry's strength finite."""
 LEVEL = 0.95
 TIE_RULE = "Scores that agree to two decimal places go to the entry with fewer bits. If those agree too, it is a tie."
 GOLF_TIE_RULE = "Entries whose bits agree to two decimal places tie."
@@ -26,7 +26,7 @@ class Estimate:
     high: float | None = None
 
     def within(self, least: float, most: float) -> "Estimate":
-        """With its interval cut to the values that are possible."""
+        """A copy with its interval cut to the values that are possible."""
         if self.low is None or self.high is None:
             return self
         return Estimate(self.value, max(least, self.low), min(most, self.high))
@@ -66,7 +66,7 @@ def mean_marks(marks: Sequence[Sequence[float]]) -> list[Estimate]:
 
 
 def places(results: Mapping[Key, tuple[float, float]]) -> dict[Key, int]:
-    """From each entry's score and bits, under the tie rule. After two firsts comes a third."""
+    """Each entry's place, from its score and bits, under the tie rule. If two tie for first, the next is third."""
     keys = {key: (-round(score, 2), round(bits, 2)) for key, (score, bits) in results.items()}
     order = sorted(keys.values())
     return {key: order.index(own) + 1 for key, own in keys.items()}

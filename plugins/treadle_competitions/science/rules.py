@@ -62,6 +62,11 @@ class Declaration:
     def hold(self) -> float:
         return choosing(self.menu, 1)
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether the menu holds only whole drafts, so that accepting them all is free."""
+        return not (self.may_pass or self.cuts)
+
 
 HAND = Declaration(drafts=4, length=6, whole_words=True)
 
@@ -84,14 +89,14 @@ class Rules:
 
     @property
     def sampler(self) -> Sampler:
-        """For drawing and pricing alike. If the text could stop by itself, a dropped end would be a free pass."""
+        """The sampler for both drawing and pricing. It masks end-of-text, since dropping that would be a free pass."""
         return Sampler(self.temperature, mask_end=True)
 
     def affords(self, bits: float) -> bool:
         return bits <= self.budget + ROUNDING
 
     def finds_phrase(self, text: str) -> bool:
-        """From the start of a word, in any letter case and spacing."""
+        """Whether the text holds the phrase, from the start of a word, in any letter case and spacing."""
         words = r"\s+".join(map(re.escape, self.phrase.split()))
         return bool(words and re.search(rf"(?<![A-Za-z0-9]){words}", text, re.IGNORECASE))
 
@@ -158,7 +163,7 @@ split_spaces = without_trailing_spaces
 
 
 def ending(rules: Rules, line: Line, more: Draft) -> tuple[int, Ending]:
-    """How many of `more` the entry takes, and what ends it there, if anything. No later token has a say."""
+    """How many of `more` the entry takes, and what ends it there, if anything. Later tokens never matter."""
     text = line.text
     for taken, piece in enumerate(more, 1):
         text += piece.text
@@ -213,6 +218,11 @@ def declare(rules: Rules, line: Line, draw: Declaration) -> Line:
 def finishing(rules: Rules, line: Line) -> Declaration:
     """Letting the model finish: a menu of one, which costs nothing."""
     return Declaration(1, max(1, rules.hard_cap - len(line.pieces)), finishing=True)
+
+
+def may_deal(rules: Rules, line: Line) -> bool:
+    """Whether a hand can be dealt now."""
+    return not next_hand(rules, line).finishing
 
 
 def next_hand(rules: Rules, line: Line) -> Declaration:
@@ -297,7 +307,7 @@ def _extend(rules: Rules, line: Line, kind: StepKind, pieces: Draft, price: floa
 
 
 def _is_whole(draw: Declaration, draft: Draft) -> bool:
-    """Whether a draft that has reached its length may end here. Only its own tokens have a say."""
+    """Whether a draft that has reached its length may end here. It depends only on the draft's own tokens."""
     if draw.whole_words:
         return len(draft) == draw.length + WORD_OVERRUN or bool(draft[-1].text and ends_word(text_of(draft)))
     return len(draft) == draw.length + OVERRUN or bool(draft[-1].text)

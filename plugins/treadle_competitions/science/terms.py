@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from treadle.sdk.errors import Refused
+from treadle_competitions.science.forbidden_words import forbidden_stems
 from treadle_competitions.science.ledger import SIDE, PublishedTerms
 from treadle_competitions.science.rules import MOST_ENTRY_TOKENS, Allowed, Rules
 
@@ -14,6 +15,7 @@ DECIDERS = {
     "pairs": "Judges compare pairs, blind",
     "rubric": "Judges mark against a rubric, blind",
     "scorer": "An automatic judge",
+    "drift": "Drift: the warmest text wins",
     "phrase": "Golf: the fewest bits to reach a phrase",
     "threshold": "Golf: the fewest bits to reach a score",
 }
@@ -47,11 +49,13 @@ class Terms(BaseModel):
     )
     moves: list[Allowed] = Field(default=["draw", "pass", "trim", "write"], max_length=4)
     sides: Lines = Field(default=[], max_length=8, description="Dealt evenly among the teams")
-    decided_by: Literal["pairs", "rubric", "scorer", "phrase", "threshold"] = "pairs"
+    decided_by: Literal["pairs", "rubric", "scorer", "drift", "phrase", "threshold"] = "pairs"
     phrase: str = Field(default="", max_length=100)
     rubric: Lines = Field(default=[], max_length=8, description="Criteria, each marked from 1 to 5")
     scorer: str = Field(default="", max_length=200, description="The key of an automatic judge")
-    target: str = Field(default="", max_length=4000, description="The text that the automatic judge compares with")
+    target: str = Field(
+        default="", max_length=4000, description="The text that the automatic judge compares with, or Drift's theme"
+    )
     threshold: float | None = None
     ballots: int = Field(default=20, ge=1, le=500, description="The most pairs that one person compares")
     players_judge: bool = False
@@ -71,7 +75,13 @@ class Terms(BaseModel):
             temperature=self.temperature,
             moves=tuple(self.moves),
             phrase=self.phrase.strip() if self.decided_by == "phrase" else "",
+            forbidden=forbidden_stems(self.theme),
         )
+
+    @property
+    def theme(self) -> str:
+        """In Drift, what the warmth meter compares each text with."""
+        return self.target.strip() if self.is_drift else ""
 
     def published(self, model: str, revision: str) -> PublishedTerms:
         shared = self.model_dump(include={"prompt", "sides", "sealed", "reference"})
@@ -86,12 +96,22 @@ class Terms(BaseModel):
         return self.decided_by in ("phrase", "threshold")
 
     @property
+    def is_drift(self) -> bool:
+        return self.decided_by == "drift"
+
+    @property
     def has_judges(self) -> bool:
         return self.decided_by in ("pairs", "rubric")
 
     @property
     def needs_scores(self) -> bool:
-        return self.decided_by in ("scorer", "threshold")
+        """Whether automatic scores decide the round."""
+        return self.decided_by in ("scorer", "drift", "threshold")
+
+    @property
+    def has_scores(self) -> bool:
+        """Whether the entries get automatic scores, which may only be shown beside the judges' result."""
+        return bool(self.scorer) or self.is_drift
 
     def check(self) -> None:
         """Refuse terms that contradict each other."""
@@ -100,7 +120,10 @@ class Terms(BaseModel):
             (self.sealed and not {"draw", "write"} & set(self.moves), "Allow drawing or writing, or both."),
             (self.decided_by == "phrase" and not self.phrase.strip(), "Phrase golf needs a phrase."),
             (self.decided_by == "rubric" and not self.rubric, "A rubric needs at least one criterion."),
-            (self.needs_scores and not self.scorer, "Choose the automatic judge that decides."),
+            (self.needs_scores and not self.has_scores, "Choose the automatic judge that decides."),
+            (self.is_drift and not self.theme, "Drift needs a theme. Give it as the target."),
+            (self.is_drift and not self.sealed, "Drift needs sealed rules, since a loom cannot forbid words."),
+            (self.is_drift and bool(self.scorer), "Drift is scored by its own meter, so choose no automatic judge."),
             (self.decided_by == "threshold" and self.threshold is None, "Give the score that entries must reach."),
             (len(self.sides) == 1, "A debate needs at least two sides."),
             (SIDE in self.prompt and not self.sides, f"The prompt holds {SIDE}, but there are no sides."),

@@ -81,7 +81,7 @@ class _Spacing(NamedTuple):
 
 
 def _spacings(model: LanguageModel) -> list[_Spacing]:
-    """Only the prompt should get it. Entries written with release 0.1.0 gave it to both, or to neither."""
+    """The spacings to try. Only the prompt should get the space, but release 0.1.0 gave it to both or to neither."""
     adds_space = " " in model.decode(model.ids("a", opening=True))
     return [_Spacing(True, False), *([_Spacing(True, True), _Spacing(False, False)] if adds_space else [])]
 
@@ -191,7 +191,7 @@ class _Replay:
         return Score(self.prompt + self.line.ids, ids, self.terms.rules.sampler, seed=seed)
 
     def _spelled_right(self, draft: Sequence[Piece]) -> Iterator[bool]:
-        """A token has the characters that it completes, and none only while a character is unfinished."""
+        """Check each token's text. It must be the characters that the token completes, so it is empty mid-character."""
         waiting: list[int] = []
         for piece in draft:
             yield 0 <= piece.id < 2**31

@@ -86,7 +86,7 @@ def read(entry_id: UUID) -> EntryView:
 
 
 def read_all(entry_ids: Iterable[UUID]) -> dict[UUID, EntryView]:
-    """Those of the entries that still exist, in one query."""
+    """Read several entries in one query. Any that no longer exist are left out."""
     return {entry.pk: view_of(entry) for entry in _ENTRIES.filter(pk__in=list(entry_ids))}
 
 
@@ -107,11 +107,11 @@ def draw_until(entry_id: UUID, user: User | None, move: int, until: Stop) -> Ent
     """
     entry = _get(entry_id)
     if entry.line.move != move:
-        raise moves.moved_on(entry)
+        raise moves.stale_move(entry)
     # Checked before drawing, because a later refusal would reveal the draft's length.
     if entry.line.generated + until.max_tokens > entry.rules.token_cap:
         raise Refused("You have too few tokens left to draw.")
-    with quotes.asking(entry) as model:
+    with quotes.open_model(entry) as model:
         [tokens] = model.draw(Draw(quotes.context_of(entry), [entry.dice.draft(move, 0)], until, entry.rules.sampler))
     return view_of(moves.draw(entry, user, move, Declaration(1, len(tokens))))
 
@@ -141,7 +141,7 @@ def quote(entry_id: UUID, words: str) -> TypedPrice:
 def write(entry_id: UUID, user: User | None, move: int, words: str) -> EntryView:
     """Add typed words, and deal the next hand."""
     if (entry := _get(entry_id)).line.move != move:
-        raise moves.moved_on(entry)
+        raise moves.stale_move(entry)
     return view_of(moves.write(entry, user, hands.quote_words(entry, words), then_deal=True))
 
 
@@ -163,7 +163,7 @@ def stop(entry_id: UUID) -> EntryView:
     """Bar further moves, and return the entry as it then stands. The model is not asked to finish it."""
     entry = ledgers.locked(entry_id)
     entry.closed = True
-    desks.show(entry)
+    desks.save_and_publish(entry)
     return view_of(entry)
 
 

@@ -9,6 +9,6 @@ from treadle_competitions.models import Competition
 
 
 def page_of(request: HttpRequest, name: str, competition: Competition, context: dict[str, Any]) -> HttpResponse:
-    """Only members of the project get its tabs, or learn its name."""
+    """Render a competition's page. Only members of the project see the project's name and tabs."""
     project = competition.project if competition.in_project else None
     return render(request, f"competitions/{name}.html", {"competition": competition, "project": project} | context)

@@ -67,7 +67,7 @@ def replays_of(round_: Round) -> list[Replay]:
 
 
 def _records(round_: Round) -> dict[UUID, list[LedgerRecord]]:
-    """Ledgers hold every text, so they are refused while anyone might judge."""
+    """Each entry's ledger records. They hold every text, so they are refused until the results."""
     if round_.phase != Round.Phase.RESULTS:
         raise Refused("The ledger opens with the results, so that judging stays blind.", 409)
     records = defaultdict(list)

@@ -28,7 +28,14 @@ from treadle_competitions.watch.schemas import Row, Standings
 
 Phase = Round.Phase
 REFERENCE = "The model alone"
-MEASURES = {"pairs": "Strength", "rubric": "Mean mark", "scorer": "Score", "threshold": "Score", "phrase": ""}
+MEASURES = {
+    "pairs": "Strength",
+    "rubric": "Mean mark",
+    "scorer": "Score",
+    "drift": "Warmth",
+    "threshold": "Score",
+    "phrase": "",
+}
 BOARD_DELAY = timedelta(seconds=0.2)
 SHARES = {"left": 1.0, "right": 0.0, "tie": 0.5}
 

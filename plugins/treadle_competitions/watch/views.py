@@ -16,7 +16,7 @@ from treadle_competitions.access import (
     public_competitions,
     without_organiser,
 )
-from treadle_competitions.judge.ballots import voice_of
+from treadle_competitions.judge.ballots import voter_role
 from treadle_competitions.models import Competition, Participant, Round
 from treadle_competitions.organise.round_templates import TEMPLATES
 from treadle_competitions.science.terms import MOVES
@@ -65,7 +65,7 @@ def competition(request: HttpRequest, competition_id: UUID) -> HttpResponse:
         "terms": shown.terms,
         "moves": [MOVES[move].lower() for move in shown.terms.moves],
         "started": bool(begun),
-        "voice": voice_of(shown.terms, competition.seat),
+        "voter": voter_role(shown.terms, competition.seat),
         "waiting": not competition.seat and competition.participants.filter(user=request.user.pk).first(),
         "unattended": not is_over and without_organiser().filter(pk=competition.pk).exists(),
         "totals": totals,
