@@ -50,7 +50,7 @@ export function PreviewForm({ preview, choices, textOnly, onChange }: Props) {
         .
       </p>
       {doubt && (
-        <div class="notice row" role="alert">
+        <div class="notice row doubt" role="alert">
           <span class="grow">{doubt.question}</span>
           {doubt.candidates.map((column) => (
             <button key={column} type="button" onClick={() => change({ [`${doubt.about}_column`]: column })}>
