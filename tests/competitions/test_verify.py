@@ -8,6 +8,7 @@ import pytest
 
 from tests.support.people import run_jobs
 from treadle.sdk.errors import Refused
+from treadle.sdk.language import LanguageModel, Piece
 
 
 def rehashed(ledger):
@@ -158,3 +159,22 @@ def test_the_chain_the_seed_and_the_published_head_are_checked(ledger, verify):
 def test_other_files_get_a_clear_message(verify, content, message):
     with pytest.raises(Refused, match=message):
         verify(content)
+
+
+@pytest.mark.parametrize("spaced", [False, True])
+def test_an_entry_from_before_only_prompts_got_a_leading_space_still_verifies(
+    request, spaced, verify, tiny, monkeypatch
+):
+    """Release 0.1.0 gave a SentencePiece tokenizer's leading space to all text, or to none."""
+    encode, space = LanguageModel.encode, Piece(tiny.ids(" ")[0], "")
+
+    def add_space(when):
+        def encoded(model, text, opening=False):
+            return [space] * bool(text and when(opening)) + encode(model, text, opening)
+
+        monkeypatch.setattr(LanguageModel, "encode", encoded)
+
+    add_space(lambda opening: spaced)
+    ledger = request.getfixturevalue("ledger")
+    add_space(lambda opening: opening)
+    assert "Entries: 2. Moves: 5." in verify(ledger)

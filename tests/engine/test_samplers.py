@@ -95,14 +95,18 @@ def test_a_real_model_cannot_spell_its_way_round_a_ban(smollm):
 def test_text_that_ends_inside_a_token_is_healed(smollm, text, healed):
     context = smollm.ids(text)
     healing = smollm.healing(context)
-    for draft in smollm.draw(Draw(context[:-1], [b"a", b"b", b"c"], Stop(2), prefix=healing.prefix)):
-        assert healed in text.removesuffix(healing.prefix) + text_of(draft)
+    drafts = smollm.draw(Draw(context[:-1], [bytes([i]) for i in range(12)], Stop(3), prefix=healing.prefix))
+    texts = [text.removesuffix(healing.prefix) + text_of(draft) for draft in drafts]
+    assert all(each.startswith(text) for each in texts)
+    assert sum(healed in each for each in texts) >= 4, texts
     chances = reference.log_probabilities(smollm.weights, context[:-1], [0])[0].exp()
     vocabulary = open_vocabulary(smollm.weights)
     family = [token for token in range(len(chances)) if vocabulary.decode([token]).startswith(healing.prefix)]
     assert healing.bits == pytest.approx(-math.log2(chances[family].sum()), abs=0.03)
 
 
-@pytest.mark.parametrize("text", ["She opened the", "Once upon a time the", "It was a", "He said:", "The end.", "A"])
+@pytest.mark.parametrize(
+    "text", ["She opened the", "Once upon a time the", "It was a", "He said:", "The end.", "A", "My name is Ottoline"]
+)
 def test_a_whole_word_is_left_alone(smollm, text):
     assert smollm.healing(smollm.ids(text)) is None

@@ -33,6 +33,8 @@ AHEAD_CHUNK = 32
 """The most rows in a step of drawing ahead, so that real work never waits long for one to end."""
 HEALED_BELOW = 0.01
 """A last token is healed if it has less than this share of the probability of all tokens that begin with its text."""
+HEALED_MID_WORD_BELOW = 2 / 3
+"""The same for a token that continues a word. It cannot be a whole word, such as " the", which must be left alone."""
 
 
 def draw(engine: Engine, request: Draw, ban: Ban | None, report: Callable[[list[Growth]], None], ahead: bool) -> Task:
@@ -128,12 +130,14 @@ def heal(engine: Engine, context: list[int]) -> Task:
     *before, last = context
     prefix = engine.vocabulary.text_of(last)
     family = engine.vocabulary.beginning_with(prefix)
-    if not before or last not in family or len(family) == 1 or BROKEN in prefix:
+    if not (before and prefix) or last not in family or len(family) == 1 or BROKEN in prefix:
         return None
     _, [logits] = yield from _prefill(engine, {0: before}, engine.segment(len(before)))
     row = log_softmax(logits)
     bits = bits_kept(row, keep_only(row, family))
-    return Healing(prefix, bits) if surprisal(row[last]) - bits > -math.log2(HEALED_BELOW) else None
+    mid_word = prefix[0].isalpha() and engine.vocabulary.text_of(before[-1])[-1:].isalpha()
+    share = 2 ** (bits - surprisal(row[last]))
+    return Healing(prefix, bits) if share < (HEALED_MID_WORD_BELOW if mid_word else HEALED_BELOW) else None
 
 
 def _log_probabilities(engine: Engine, logits: Row, sampler: Sampler, history: list[int]) -> Row:

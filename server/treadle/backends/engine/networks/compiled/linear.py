@@ -6,6 +6,7 @@ multiplies twice as many such numbers in an instruction as it does float32.
 """
 
 import math
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
@@ -61,9 +62,13 @@ def pack(
         raise ValueError(f"Expected weights of {into.outputs} by {into.inputs}, and found {tuple(weight.shape)}.")
     if smoothing is not None:
         into.input_scale[layer] = 1 / smoothing.numpy()
-    for first in range(0, len(weight), PACKED_AT_ONCE):
+
+    def pack_from(first: int) -> None:
         rows = weight[first : first + PACKED_AT_ONCE].detach().float().contiguous().numpy()
         _pack_rows(rows, 1 / into.input_scale[layer], into.weight[layer, first // LANES :], into.scale[layer, first:])
+
+    with ThreadPoolExecutor(torch.get_num_threads()) as threads:
+        list(threads.map(pack_from, range(0, len(weight), PACKED_AT_ONCE)))
     if bias is not None:
         into.bias[layer, : len(bias)] = bias.detach().float().numpy()
 
