@@ -89,7 +89,7 @@ class Vocabulary:
             raise Refused(f"This model's chat template refused the conversation: {error}") from error
 
     @cached_property
-    def _chat_tokenizer(self) -> tuple[Tokenizer, dict[int, int]]:
+    def _chat_tokenizer(self) -> tuple[Tokenizer, dict[int | None, int]]:
         """A tokenizer that knows the special tokens only by secret names, and the real id of each."""
         tokenizer = _tokenizer(self._layout)
         tokenizer.add_tokens(

@@ -51,14 +51,14 @@ class _GatheredLayer(DynamicLayer):
     """One layer of a KV buffer, as seen by several sequences. The last `count` of each one's `slots` are new."""
 
     def __init__(self, kv: torch.Tensor, slots: torch.Tensor, count: int) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self._kv, self._slots, self._count = kv, slots, count
 
     def get_seq_length(self) -> int:
         return self._slots.shape[1] - self._count
 
-    def update(self, keys: torch.Tensor, values: torch.Tensor, *args: Any, **kwargs: Any) -> Any:
-        stored = corner(self._kv[0], keys), corner(self._kv[1], values)
-        for part, new in zip(stored, (keys, values), strict=True):
+    def update(self, key_states: torch.Tensor, value_states: torch.Tensor, *args: Any, **kwargs: Any) -> Any:
+        stored = corner(self._kv[0], key_states), corner(self._kv[1], value_states)
+        for part, new in zip(stored, (key_states, value_states), strict=True):
             part[:, self._slots[:, -self._count :]] = new.transpose(0, 1)
         return tuple(part[:, self._slots].transpose(0, 1) for part in stored)

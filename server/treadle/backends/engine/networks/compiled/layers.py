@@ -12,7 +12,7 @@ _ONE = np.float32(1)
 _LOG2_E = np.float32(1.442695041)
 _EXP_LIMIT = np.float32(60)
 """Keeps results, and their products with ordinary numbers, clear of infinity and of slow subnormal floats."""
-_EXP2_POLYNOMIAL = tuple(np.float32([0.0001535, 0.0013399, 0.0096184, 0.0555033, 0.2402265, 0.6931472, 1]))
+_EXP2_POLYNOMIAL = tuple(np.array([0.0001535, 0.0013399, 0.0096184, 0.0555033, 0.2402265, 0.6931472, 1], np.float32))
 """2^x for x within 1/2 of zero, highest power first."""
 
 

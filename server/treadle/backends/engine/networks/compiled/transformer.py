@@ -1,6 +1,6 @@
 """The forward pass of a decoder-only transformer, compiled as one function."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,7 +47,7 @@ class Step(NamedTuple):
 @entry_point
 def forward(model: Transformer, step: Step, threads: int) -> Floats:
     """The logits of the wanted rows, padded to whole tiles. Keys and values go into the requests' buffers."""
-    first = np.int64(0)  # With a literal 0, Numba would compile each function a second time.
+    first: Any = np.int64(0)  # With a literal 0, Numba would compile each function a second time.
     x = weight_rows(model.embedding, step.tokens)
     if len(model.position_embedding):
         add(x, _rows(model.position_embedding, step.positions))
