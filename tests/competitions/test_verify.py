@@ -161,6 +161,7 @@ def test_other_files_get_a_clear_message(verify, content, message):
         verify(content)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("spaced", [False, True])
 def test_an_entry_from_before_only_prompts_got_a_leading_space_still_verifies(
     request, spaced, verify, tiny, monkeypatch
