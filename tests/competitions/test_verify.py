@@ -164,7 +164,7 @@ def test_other_files_get_a_clear_message(verify, content, message):
 @pytest.mark.slow
 @pytest.mark.parametrize("spaced", [False, True])
 def test_an_entry_from_before_only_prompts_got_a_leading_space_still_verifies(
-    request, spaced, verify, tiny, monkeypatch
+    request, contest, spaced, verify, tiny, monkeypatch
 ):
     """Release 0.1.0 gave a SentencePiece tokenizer's leading space to all text, or to none."""
     encode, space = LanguageModel.encode, Piece(tiny.ids(" ")[0], "")
