@@ -32,6 +32,7 @@ const subscriptions = new Map<string, Subscription>();
 let socket: WebSocket | null = null;
 let failures = 0;
 let watchdog = 0;
+let nextAttempt = 0;
 
 /** A function for each kind of event that is wanted. */
 type Handlers<Kind extends keyof Events> = { [Name in keyof Events[Kind]]?: (data: Events[Kind][Name]) => void };
@@ -60,16 +61,32 @@ function subscribe(topic: string, follower: Follower): () => void {
   };
 }
 
+function drop(): void {
+  if (socket) socket.onclose = socket.onmessage = null;
+  socket?.close();
+  clearTimeout(watchdog);
+  clearTimeout(nextAttempt);
+  for (const subscription of subscriptions.values()) subscription.number = null;
+}
+
+/** A phone that has slept or changed networks may hold a dead socket, and would otherwise notice only after a minute. */
+function reconnectNow(): void {
+  if (!socket || connection.value === "signed-out") return;
+  drop();
+  connect();
+}
+addEventListener("online", reconnectNow);
+if (matchMedia("(pointer: coarse)").matches) {
+  document.addEventListener("visibilitychange", () => document.hidden || reconnectNow());
+}
+
 function connect(): void {
   const own = new WebSocket(`${location.origin.replace(/^http/, "ws")}/live/`);
   socket = own;
   const retry = () => {
-    own.onclose = own.onmessage = null;
-    own.close();
-    clearTimeout(watchdog);
-    for (const subscription of subscriptions.values()) subscription.number = null;
+    drop();
     if (failures) connection.value = "lost";
-    setTimeout(connect, Math.min(5000, 200 * 2 ** failures++) * (0.5 + Math.random()));
+    nextAttempt = setTimeout(connect, Math.min(5000, 200 * 2 ** failures++) * (0.5 + Math.random()));
   };
   own.onopen = () => {
     failures = 0;

@@ -13,6 +13,8 @@ from tests.support.site import PATIENCE
 
 AXE = Path(__file__).parents[2] / "frontend/node_modules/axe-core/axe.min.js"
 PHONE = {"width": 390, "height": 800}
+# laptop.test stands for an address on a local network, where browsers treat plain HTTP as insecure.
+ARGUMENTS = ["--enable-unsafe-swiftshader", "--host-resolver-rules=MAP laptop.test 127.0.0.1", "--no-proxy-server"]
 SETTLING_SECONDS = 10
 FAULTS = """async () => {
     const { violations } = await axe.run({ resultTypes: ["violations"] });
@@ -33,7 +35,7 @@ def chromium():
         pytest.skip("Browser tests need Chromium on the PATH, or its path in CHROMIUM.")
     expect.set_options(timeout=PATIENCE * 1000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--enable-unsafe-swiftshader"])
+        yield playwright.chromium.launch(executable_path=path, args=ARGUMENTS)
 
 
 @pytest.fixture
