@@ -103,10 +103,14 @@ function Budget({ hand }: { hand: Hand }) {
   return (
     <div class="budget">
       <span>
-        <b>{bits(Math.floor(hand.bits_left * 10) / 10)}</b> left.{" "}
-        {hand.parts.length === 0 && "Bits pay for steering: one of four costs 2."}
+        <b>{bits(Math.floor(hand.bits_left * 10) / 10)}</b>{" "}
+        {hand.parts.length ? "left" : "to spend on steering the story"}
       </span>
-      {hand.parts.length > 0 && <progress aria-label="How much of the story is written" value={hand.progress} />}
+      {hand.parts.length > 0 && (
+        <label>
+          Story <progress value={hand.progress} />
+        </label>
+      )}
     </div>
   );
 }
@@ -206,7 +210,7 @@ function Typing({ moves, act, busy }: { moves: Moves; act(move: () => Promise<un
       </p>
       <div>
         <button type="button" disabled={busy} onClick={() => act(moves.deal)}>
-          Deal me cards
+          Back to cards
         </button>
         <button type="submit" class="primary" disabled={busy || !ready}>
           {ready ? `Add for ${number(price.bits ?? 0)} bits` : text.trim() && !price ? "Pricing…" : "Add"}

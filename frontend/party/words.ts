@@ -6,3 +6,6 @@ export const ordinal = (place: number): string => `${place}${SUFFIXES[ORDINALS.s
 /** Each name is isolated, so that one written right to left does not reorder its neighbours. */
 export const listed = (names: string[]): string =>
   new Intl.ListFormat("en-GB").format(names.map((name) => `\u2068${name}\u2069`));
+
+/** An opening, shown as leading on to something. */
+export const leadingOn = (opening: string): string => `${opening.replace(/[,.:]$/, "")}…`;

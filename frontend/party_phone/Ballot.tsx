@@ -1,5 +1,7 @@
 import { Fit } from "../party/Fit";
+import { OptionText } from "../party/OptionText";
 import type { Phone } from "../party/types";
+import { leadingOn } from "../party/words";
 import { useAction } from "../shared/useAction";
 
 /** How much of the shared story a phone repeats above the cards. */
@@ -15,21 +17,20 @@ export function Ballot({ phone, vote }: { phone: Phone; vote(choice: number): Pr
       <h1>{scene.title}</h1>
       <Fit class={`ballot asks-${scene.question}`}>
         <p class="lead" dir="auto">
-          {lead.join(" ")}
-          {scene.question !== "theme" && "…"}
+          {scene.question === "theme" ? lead.join(" ") : leadingOn(lead.join(" "))}
         </p>
         {scene.options.map(
-          ({ label, text }, index) =>
+          (option, index) =>
             choices.includes(index) && (
               <button
-                key={label}
+                key={option.label}
                 type="button"
                 class={`option colour-${index}`}
                 aria-pressed={choice === index}
                 onClick={() => run(() => vote(index))}
               >
-                <span class="letter">{choice === index ? "✓" : label}</span>
-                <span dir="auto">{text}</span>
+                <span class="letter">{choice === index ? "✓" : option.label}</span>
+                <OptionText option={option} />
               </button>
             ),
         )}

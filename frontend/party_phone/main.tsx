@@ -54,7 +54,13 @@ function Countdown({ clock }: { clock: Clock }) {
 
 function Goal({ phone: { theme, round, goal, teammates } }: { phone: Phone }) {
   const together = teammates.length > 0 && ` With ${listed(teammates)}.`;
-  if (!theme) return <p class="goal">Make the room laugh.{together}</p>;
+  if (!theme)
+    return (
+      <p class="goal">
+        <b>Make the room laugh.</b>
+        {together}
+      </p>
+    );
   const lead = !round ? "Warm-up: steer towards" : round.game === "mission" ? "Secret mission:" : "Steer towards";
   return (
     <p class="goal" title={goal}>

@@ -1,7 +1,8 @@
 /** A question with the votes arriving, and then its count. */
 import { Fit } from "../party/Fit";
+import { OptionText } from "../party/OptionText";
 import type { Option, Round, Scene, Stage } from "../party/types";
-import { listed } from "../party/words";
+import { leadingOn, listed } from "../party/words";
 import { bits, count, number } from "../shared/format";
 import { Byline, Replay, StoryText } from "./Reading";
 import { Timer } from "./Timer";
@@ -10,10 +11,11 @@ const REPLAY_SECONDS = 6;
 const MOST_NAMED_VOTERS = 4;
 
 function Count({ option: { names, voters, points } }: { option: Option }) {
+  const isNamed = names.length === 0 && voters.length > 0 && voters.length <= MOST_NAMED_VOTERS;
   return (
     <span class="count">
       {names.length > 0 && <b>{listed(names)}</b>}
-      <span>{names.length || voters.length > MOST_NAMED_VOTERS ? count(voters.length, "vote") : listed(voters)}</span>
+      <span>{isNamed ? `Chosen by ${listed(voters)}` : count(voters.length, "vote")}</span>
       {points > 0 && <b class="gained">+{number(points, 0)}</b>}
     </span>
   );
@@ -24,7 +26,7 @@ function Options({ scene, counted }: { scene: Scene; counted: boolean }) {
     <div key={option.label} class={`option colour-${index}${counted ? (option.best ? " best" : " other") : ""}`}>
       <span class="letter">{option.label}</span>
       <div>
-        <span dir="auto">{option.text}</span>
+        <OptionText option={option} />
         {counted && <Count option={option} />}
       </div>
     </div>
@@ -42,7 +44,7 @@ function Choices({ round, scene, counted }: { round: Round; scene: Scene; counte
   return (
     <Fit class="long-options">
       <p class="opening" dir="auto">
-        {round.opening}…
+        {leadingOn(round.opening)}
       </p>
       <Options scene={scene} counted={counted} />
     </Fit>

@@ -2,7 +2,7 @@
 import { useSecondsLeft } from "../party/clock";
 import { Fit } from "../party/Fit";
 import type { Round, Stage } from "../party/types";
-import { listed } from "../party/words";
+import { leadingOn, listed } from "../party/words";
 import { Timer } from "./Timer";
 
 function Themes({ round: { themes } }: { round: Round }) {
@@ -54,7 +54,7 @@ export function Writing({ stage: { round, scene, clock, writers } }: { stage: St
       <>
         <div class="brief">
           <div>
-            <h1 dir="auto">{round.opening}…</h1>
+            <h1 dir="auto">{leadingOn(round.opening)}</h1>
             <Themes round={round} />
           </div>
           {scene.kind === "writing" ? <Timer clock={clock} /> : <p class="timer">Time!</p>}

@@ -54,6 +54,8 @@ class Writer:
 class Option:
     label: str
     text: str
+    passages: list[Passage] = field(default_factory=list)
+    """If it is a story: the same text, divided so that typed words can stand out."""
     names: list[str] = field(default_factory=list)
     """Who wrote it, once that is no secret."""
     voters: list[str] = field(default_factory=list)

@@ -34,13 +34,13 @@ def test_story_is_voted_on_blind_and_its_ledger_verifies(evening, events, strang
     party.run_out()
     party.tick()
     assert party.scene["kind"] == "reading"
-    texts = {"Ann": Story.objects.get(writers__name="Ann").entry.text}
+    anns_text = Story.objects.get(writers__name="Ann").entry.text
     shown_early = json.dumps([each for each in events if each["topic"].startswith("stage:")][:-1])
-    assert json.dumps(texts["Ann"])[1:-1] not in shown_early
+    assert json.dumps(anns_text[:8])[1:-1] not in shown_early
 
     options = party.reach("ballot", "favourite")["options"]
-    alone = [option["text"] for option in options].index(Story.objects.get(writers=None).entry.text)
-    anns = [option["text"] for option in options].index(texts["Ann"])
+    shown = [option["text"].removesuffix("…") for option in options]
+    alone, anns = shown.index(Story.objects.get(writers=None).entry.text), shown.index(anns_text)
     assert len(options) == 3 and not any(option["names"] for option in options)
     ann.vote(anns, status=400)
     bob.vote(alone)

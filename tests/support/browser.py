@@ -46,7 +46,7 @@ def new_page(chromium):
     def note(message):
         # Refusals and dropped connections are logged by the browser itself, and tests cause them on purpose.
         if message.type == "error" and not any(
-            word in message.text for word in ("status of 4", "net::ERR", "WebSocket")
+            word in message.text for word in ("status of 4", "net::ERR", "WebSocket", "origin was untrustworthy")
         ):
             errors.append(message.text)
 

@@ -33,7 +33,7 @@ def _start(visit: Visit, text: str) -> str:
 
 demo = demos.offer(
     Demo(
-        title="A party game",
+        title="Party",
         summary="Put this screen on a projector. Everyone joins with a phone, and steers the model for points.",
         button="Host a game",
         start=_start,

@@ -49,6 +49,8 @@ def scene_of(state: RoundState) -> ShownScene:
 def story_of(state: RoundState, number: int, named: bool) -> ShownStory:
     entry, shared = state.entries[number], state.round.game == "one_story"
     passages = passages_of(state.room, state.round.prompt.opening, state.turns[entry.id])
+    if entry.line.ended == "cap":  # It stops in the middle of a sentence.
+        passages[-1] = replace(passages[-1], text=passages[-1].text + "…")
     if is_withdrawn(state, number):
         passages = [Passage(REMOVED, False, [])]
     if not named:
@@ -82,15 +84,15 @@ def _place(state: RoundState, number: int) -> int:
 
 
 def _options(state: RoundState, ballot: Scene) -> list[Option]:
-    room, opening = state.room, state.round.prompt.opening
     if ballot.question == "theme":
         texts = [theme.title for theme in state.round.prompt.themes]
     elif ballot.question == "card":
-        texts = [*(shown(room, card)[0] for card in ballot.cards), DICE]
+        texts = [*(shown(state.room, card)[0] for card in ballot.cards), DICE]
     else:
-        texts = [
-            REMOVED if is_withdrawn(state, number) else shown(room, opening, state.entries[number].line.text)[1]
-            for number in ballot.stories
+        stories = [story_of(state, number, named=False).passages for number in ballot.stories]
+        return [
+            Option(label, "".join(each.text for each in story), [replace(each, passed_over=[]) for each in story])
+            for label, story in zip(ascii_uppercase, stories, strict=False)
         ]
     return [Option(label, text) for label, text in zip(ascii_uppercase, texts, strict=False)]
 
@@ -134,7 +136,7 @@ def _ranking(state: RoundState, numbers: Sequence[int]) -> list[Option]:
         Option(
             str(place := _place(state, number)),
             "",
-            _writers(state, number),
+            names=_writers(state, number),
             points=points.PER_DEGREE["drift"] * state.warmth(number),
             warmth=state.warmth(number),
             best=place == 1,
