@@ -18,7 +18,7 @@ from treadle.accounts.models import ApiToken
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "4"))
 # These would contact whatever address or Hub name was made up, or fetch a model.
-OUTWARD = re.compile(r"/api/v1/models(/endpoints|/\{model_id\}/(download|test))?$")
+OUTWARD = re.compile(r"/api/v1/models(/endpoints|/listings|/\{model_id\}/(download|test|probe))?$")
 
 
 @pytest.mark.slow

@@ -64,6 +64,7 @@ def host_world(project, owner):
             "account/password/",
             "demos/keep/",
             "projects/",
+            "models/",
             "api/v1/me",
             "api/v1/me/export",
             "api/v1/me/delete",

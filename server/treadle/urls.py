@@ -14,7 +14,7 @@ urlpatterns = [
     path("", include("treadle.demos.urls")),
     path("projects/", include("treadle.projects.urls")),
     path("admin/", include("treadle.admin.urls")),
-    path("admin/models/", include("treadle.catalogue.urls")),
+    path("", include("treadle.catalogue.urls")),
     path("api/v1/", api.urls),
     *(
         path(f"{name}/", include((resolve(name, plugin.pages).urlpatterns, name)))

@@ -49,6 +49,25 @@ def test_llama_cpp_does_not_truncate_sampling(admin, llama_server):
     assert {draft[0].id for draft in drafts if draft} - likeliest  # Its default top-k is 40.
 
 
+def test_llama_cpp_obeys_top_k_min_p_and_the_penalty_as_the_local_engine_does(admin, llama_server):
+    far, near = add(admin, llama_server, tokenizer=str(INSTRUCT.fetch())).open(), LanguageModel(INSTRUCT)
+    context = far.ids("red red red red red red")
+
+    def drawn(model, **settings):
+        return ids_of(model.draw(Draw(context, [b"a"], Stop(3), Sampler(**settings)))[0])
+
+    likeliest = drawn(near, temperature=0)
+    assert drawn(far, temperature=3, top_k=1) == drawn(far, temperature=3, min_p=0.999) == likeliest
+    penalised = {"temperature": 0, "repetition_penalty": 3}
+    assert drawn(far, **penalised)[0] == drawn(near, **penalised)[0] != likeliest[0]
+
+
+def test_llama_cpp_continues_a_prefill(admin, llama_server, tiny):
+    entry = add(admin, llama_server, service="chat", continuation="prefill")
+    request = Draw(tiny.ids("One, two, three, four,"), [b"a"], Stop(8, strings=("six",)), Sampler(temperature=0))
+    assert "".join(token.text for token in entry.open().draw(request)[0]) == " five, six"
+
+
 def test_the_wrong_tokenizer_is_refused(admin, llama_server, tiny_weights):
     assert "is not the one" in add(admin, llama_server, status=400, tokenizer=tiny_weights.source)
 
@@ -66,7 +85,7 @@ def test_with_no_tokenizer_a_stand_in_prices_what_the_server_writes(admin, llama
 def test_a_plain_endpoint_needs_a_cap_resumes_and_reports_a_broken_stream(admin, owner, service, tiny):
     chunks = [{"choices": [{"text": " on"}]}, {"choices": [{"text": "", "finish_reason": "stop"}]}]
     service.answer = lambda path, body: (200, chunks) if path == "/v1/completions" else (404, {})
-    entry = add(admin, f"{service.url}/v1", free=False, input_price=1, output_price=1)
+    entry = add(admin, f"{service.url}/v1", free=False, input_price=1, output_price=1, window=512)
     request = Draw(tiny.ids("Go"), [b"a"], Stop(9), begun=[tiny.ids(" far")])
     with pytest.raises(Refused, match="paid for"):
         entry.open(user=owner.user).draw(request)
@@ -103,7 +122,9 @@ def test_vllm_as_its_source_describes_it(admin, service, tiny_weights, tiny):
     assert (token.id, token.bits) == (70, pytest.approx(2))
     explicit = {"temperature": 0.8, "top_p": 1, "top_k": -1, "min_p": 0, "repetition_penalty": 1, "presence_penalty": 0}
     assert explicit.items() <= service.requests[-1]["body"].items()
-    samplers = Sampler(mask_end=True), Sampler(top_k=5), Sampler(min_p=0.1), Sampler(repetition_penalty=1.2)
+    far.draw(Draw([5], [b"a"], Stop(9), Sampler(top_k=5, min_p=0.1, repetition_penalty=1.2)))
+    assert {"top_k": 5, "min_p": 0.1, "repetition_penalty": 1.2}.items() <= service.requests[-1]["body"].items()
+    samplers = Sampler(mask_end=True), Sampler(repetition_penalty=1.2, repetition_window=9)
     for unsent in [{"banned": ("the",)}, *({"sampler": each} for each in samplers)]:
         with pytest.raises(Refused, match="Choose a local model"):
             far.draw(Draw([5], [b"a"], Stop(9), **unsent))

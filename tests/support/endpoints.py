@@ -28,8 +28,17 @@ def said(content, finish="stop", tokens=(10, 5), **more):
     return 200, {"choices": [choice], "usage": {"prompt_tokens": tokens[0], "completion_tokens": tokens[1]}}
 
 
+def wrote(*texts, finish="stop"):
+    """An OpenAI-style stream of completions. With no `finish` it breaks off."""
+    end = [{"choices": [{"text": "", "finish_reason": finish}]}] if finish else []
+    return 200, [*({"choices": [{"text": text}]} for text in texts), *end]
+
+
 class MockService(ThreadingHTTPServer):
-    """Answers with `answer(path, body)`, which gives a status and JSON, or a list of events to stream."""
+    """Answers with `answer(path, body)`: a status, JSON or a list of events to stream, and perhaps headers.
+
+    `requests` lists the POSTs.
+    """
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
@@ -41,14 +50,20 @@ class MockService(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "{}")
-        self.server.requests.append({"path": self.path, "body": body, "headers": self.headers})
-        status, answer = self.server.answer(self.path, body)
-        streams = isinstance(answer, list)
+        if self.command == "POST":
+            self.server.requests.append({"path": self.path, "body": body, "headers": self.headers})
+        status, answer, *headers = self.server.answer(self.path, body)
+        kind, text = "application/json", json.dumps(answer)
+        if isinstance(answer, list) and self.path == "/api/generate":  # Ollama's stream has one object on a line.
+            kind, text = "application/x-ndjson", "".join(f"{json.dumps(each, ensure_ascii=False)}\n" for each in answer)
+        elif isinstance(answer, list):
+            events = "".join(f"data: {json.dumps(each, ensure_ascii=False)}\n\n" for each in answer)
+            kind, text = "text/event-stream", f": PROCESSING\n\n{events}data: [DONE]\n\n"
         self.send_response(status)
-        self.send_header("Content-Type", "text/event-stream" if streams else "application/json")
+        for name, value in {"Content-Type": kind, **dict(*headers)}.items():
+            self.send_header(name, value)
         self.end_headers()
-        events = "".join(f"data: {json.dumps(event)}\n\n" for event in answer) if streams else json.dumps(answer)
-        self.wfile.write(events.encode())
+        self.wfile.write(text.encode())
 
     do_GET = do_POST
 

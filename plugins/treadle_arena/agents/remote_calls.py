@@ -51,6 +51,7 @@ def call_endpoint(model: CatalogueModel, spec: Spec, payer: Payer, ask: Ask) -> 
             billed = error.tokens or worst
             bill.cost = model.cost(*billed)
             failure = Failure(error.kind, error.message, error.retryable, sum(billed), bill.cost)
+            failure.retry_after = error.retry_after or 0
             if error.kind in ("rejected", "unavailable"):
                 failure.retest = lambda: _answers_greeting(model, spec, payer, ask)
             raise failure from error

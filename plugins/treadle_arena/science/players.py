@@ -15,6 +15,8 @@ from treadle_arena.science.word_maps import Word
 
 WAITS = (1.0, 4.0, 15.0)
 """Seconds before each further try of a call that failed."""
+LONGEST_WAIT = 120
+"""A call is not tried again if its service asks for a longer wait than this."""
 
 Judging = Literal["words", "likelihood"]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
@@ -52,6 +54,8 @@ class Failure(Refused):
 
     retest: Callable[[], bool] | None = None
     """If set, it asks the same service something harmless, and returns whether that worked."""
+    retry_after: float = 0
+    """The seconds that the service asked us to wait."""
 
     def __init__(self, kind: str, message: str, retryable: bool = False, tokens: int = 0, cost: float = 0) -> None:
         super().__init__(message, 502)
@@ -96,10 +100,10 @@ class Player:
                     raise Failure("empty", f"{self.spec.name} said nothing.", True, line.tokens, line.cost)
             except Failure as failure:
                 failures.append(failure)
-                if not failure.retryable or len(failures) > len(WAITS):
+                if not failure.retryable or len(failures) > len(WAITS) or failure.retry_after > LONGEST_WAIT:
                     failure.tokens, failure.cost = sum(f.tokens for f in failures), sum(f.cost for f in failures)
                     raise
-                _wait(0 if failure.kind == "empty" else WAITS[len(failures) - 1])
+                _wait(0 if failure.kind == "empty" else max(WAITS[len(failures) - 1], failure.retry_after))
             else:
                 spent = {name: sum(getattr(each, name) for each in [line, *failures]) for name in ("tokens", "cost")}
                 retries = tuple(failure.kind for failure in failures)

@@ -1,4 +1,5 @@
 from django.db.models import QuerySet
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 from ninja import Field, Router, Schema
 from pydantic import SecretStr
@@ -8,10 +9,12 @@ from treadle.accounts.authentication import Request, require_admin
 from treadle.accounts.models import User
 from treadle.catalogue import actions
 from treadle.catalogue.downloads import start_download
-from treadle.catalogue.endpoints import NewEndpoint, add_endpoint, replace_key
+from treadle.catalogue.endpoints import add_endpoint, list_server, probe_again, replace_key
 from treadle.catalogue.lookup import OFFERED
 from treadle.catalogue.model_tests import start_test
 from treadle.catalogue.models import CatalogueModel
+from treadle.catalogue.own_keys import remove_own_key, set_own_key
+from treadle.catalogue.schemas import ListingOut, NewEndpoint, Server, Window
 from treadle.catalogue.spending import set_cap
 from treadle.jobs.events import JobOut
 from treadle.jobs.queue import describe
@@ -28,6 +31,8 @@ class ModelOut(Schema):
     is_default: bool
     is_local: bool
     paid: bool
+    chat_only: bool
+    draw_settings: list[str]
 
 
 class NewModel(Schema):
@@ -54,6 +59,13 @@ def _model_for(request: Request, model_id: int) -> CatalogueModel:
     return get_object_or_404(CatalogueModel, pk=model_id)
 
 
+def _service_of(model_id: int) -> str:
+    model = get_object_or_404(CatalogueModel, pk=model_id)
+    if not model.takes_own_key:
+        raise Http404
+    return model.url
+
+
 @router.get("", response=list[ModelOut])
 def list_models(request: Request) -> QuerySet[CatalogueModel]:
     return CatalogueModel.objects.filter(OFFERED)
@@ -66,9 +78,16 @@ def add_model(request: Request, body: NewModel) -> CatalogueModel:
     return actions.add(request.user, body.source.strip(), body.revision.strip(), body.name.strip(), body.kind)
 
 
+@router.post("/listings", response=ListingOut)
+def list_a_servers_models(request: Request, body: Server) -> ListingOut:
+    """Ask a server what it is and which models it has. Nothing is stored."""
+    require_admin(request.user)
+    return list_server(body)
+
+
 @router.post("/endpoints", response=ModelOut)
 def add_remote_model(request: Request, body: NewEndpoint) -> CatalogueModel:
-    """Add a model on another server, after one small request to see what it can do."""
+    """Add a model on another server, after a few small requests to see what it can do."""
     require_admin(request.user)
     return add_endpoint(request.user, body)
 
@@ -77,6 +96,23 @@ def add_remote_model(request: Request, body: NewEndpoint) -> CatalogueModel:
 def set_key(request: Request, model_id: int, body: Key) -> None:
     """Keys can be replaced, but never read."""
     replace_key(request.user, _model_for(request, model_id), body.key)
+
+
+@router.post("/{int:model_id}/probe")
+def check_server_again(request: Request, model_id: int, body: Window) -> None:
+    """Read a remote model's window and settings again, or set its window."""
+    probe_again(request.user, _model_for(request, model_id), body.window)
+
+
+@router.put("/{int:model_id}/own-key")
+def set_my_key(request: Request, model_id: int, body: Key) -> None:
+    """Pay for your own draws, from this model and any other at its address. The key can never be read."""
+    set_own_key(request.user, _service_of(model_id), body.key)
+
+
+@router.delete("/{int:model_id}/own-key")
+def remove_my_key(request: Request, model_id: int) -> None:
+    remove_own_key(request.user, _service_of(model_id))
 
 
 @router.put("/caps/{int:user_id}")

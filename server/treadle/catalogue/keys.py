@@ -4,6 +4,7 @@ from base64 import urlsafe_b64encode
 
 from cryptography.fernet import Fernet, InvalidToken
 from django.utils.crypto import salted_hmac
+from pydantic import SecretStr
 
 from treadle.errors import Refused
 
@@ -21,5 +22,12 @@ def decrypt(sealed: str) -> str:
         return _cipher().decrypt(sealed).decode() if sealed else ""
     except InvalidToken:
         raise Refused(
-            "This model's key was stored under another secret key. The admin must enter it again.", 500
+            "This model's key was stored under another secret key. Whoever entered it must enter it again.", 500
         ) from None
+
+
+def checked_key(key: SecretStr) -> str:
+    text = key.get_secret_value().strip()
+    if not (text.isascii() and text.isprintable()):
+        raise Refused("The key holds a character that no key has. Copy it again.")
+    return text

@@ -14,6 +14,7 @@ from treadle.accounts.models import User
 from treadle.backends.remote.endpoint import ChatFailure
 from treadle.revisions import check_revision, revision_of
 
+ASK_THE_ADMIN = "Ask the admin for a higher cap."
 money_spent = Signal()
 """With `user`, the name of the `model`, and `dollars`."""
 
@@ -62,9 +63,9 @@ def spending(model: PricedModel, user: User | None, worst: tuple[int, int]) -> I
     bill, held = Bill(worst), model.cost(*worst)
     own = Allowance.objects.filter(user=user.pk if user else 0)
     if model.paid and not own.filter(spent__lte=F("cap") - held).update(spent=F("spent") + held):
-        raise ChatFailure(
-            "cap", f"{model} is paid for, and you have ${allowance(user):,.2f} left. Ask the admin for a higher cap."
-        )
+        advice = "Give yourself a higher cap under Admin → People." if user and user.is_admin else ASK_THE_ADMIN
+        shortfall = f"This could cost ${max(held, 0.01):,.2f}, and you have ${allowance(user):,.2f} left."
+        raise ChatFailure("cap", f"{model} is paid for. {shortfall} {advice}")
     try:
         yield bill
     except ChatFailure as failure:

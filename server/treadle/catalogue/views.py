@@ -1,13 +1,19 @@
-from django.http import HttpResponse
+from urllib.parse import urlsplit
+
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import render
+from django.utils.http import url_has_allowed_host_and_scheme
 
 from treadle import config
 from treadle.accounts.authentication import Request, require_admin
 from treadle.catalogue import stock
 from treadle.catalogue.actions import can_delete
 from treadle.catalogue.handles import loaded_models
+from treadle.catalogue.lookup import offered_models
 from treadle.catalogue.model_tests import latest_tests
 from treadle.catalogue.models import CatalogueModel
+from treadle.catalogue.presets import PRESETS
+from treadle.catalogue.spending import Allowance, allowance
 
 
 def catalogue(request: Request) -> HttpResponse:
@@ -32,3 +38,33 @@ def catalogue(request: Request) -> HttpResponse:
     return render(
         request, "catalogue/catalogue.html", {"rows": rows, "kinds": kinds, "cap_mb": config.model_memory_mb()}
     )
+
+
+def better_model(request: Request) -> HttpResponse:
+    """Admins connect a server here, and members add their own keys. `next` is the page that wants the model."""
+    user, back = request.user, request.GET.get("next", "")
+    if not (back.startswith("/") and url_has_allowed_host_and_scheme(back, allowed_hosts=None)):
+        back = ""
+    with_keys = set(user.own_keys.values_list("url", flat=True))
+    rows = [
+        {
+            "model": model,
+            "host": urlsplit(model.url).hostname,
+            "has_key": model.takes_own_key and model.url in with_keys,
+            "use": back and _choosing(back, model),
+        }
+        for model in offered_models().exclude(url="")
+    ]
+    context = {"back": back, "rows": rows, "allowance": allowance(user)}
+    if user.is_admin:
+        own = Allowance.objects.filter(user=user).first() or Allowance(cap=0)
+        presets = [preset.model_dump() for preset in PRESETS]
+        context["boot"] = {"presets": presets, "back": back, "cap": own.cap, "spent": own.spent}
+    return render(request, "catalogue/better_model.html", context)
+
+
+def _choosing(page: str, model: CatalogueModel) -> str:
+    parts = urlsplit(page)
+    query = QueryDict(parts.query, mutable=True)
+    query["model"] = model.name
+    return parts._replace(query=query.urlencode()).geturl()

@@ -35,6 +35,7 @@ def delete_account(user: User) -> None:
     revoke_credentials(user)
     Receipt.objects.filter(user=user).delete()
     Allowance.objects.filter(user=user).delete()
+    user.own_keys.all().delete()
     Job.objects.filter(user=user, project=None).exclude(state__in=Job.OPEN).delete()
     _rename_in_activity(former, user.username)
     for declared_data in plugin_declarations():

@@ -1,12 +1,13 @@
-"""The official clients, with their errors turned into `ChatFailure`. Retrying is left to callers."""
+"""HTTP calls to a server, with their errors turned into `ChatFailure`. Retrying is left to callers."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import anthropic
+import httpx
 import openai
 
 from treadle.backends.remote.endpoint import ChatFailure, Endpoint
@@ -25,23 +26,59 @@ def anthropic_client(endpoint: Endpoint) -> anthropic.Anthropic:
     )
 
 
+@cache
+def _streaming_client() -> httpx.Client:
+    return httpx.Client(follow_redirects=True)
+
+
 @contextmanager
 def translated_errors(endpoint: Endpoint) -> Iterator[None]:
     try:
         yield
-    except (openai.APIStatusError, anthropic.APIStatusError) as error:
-        raise endpoint.error_response(error.status_code, error.response.text) from None
-    except (openai.APIConnectionError, anthropic.APIConnectionError) as error:
-        raise endpoint.no_response(isinstance(error, openai.APITimeoutError | anthropic.APITimeoutError)) from None
-    except openai.APIError as error:  # A failure inside a stream that began with 200.
-        raise endpoint.error_response(500, error.message) from None
-    except (json.JSONDecodeError, AttributeError, LookupError, TypeError) as error:
+    except (openai.APIStatusError, anthropic.APIStatusError, httpx.HTTPStatusError) as error:
+        answer = error.response
+        raise endpoint.error_response(answer.status_code, answer.text, answer.headers.get("Retry-After")) from None
+    except (openai.APIConnectionError, anthropic.APIConnectionError, httpx.RequestError) as error:
+        late = isinstance(error, openai.APITimeoutError | anthropic.APITimeoutError | httpx.TimeoutException)
+        raise endpoint.no_response(late) from None
+    except (ValueError, AttributeError, LookupError, TypeError) as error:
         problem = f"The server of {endpoint.model} gave an answer of the wrong shape ({type(error).__name__})."
         raise ChatFailure("rejected", problem, None) from None
 
 
-def call_native_api(endpoint: Endpoint, path: str, body: dict[str, Any] | None = None) -> Any:
-    """GET a path, or POST `body` to it. The path starts at the server's root, not at its /v1."""
-    client, url = openai_client(endpoint), endpoint.url.rstrip("/").removesuffix("/v1") + path
+def call_api(endpoint: Endpoint, url: str, body: dict[str, Any] | None = None) -> Any:
+    """GET a URL, or POST `body` to it."""
+    client = openai_client(endpoint)
     with translated_errors(endpoint):
         return client.get(url, cast_to=object) if body is None else client.post(url, cast_to=object, body=body)
+
+
+def call_native_api(endpoint: Endpoint, path: str, body: dict[str, Any] | None = None) -> Any:
+    """The path starts at the server's root, not at its /v1."""
+    return call_api(endpoint, endpoint.root + path, body)
+
+
+def stream_events(endpoint: Endpoint, url: str, body: dict[str, Any]) -> Generator[dict[str, Any], None, None]:
+    """POST `body`, and yield each JSON object that comes back, as a server-sent event or on a line of its own."""
+    headers = {"Authorization": f"Bearer {endpoint.key or 'none'}"}
+    with (
+        translated_errors(endpoint),
+        _streaming_client().stream("POST", url, json=body, headers=headers, timeout=endpoint.timeout) as response,
+    ):
+        if response.is_error:
+            response.read()
+            response.raise_for_status()
+        for line in _lines(response):
+            if (data := line.removeprefix(b"data:").strip()).startswith(b"{"):
+                if failure := endpoint.error_in(event := json.loads(data)):
+                    raise failure
+                yield event
+
+
+def _lines(response: httpx.Response) -> Iterator[bytes]:
+    """`iter_lines` also splits at Unicode's line separators, which a model's text can hold."""
+    rest = b""
+    for received in response.iter_bytes():
+        *lines, rest = (rest + received).split(b"\n")
+        yield from lines
+    yield rest

@@ -25,7 +25,8 @@ class LlamaCpp:
     most_alternatives = 1000
 
     def tokenise(self, text: str) -> list[int]:
-        return list(call_native_api(self.endpoint, "/tokenize", {"content": text, "add_special": False})["tokens"])
+        body = {"model": self.endpoint.model, "content": text, "add_special": False}
+        return list(call_native_api(self.endpoint, "/tokenize", body)["tokens"])
 
     def sample(
         self, context: list[int], count: int, top: int, sampler: Sampler, seed: bytes, position: int
@@ -64,12 +65,16 @@ class LlamaCpp:
         return steps, ended
 
     def _fragment(self, context: list[int], sampler: Sampler, seed: int) -> Step:
-        """The next token under `sampler`, given that it is a fragment."""
+        """The next token under `sampler`, given that it is a fragment.
+
+        A repetition penalty is left out here. It acts on logits, which the server does not give.
+        """
         listed = self._forced(context, self.tokenise("a")[0], EVERY_TOKEN)
         ranked = sorted(listed.values(), key=lambda each: -each["logprob"])
         logprobs = np.array([each["logprob"] for each in ranked])
         weights = np.exp((logprobs - logprobs[0]) / max(sampler.temperature, 1e-6))
-        weights[weights.cumsum() - weights >= sampler.top_p * weights.sum()] = 0
+        weights[sampler.top_k or len(weights) :] = 0
+        weights[(weights.cumsum() - weights >= sampler.top_p * weights.sum()) | (weights < sampler.min_p)] = 0
         fragments = weights * [_is_fragment(bytes(each["bytes"])) for each in ranked]
         chosen = random.Random(seed).choices(ranked, (fragments if fragments.any() else weights).tolist())[0]
         return _step(chosen["id"], listed)

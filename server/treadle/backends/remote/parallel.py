@@ -7,31 +7,39 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from typing import Any, TypeVar
 
+from treadle.backends.remote.endpoint import ChatFailure
 from treadle.subprocesses.interrupts import take
 
 T = TypeVar("T")
 REPORT_SECONDS = 0.05
 
 
-def in_parallel(sources: Sequence[Generator[T, None, None]]) -> Iterator[list[T]]:
-    """What the sources yield, in batches. Closing this closes them."""
+def in_parallel(drafts: Sequence[Generator[T | None, None, None]]) -> Iterator[list[T]]:
+    """What the drafts yield, other than None, in batches. Closing this closes them.
+
+    If the server fails some drafts, the others still finish, and the failure is raised after them.
+    """
     results: queue.SimpleQueue[Any] = queue.SimpleQueue()
     closed, finished = threading.Event(), object()
+    failures: list[ChatFailure] = []
 
-    def drain(source: Generator[T, None, None]) -> None:
+    def drain(draft: Generator[T | None, None, None]) -> None:
         try:
-            with closing(source):
-                for item in source:
-                    results.put(item)
+            with closing(draft):
+                for item in draft:
                     if closed.is_set():
                         break
-            results.put(finished)
+                    if item is not None:
+                        results.put(item)
+        except ChatFailure as failure:
+            failures.append(failure)
         except Exception as error:
             results.put(error)
+        results.put(finished)
 
-    for source in sources:
-        threading.Thread(target=drain, args=[source], daemon=True).start()
-    running = len(sources)
+    for draft in drafts:
+        threading.Thread(target=drain, args=[draft], daemon=True).start()
+    running = len(drafts)
     try:
         while running:
             items = [take(results), *(results.get() for _ in range(results.qsize()))]
@@ -43,3 +51,14 @@ def in_parallel(sources: Sequence[Generator[T, None, None]]) -> Iterator[list[T]
             time.sleep(REPORT_SECONDS if running else 0)
     finally:
         closed.set()
+    if failures:
+        raise _joined(failures, len(drafts))
+
+
+def _joined(failures: list[ChatFailure], drafts: int) -> ChatFailure:
+    first, billed = failures[0], [failure.tokens for failure in failures if failure.tokens]
+    share = f"{len(failures)} of {drafts} drafts failed. " if len(failures) < drafts else ""
+    tokens = sum(each[0] for each in billed), sum(each[1] for each in billed)
+    return ChatFailure(
+        first.kind, share + first.message, tokens if len(billed) == len(failures) else None, first.retry_after
+    )

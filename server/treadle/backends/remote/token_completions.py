@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Generator, Iterator, Sequence
+from functools import partial
 from itertools import groupby
 from typing import Any
 
@@ -14,6 +15,7 @@ from treadle.backends.remote.clients import translated_errors
 from treadle.backends.remote.endpoint import Endpoint
 from treadle.backends.remote.llama_cpp import LlamaCpp
 from treadle.backends.remote.parallel import in_parallel
+from treadle.backends.remote.retries import retried
 from treadle.backends.remote.steps import Step
 from treadle.backends.remote.vllm import Vllm
 from treadle.errors import Refused
@@ -30,7 +32,7 @@ class TokenClient:
         self.vocabulary = open_vocabulary(tokenizer)
         self.window = Window(window, self.vocabulary.start_token if self.vocabulary.adds_start else None)
 
-    def draw(self, request: Draw, index: int) -> Generator[Growth, None, None]:
+    def draw(self, request: Draw, index: int) -> Generator[Growth | None, None, None]:
         draft = Draft(index, request.stop, self.vocabulary)
         steps = self._score(request.context, request.begun[index] if request.begun else [], request.alternatives)
         ended = False
@@ -49,8 +51,8 @@ class TokenClient:
             )
             with translated_errors(self.server.endpoint):
                 seen, seed = self.window.view(text, start), request.seeds[index]
-                steps, ended = self.server.sample(
-                    seen, count, request.alternatives, request.sampler, seed, len(draft.ids)
+                steps, ended = yield from retried(
+                    partial(self.server.sample, seen, count, request.alternatives, request.sampler, seed, len(draft.ids))
                 )
             if not steps and not ended:
                 raise self.server.endpoint.error_response(500, "no tokens")
