@@ -106,7 +106,9 @@ export function ModelForm({ server, listing: { protocol, models }, isHosted }: P
           <div class="hint">
             {listed?.window && `It reads ${listed.window.toLocaleString()} tokens. `}
             {isPriced &&
-              (free ? "It is free." : `A million tokens cost $${listed.input_price} in and $${listed.output_price} out.`)}
+              (free
+                ? "It is free."
+                : `A million tokens cost $${listed.input_price} in and $${listed.output_price} out.`)}
           </div>
         </div>
         <div class="field">

@@ -8,9 +8,9 @@ import pytest
 from tests.catalogue import servers
 from tests.support.endpoints import said, wrote
 from treadle.backends.remote.endpoint import Endpoint
+from treadle.backends.remote.outputs import Chunk
 from treadle.catalogue.models import CatalogueModel
 from treadle.catalogue.stand_ins import StandIn
-from treadle.backends.remote.outputs import Chunk
 from treadle.sdk.chat import ChatFailure, allowance, chat
 from treadle.sdk.errors import Refused
 from treadle.sdk.language import Draw, Message, Sampler, Score, Stop

@@ -51,9 +51,8 @@ class TokenClient:
             )
             with translated_errors(self.server.endpoint):
                 seen, seed = self.window.view(text, start), request.seeds[index]
-                steps, ended = yield from retried(
-                    partial(self.server.sample, seen, count, request.alternatives, request.sampler, seed, len(draft.ids))
-                )
+                asked = seen, count, request.alternatives, request.sampler, seed, len(draft.ids)
+                steps, ended = yield from retried(partial(self.server.sample, *asked))
             if not steps and not ended:
                 raise self.server.endpoint.error_response(500, "no tokens")
 
