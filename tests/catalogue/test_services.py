@@ -143,7 +143,11 @@ def test_a_reasoning_model_connects_and_gets_room_to_think(connect, draw):
         if "top_p" in body:
             return 400, {"error": {"message": "Unsupported parameter: 'top_p'"}}
         cut = "Could not finish the message because max_tokens or model output limit was reached."
-        return (400, {"error": {"message": cut}}) if body["max_completion_tokens"] < 500 else said("on and on and on")
+        return (
+            (400, {"error": {"message": cut}})
+            if body["max_completion_tokens"] < 500
+            else said("on and on and on", tokens=(60, 505))
+        )
 
     assert connect(servers.plain(reasoner), service="chat", name="talker").kind == "chat"
     model = connect(servers.plain(reasoner), service="chat", continuation="instruction", window=9000)
@@ -216,5 +220,5 @@ def test_an_instructed_reply_is_joined_to_the_text(connect, draw, service):
         ("雨が", "降った", "降った"),
         ("The end.", "", ""),
     ]:
-        service.answer = servers.openrouter(reply=said(reply))
+        service.answer = servers.openrouter(reply=said(reply, tokens=(60, 5)))
         assert draw(model, text) == [draft]
