@@ -97,9 +97,7 @@ class CatalogueModel(models.Model):
     @property
     def chat_note(self) -> str:
         """What a label or a view of the context should say of a chat-only model. Blank for any other."""
-        how = (
-            "as the start of its own reply" if self.continuation == "prefill" else "with an instruction to go on"
-        )
+        how = "as the start of its own reply" if self.continuation == "prefill" else "with an instruction to go on"
         return f"{self.name} is a chat-only model. It was given the text {how}." if self.chat_only else ""
 
     @property
