@@ -1,5 +1,6 @@
 import gc
 import os
+from collections import Counter
 
 import pytest
 from hypothesis import settings
@@ -17,6 +18,8 @@ pytest_plugins = [
 
 # A test that uses one of these fixtures gets its marker. The others are marked by hand.
 MARKERS = {"chromium": "browser", "smollm": "model", "postgres": "service", "llama_server": "service"}
+COSTS = {"service": 200, "slow": 50, "model": 50, "browser": 50}
+"""Roughly how long a test with each marker takes, where a quick one takes 1."""
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
@@ -37,11 +40,15 @@ def pytest_collection_finish():
     gc.freeze()  # Or every full collection would walk all that was imported.
 
 
-@pytest.hookimpl(tryfirst=True)
+@pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
     for item in items:
         for fixture in MARKERS.keys() & item.fixturenames:
             item.add_marker(MARKERS[fixture])
+    result = yield  # `-m` chooses tests here, and pytest-django puts those with no database last.
     # Files with the longest tests go first, so that no process is left with one at the end.
-    longest = {item.path for item in items if item.get_closest_marker("service")}
-    items.sort(key=lambda item: item.path not in longest)
+    costs = Counter()
+    for item in items:
+        costs[item.path] += max([1, *(COSTS.get(marker.name, 1) for marker in item.iter_markers())])
+    items.sort(key=lambda item: (-costs[item.path], item.path))
+    return result

@@ -90,6 +90,10 @@ def routes(patterns=None, prefix=""):
             yield prefix + str(pattern.pattern)
 
 
+def is_file(schema):
+    return schema.get("format") == "binary" or "contentMediaType" in schema
+
+
 def example(schema, document):
     """The least that a JSON schema accepts."""
     if "$ref" in schema:
@@ -101,13 +105,15 @@ def example(schema, document):
     match schema.get("type", "object"), schema.get("format"):
         case "object", _:
             return {name: example(schema["properties"][name], document) for name in schema.get("required", [])}
+        case "array", _ if is_file(schema.get("items", {})):
+            return [io.BytesIO(b"text")]
         case "array", _:
             return [example(schema.get("items", {}), document) for _ in range(schema.get("minItems", 0))]
         case "string", "uuid":
             return str(uuid.uuid4())
         case "string", "date-time":
             return "2100-01-01T00:00:00Z"
-        case "string", _ if schema.get("format") == "binary" or "contentMediaType" in schema:
+        case "string", _ if is_file(schema):
             return io.BytesIO(b"text")
         case "string", _:
             return "x" * schema.get("minLength", 1)

@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 import httpx
 import pytest
 
+from treadle.accounts import invitations
 from treadle.accounts.models import ApiToken
 from treadle.operations import timeouts
 from treadle.shell.json_bodies import has_more_values
@@ -86,9 +87,10 @@ def test_a_client_that_stops_reading_is_dropped(connect, monkeypatch):
 def test_neither_a_slow_answer_nor_a_websocket_counts_as_stalled(site, socket_of, owner, monkeypatch):
     listener = socket_of(owner)
     monkeypatch.setattr(timeouts, "READ_SECONDS", 1)
-    monkeypatch.setattr("treadle.accounts.invitations.find", lambda secret: time.sleep(1.2))
+    find = invitations.find
+    monkeypatch.setattr(invitations, "find", lambda secret: time.sleep(1.2) or find(secret))
     later = socket_of(owner)
-    assert httpx.get(f"{site}/join/slow/", timeout=120).status_code == 200
+    assert httpx.get(site + invitations.first_admin_link(), timeout=120).status_code == 200
     assert listener.subscribe("models:all") and later.subscribe("models:all")
 
 
