@@ -17,7 +17,9 @@ PHONE = {"width": 390, "height": 800}
 ARGUMENTS = ["--enable-unsafe-swiftshader", "--host-resolver-rules=MAP laptop.test 127.0.0.1", "--no-proxy-server"]
 SETTLING_SECONDS = 10
 FAULTS = """async () => {
-    const { violations } = await axe.run({ resultTypes: ["violations"] });
+    const mild = axe._audit.rules.filter((rule) => ["minor", "moderate"].includes(rule.impact));
+    const rules = Object.fromEntries(mild.map((rule) => [rule.id, { enabled: false }]));
+    const { violations } = await axe.run({ resultTypes: ["violations"], rules });
     const serious = violations.filter((fault) => ["serious", "critical"].includes(fault.impact));
     const faults = serious.map((fault) => [fault.id, fault.nodes.slice(0, 3).map((node) => node.html.slice(0, 150))]);
     const squeezed = (each) => each.offsetWidth < 50 && each.offsetHeight > 130 && each.innerText.trim().length > 15
@@ -81,7 +83,8 @@ def browse(site, new_page):
 
 def inspect(page, name):
     """Check a page as it stands, dark on a phone and light as it was. SCREENSHOTS=FOLDER also saves both."""
-    page.evaluate(AXE.read_text() + "; undefined")
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE.read_text() + "; undefined")
     for look, viewport, scheme in (("narrow", PHONE, "dark"), ("wide", page.viewport_size, "light")):
         page.set_viewport_size(viewport)
         page.emulate_media(color_scheme=scheme)
