@@ -29,6 +29,7 @@ from tests.support.server import TREADLE, Server
 from tests.support.tiny_model import save_tiny_model
 
 USUAL_PROJECTS, USUAL_NODES, MODEL = 3, 1000, "SmolLM2-135M"
+PARTY_PLAYERS = 8
 Calls = dict[str, Callable[[], object]]
 EXPECTED_REFUSALS = {
     "/metrics": 404,
@@ -87,6 +88,24 @@ class Install:
             for name in installed():
                 self.worlds[name] = import_module(f"tests.{name}.world").populate(self.project, maker).parameters
         Job.objects.filter(state__in=Job.OPEN).update(state=Job.State.CANCELLED)
+        self._play_party()
+        Job.objects.filter(state__in=Job.OPEN).update(state=Job.State.CANCELLED)
+
+    def _play_party(self) -> None:
+        """To its podium, since a party has no recap or ledger before that."""
+        from treadle.catalogue.lookup import find_model
+        from treadle_party.models import Room
+
+        party = import_module("tests.party.evening").Evening(self.owner, self.project, [], games=["story"])
+        Room.objects.filter(pk=party.id).update(model=find_model("tiny"))
+        phones = [party.admit(f"Player {number}") for number in range(PARTY_PLAYERS)]
+        party.start()
+        for phone in phones:
+            phone.move("take", card=0)
+        party.reach("podium")
+        played = Room.objects.get(pk=party.id).parties.get()
+        self.worlds["party"] |= {"room_id": party.id, "seat_id": phones[0].seat, "party_id": played.pk}
+        self.cookies["treadle_party"] = phones[0].client.cookies["treadle_party"].value
 
     def paths(self) -> dict[str, str]:
         """Each route whose parameters are known, and a path on it."""

@@ -27,7 +27,7 @@ def test_the_admin_cancels_and_retries_anyones_job(job, admin, owner):
 
 
 @pytest.mark.parametrize(
-    ("error", "shown"), [(Refused("No “weft”."), "only its own people"), (KeyError(), "log has it")]
+    ("error", "shown"), [(Refused("No “weft”."), "is private to"), (KeyError(), "log has it")]
 )
 def test_the_admin_sees_why_a_job_failed_unless_that_could_quote_someone(error, shown, job, admin, monkeypatch):
     def fail(*args):
@@ -51,9 +51,9 @@ def test_only_the_admin_is_told_that_the_default_model_failed_and_can_try_again(
     assert f'<t-job job="{job.pk}"' in owner.page("/projects/")
 
 
-def test_a_job_that_has_tidied_up_is_not_retried(admin):
+def test_a_job_that_discarded_its_work_is_not_retried(admin):
     job = Job.objects.create(kind="curation.draw", lane="interactive", state="failed")
-    assert "tidied up" in admin.post(f"admin/jobs/{job.pk}/retry", status=409)["detail"]
+    assert "not discarded" in admin.post(f"admin/jobs/{job.pk}/retry", status=409)["detail"]
 
 
 def test_a_plugin_is_switched_off_for_everyone_and_comes_back_whole(admin, owner, project):

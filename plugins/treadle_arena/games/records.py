@@ -81,7 +81,7 @@ def claims(begun: QuerySet[Game]) -> list[Claim]:
     found = []
     for (imitator, setting), results in groups.items():
         mode, target, turns, prompts, saw_samples, _ = setting
-        judge = f"{target}, by {target.spec.judging}" if mode == Game.Mode.IMITATE else "people"
+        judge = f"{target}, by {target.spec.judging}" if target and mode == Game.Mode.IMITATE else "people"
         standing = assess(results, EPSILON, ALPHA, controls.get(setting, "undecided"))
         who = str(imitator or "people"), imitator.pk if imitator else None, str(target or "people"), judge
         found.append(Claim(*who, turns, prompts, saw_samples, standing, fooling_rate(counted(results))))
