@@ -35,6 +35,7 @@ def treadle(*words, site, data, cwd=None):
     return subprocess.run([*TREADLE, *words], env=env, cwd=cwd, capture_output=True, text=True, timeout=120)
 
 
+@pytest.mark.slow
 def test_its_own_tests_pass_and_its_migration_is_whole(package, built, tmp_path):
     run = treadle("test", site=built, data=tmp_path, cwd=package)
     assert run.returncode == 0 and "Ran 2 tests" in run.stderr, run.stderr
@@ -42,6 +43,7 @@ def test_its_own_tests_pass_and_its_migration_is_whole(package, built, tmp_path)
     assert run.returncode == 0, run.stdout
 
 
+@pytest.mark.service
 def test_it_appears_once_installed_and_removing_it_loses_nothing(built, tmp_path, tiny_weights, new_page):
     with Server(tmp_path, {"PYTHONPATH": str(built), **without_stock_models(tmp_path)}) as server:
         api = server.join(server.admin_link(), "ada")
@@ -89,6 +91,7 @@ def test_it_appears_once_installed_and_removing_it_loses_nothing(built, tmp_path
         ("scoring.py", "topic = Topic('project', bool)", "called 'project', and so does the host"),
     ],
 )
+@pytest.mark.service
 def test_a_broken_one_is_named_at_start_up(file, fault, problem, built, tmp_path):
     site = shutil.copytree(built, tmp_path / "site", ignore=shutil.ignore_patterns("__pycache__"))
     with (site / "treadle_word_weigher" / file).open("a") as source:
