@@ -26,9 +26,7 @@ def test_the_admin_cancels_and_retries_anyones_job(job, admin, owner):
     assert "cancelled the job" not in admin.page("/admin/audit/?search=RETRIED")
 
 
-@pytest.mark.parametrize(
-    ("error", "shown"), [(Refused("No “weft”."), "is private to"), (KeyError(), "log has it")]
-)
+@pytest.mark.parametrize(("error", "shown"), [(Refused("No “weft”."), "is private to"), (KeyError(), "log has it")])
 def test_the_admin_sees_why_a_job_failed_unless_that_could_quote_someone(error, shown, job, admin, monkeypatch):
     def fail(*args):
         raise error

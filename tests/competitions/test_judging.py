@@ -202,6 +202,7 @@ def test_rounds_add_up_and_the_csv_is_the_board(contest_with):
         ("Similarity to a target text, by all-MiniLM-L6-v2", ["A kitten naps on a rug.", "Interest rates rose."]),
     ],
 )
+@pytest.mark.model
 def test_the_scorers_prefer_what_they_should(project, title, texts):
     [scorer] = [each for each in offered.find(project) if each.title == title]
     better, worse = scorer.score(texts, prompt="The cat", target="The cat sleeps on the carpet.")

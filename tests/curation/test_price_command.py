@@ -11,6 +11,8 @@ from django.core.management import call_command
 from tests.support.server import TREADLE
 from treadle.sdk.errors import Refused
 
+pytestmark = pytest.mark.model
+
 CASES = json.loads((Path(__file__).parent / "prices.json").read_text())
 
 

@@ -5,6 +5,8 @@ from transformers import AutoModel, AutoTokenizer
 from treadle.sdk.encoders import open_encoder
 from treadle.sdk.language import embed, named
 
+pytestmark = pytest.mark.model
+
 
 def test_embeddings_are_the_mean_of_each_text_alone():
     weights, texts = (
