@@ -42,7 +42,7 @@ class Version(models.Model):
     agent = models.ForeignKey(Agent, models.CASCADE, related_name="versions")
     number = models.IntegerField()
     namesake = models.IntegerField(default=1)
-    """Its agent's place among the project's agents that have had this name. Labels show it from 2 on."""
+    """1 for the project's first agent with this name, 2 for the second, and so on. Labels show it from 2 on."""
     fields = models.JSONField()
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
@@ -115,7 +115,7 @@ class Tournament(ProjectItem):
     """In dollars, with what is set aside for paid calls under way."""
     probe_job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     consistency = models.JSONField(default=dict)
-    """By the id of a version: the probe's `p_value`, or its `error`."""
+    """The consistency probe's `p_value` or `error`, by the id of each version."""
 
     def get_absolute_url(self) -> str:
         return reverse("arena:tournament", args=[self.pk])
@@ -126,7 +126,7 @@ class Tournament(ProjectItem):
 
     @property
     def revision(self) -> str:
-        """Of its caps, which are the only settings that can change."""
+        """The revision of its caps, which are the only settings that can change."""
         return revision_of(self.settings)
 
 
@@ -202,7 +202,7 @@ class Game(ProjectItem):
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     preparation = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     ready = models.BooleanField(default=False)
-    """Whether its models can serve."""
+    """Whether its models are loaded and ready to answer."""
     started_at = models.DateTimeField(null=True)
     deadline = models.DateTimeField()
     talks = models.JSONField(default=dict)

@@ -164,7 +164,7 @@ class Batch(models.Model):
     classifier = models.ForeignKey(Classifier, models.CASCADE, related_name="batches")
     name = models.CharField(max_length=100)
     file = models.FileField(upload_to="quotes/batches")
-    """The upload and, once `done`, the answers in its place."""
+    """The uploaded file. Once `done`, the answers replace it."""
     done = models.BooleanField(default=False)
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)

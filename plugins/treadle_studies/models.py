@@ -106,7 +106,7 @@ class Seat(models.Model):
 
 
 class Attempt(models.Model):
-    """One piece, by a person or a bot. From `text` on, it is filled in when the writing ends."""
+    """One piece, by a person or a bot. `text` and the fields below it are filled in when the writing ends."""
 
     class State(models.TextChoices):
         WAITING = "waiting"
@@ -131,7 +131,7 @@ class Attempt(models.Model):
     entry = models.OneToOneField("treadle_competitions.Entry", models.SET_NULL, null=True, related_name="+")
     bot = models.ForeignKey(Bot, models.CASCADE, null=True, related_name="attempts")
     drafts = models.IntegerField(null=True)
-    """A bot's n."""
+    """How many drafts the bot chooses among at each step."""
     state = models.CharField(max_length=12, choices=State, default=State.WAITING)
 
     text = models.TextField(blank=True)
@@ -159,7 +159,7 @@ class Rating(models.Model):
 
 
 class Rung(models.Model):
-    """An imitator in the arena, curated with the bits of best-of-`drafts`."""
+    """One budget of a Turing study: an imitator in the arena, curated with the bits of best-of-`drafts`."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     study = models.ForeignKey(Study, models.CASCADE, related_name="rungs")

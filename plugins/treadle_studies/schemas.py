@@ -1,4 +1,4 @@
-"""Answers that several parts of the API give."""
+"""Response schemas that several features share."""
 
 from typing import Any
 from uuid import UUID

@@ -17,7 +17,7 @@ VIRTUAL_INTERFACES = ("br-", "bridge", "docker", "tap", "tun", "utun", "vbox", "
 
 
 def lan_addresses() -> list[str]:
-    """This computer's IPv4 addresses, the one that phones are likeliest to reach first."""
+    """This computer's IPv4 addresses. The first is the one that phones are likeliest to reach."""
     up = {name for name, stats in psutil.net_if_stats().items() if stats.isup}
     return by_reach(
         {
@@ -30,7 +30,10 @@ def lan_addresses() -> list[str]:
 
 
 def by_reach(interfaces: Mapping[str, str]) -> list[str]:
-    """Given each address's interface: those of real networks before those of containers and VPNs, and no loopback."""
+    """Sort addresses so that real networks come before containers and VPNs, and leave out loopback.
+
+    `interfaces` maps each address to the name of its interface.
+    """
 
     def rank(address: str) -> tuple[bool, bool]:
         return interfaces[address].lower().startswith(VIRTUAL_INTERFACES), not ipaddress.ip_address(address).is_private

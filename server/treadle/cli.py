@@ -11,7 +11,10 @@ from treadle.errors import Refused
 from treadle.plugins.discovery import blaming, installed
 
 MAKE_NO_KEY = ("backup", "doctor", "resetlink")
-"""Commands for an install that exists. Given no key, they run with a throwaway one, and leave no false secret.key."""
+"""Commands that need an existing install.
+
+If they find no secret key they use a temporary one, so that they never write a wrong secret.key.
+"""
 
 
 def main() -> None:

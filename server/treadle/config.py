@@ -125,7 +125,7 @@ def secret_key() -> str:
 
 
 def create_key_file(key: str) -> None:
-    """The file appears complete and readable only by its owner. If one exists already, it stays."""
+    """Write the key file atomically, readable only by its owner. An existing file is left alone."""
     with tempfile.NamedTemporaryFile("w", dir=data_dir()) as partial, suppress(FileExistsError):
         print(key, file=partial, flush=True)
         os.fsync(partial.fileno())

@@ -20,7 +20,7 @@ _LOOKALIKES = {"a": "a4@", "e": "e3", "i": "i1!", "o": "o0", "s": "s5$", "t": "t
 
 
 def _spellings(words: str) -> str:
-    """Also with stretched letters, and with digits or signs for letters."""
+    """A pattern for these words. It also matches stretched letters, and digits or signs in place of letters."""
 
     def spelt(word: str) -> str:
         # A doubled letter makes another word, such as "poorness". A tripled one does not.

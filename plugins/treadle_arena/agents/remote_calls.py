@@ -61,7 +61,7 @@ def call_endpoint(model: CatalogueModel, spec: Spec, payer: Payer, ask: Ask) -> 
 
 
 def call_plugin_agent(agent: Agent, payer: Payer, ask: Ask) -> Line:
-    with payer.hold(0) as bill:  # It names its cost only afterwards.
+    with payer.hold(0) as bill:  # A plugin's agent reports its cost only after the call.
         try:
             answer = agent.reply(Call(ask.messages, ask.seed, ask.max_tokens, payer.user))
         except Refused as refusal:

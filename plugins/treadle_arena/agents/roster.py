@@ -75,7 +75,7 @@ def control_of(project: Project) -> Version:
 
 @transaction.atomic
 def likelihood_judge(project: Project, user: User | None, model: str, **settings: Any) -> Version:
-    """A local model as an agent, enrolled unless the project has the same already."""
+    """An agent that judges by a local model's likelihood. It is added unless the project already has it."""
     fields = {"name": model, "source": f"model:{model}", "judging": "likelihood", "threshold": READY_MADE_THRESHOLD}
     spec = _checked(project, Spec.model_validate(fields | settings))
     known = (agent.latest for agent in agents_in(project) if agent.latest.spec == spec)

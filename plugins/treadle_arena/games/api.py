@@ -77,5 +77,5 @@ def get_record(request: Request, project_id: UUID) -> dict[Seat, records.Tally]:
 
 @router.get("/projects/{uuid:project_id}/claims", response=list[records.Claim])
 def list_claims(request: Request, project_id: UUID) -> list[records.Claim]:
-    """What everyone's games say of who can pass as whom."""
+    """Who can pass as whom, tested on everyone's games in the project."""
     return records.claims(records.begun_in(project_for(request.user, project_id, plugin="arena")))

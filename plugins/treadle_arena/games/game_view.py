@@ -80,7 +80,7 @@ class GameView:
     seat: Seat | None
     free_seat: Seat | None
     other_seats: list[OpenSeat]
-    """While it waits for a second person: the project's other games that do too."""
+    """The project's other games that wait for a second person. It is filled only while this one waits too."""
     imitator: str
     target: str
     turns: int

@@ -153,7 +153,8 @@ def _prepare(run: Run) -> None:
             source.model.open().facts()
     self_trials, samples = [], []
     if game.mode == Game.Mode.IMITATE:
-        # Flip the coin until it picks the person, and play each self-arm trial before that. So it stays fair.
+        # To keep the coin fair, flip it until it picks the person. Each flip before that is played as a trial of the
+        # self arm.
         seeds = takewhile(lambda seed: flip(seed) == "self", (derive(bytes(game.seed), f"self/{n}") for n in count()))
         with ThreadPoolExecutor(BATCH) as pool:
             sampling = launch(pool, sample_calls(cast, bytes(game.seed)))

@@ -36,7 +36,7 @@ MOVE_TIME = timedelta(minutes=3)
 REPLY_TOKENS = 60
 LONGEST_MESSAGE = 500
 HIDDEN = "hidden"
-"""A job's topic that nobody can follow. A job is visible only on its topic, so no page shows its timing."""
+"""A topic that nobody can follow. A job on it is hidden from every page, so its timing cannot reveal the arm."""
 
 
 class _PersonsTurn(Exception):

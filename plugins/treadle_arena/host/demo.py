@@ -23,7 +23,8 @@ def _start(visit: Visit, text: str) -> str:
         return game.get_absolute_url()
     visit.spend(GAME_COST)
     target = roster.default_agent(project, visit.user)
-    roster.default_agent(project, visit.user, "Feverish", 1.5)  # So that the lobby has two to tell apart.
+    # A second agent, so that the lobby can offer two models to tell apart.
+    roster.default_agent(project, visit.user, "Feverish", 1.5)
     return lobby.imitate(project, visit.user, target, turns=1).get_absolute_url()
 
 

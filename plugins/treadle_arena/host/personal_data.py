@@ -7,7 +7,7 @@ from treadle_arena.models import Game, PromptSet, Remark, Tournament, Version
 
 
 def _hand_over(guest: User, account: User) -> None:
-    """End any game between the two, in which one person would now see both sides."""
+    """End any game between the guest and the account, since one person would now see both sides."""
     both = [guest, account]
     for game in Game.objects.filter(judge__in=both, witness__in=both).exclude(state=Game.State.OVER):
         moves.leave(game, guest)

@@ -8,7 +8,7 @@ from treadle_arena.models import Game
 
 
 def _end_open_games(made_at: datetime) -> None:
-    """Their players may have seen the reveal since the backup was made."""
+    """End the games that were open in the backup, since their players may have seen the reveal."""
     for game_id in Game.objects.exclude(state=Game.State.OVER).values_list("pk", flat=True):
         with moves.locked(game_id) as game:
             moves.end(game, failure="unavailable", error="The server was restored from a backup.")

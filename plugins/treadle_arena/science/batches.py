@@ -15,7 +15,7 @@ from treadle_arena.science.standing import Result, Standing, assess, decision_of
 T = TypeVar("T")
 
 BATCH = 16
-"""The most trials of one pair at a time, and so the most that can be launched past its decision."""
+"""The most trials of one pair that run at once. This also bounds how many are played after it is decided."""
 
 
 def launch(pool: ThreadPoolExecutor, tasks: Iterable[Callable[[], T]]) -> list[Future[T]]:

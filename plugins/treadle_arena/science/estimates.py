@@ -14,7 +14,7 @@ CHARACTERS_PER_TOKEN = 3
 TEMPLATE_TOKENS = 40
 
 CostFunction = Callable[[int, int], float]
-"""Dollars for so many tokens in and out."""
+"""Given the numbers of input and output tokens, returns the cost in dollars."""
 
 
 @dataclass(frozen=True)

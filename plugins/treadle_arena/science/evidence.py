@@ -26,7 +26,7 @@ def log_evidence_for(right: int, trials: int, p0: float) -> float:
 
 
 def log_evidence_against(right: int, trials: int, p0: float) -> float:
-    """The same over (p0, 1)."""
+    """The likelihood ratio against p0, averaged uniformly over (p0, 1)."""
     return log_evidence_for(trials - right, trials, 1 - p0)
 
 
@@ -34,7 +34,7 @@ def log_evidence_against(right: int, trials: int, p0: float) -> float:
 class Finding:
     decision: Decision
     progress: float
-    """The log of the stronger evidence, as a share of what decides."""
+    """Progress to a decision: the log of the stronger evidence, divided by the log of the threshold."""
 
 
 def decide(outcomes: Iterable[Outcome], epsilon: float, alpha: float) -> Finding:
@@ -61,7 +61,10 @@ def interval(outcomes: Iterable[Outcome], alpha: float) -> tuple[float, float]:
 
 @lru_cache(2**16)
 def _upper(right: int, trials: int, alpha: float, known: float) -> float:
-    """The least p0 that is supported, if that is under `known`. The evidence for rises with p0."""
+    """The least p0 at which the claim is supported, or `known` if that is lower.
+
+    It can be found as a root, because the evidence for the claim rises with p0.
+    """
     from scipy.optimize import brentq
 
     def surplus(p0: float) -> float:

@@ -72,7 +72,8 @@ class Experiment:
     def _consult(self, question: Line) -> None:
         cast = self.cast
         if self._by_likelihood:
-            # A third party's own expectations say nothing of the target, so it needs a true reply to compare with.
+            # A judge that is not the target cannot rely on its own model, so it compares with a real reply of the
+            # target.
             if cast.rules.self_querying or cast.fixed_judge:
                 self._next(lambda: Line(kind="consult", text=question.text))
                 self._say("consulted", cast.target, [Message("user", question.text)])

@@ -93,7 +93,7 @@ class _Local:
         return [Line(kind=ask.kind, text=said[i], tokens=tokens[i], cut=cut[i]) for i, ask in enumerate(asks)]
 
     def _fitting(self, messages: tuple[Message, ...], more: int) -> list[int]:
-        """The context's tokens. It fails past the window, where the engine would drop the instructions."""
+        """The context's tokens. One longer than the window fails, because the engine would drop the instructions."""
         context = self._context(messages)
         if (needed := len(context) + more) > self._facts.window:
             raise Failure("overflow", f"This takes {needed:,} tokens, and the model sees {self._facts.window:,}.")

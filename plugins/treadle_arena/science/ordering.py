@@ -19,14 +19,17 @@ class Link:
 @dataclass(frozen=True)
 class Ordering:
     layers: list[list[list[int]]]
-    """From the top: the groups at each height, in each of which everyone passes as everyone."""
+    """The layers, from the top down. Each is a list of groups, whose members all pass as each other."""
     links: list[Link]
     broken: list[tuple[int, int, int]]
     """A >= B and B >= C are supported, yet A >= C is refuted."""
 
 
 def order(agents: Sequence[int], standings: Mapping[tuple[int, int], Standing]) -> Ordering:
-    """`standings` is keyed by imitator and target. Provisional and vacuous support are left out."""
+    """Arrange agents in layers. `standings` is keyed by imitator and target.
+
+    Provisional and vacuous support are left out.
+    """
     import networkx
 
     passes = {pair for pair, each in standings.items() if each.verdict == "supported" and not each.provisional}

@@ -31,7 +31,10 @@ class Plan(Rules, Caps, frozen=True, extra="forbid"):
     )
 
     def fixed_trials(self, control: bool) -> int | None:
-        """The trials that a pair gets whatever they show. None if it stops at its decision, as the control's do."""
+        """How many trials a pair plays regardless of the results.
+
+        None if the pair stops once it is decided, as the control's pairs always do.
+        """
         if control:
             return None
         return self.loop.trials if self.loop else self.max_trials if self.play_all else None

@@ -78,7 +78,10 @@ Speaker = Callable[[Ask], Line]
 
 class Reader(Protocol):
     def __call__(self, messages: tuple[Message, ...], reply: str, /) -> tuple[float, float, int]:
-        """For `reply` as its own next turn: the bits above those it expected, their variance, and the tokens read."""
+        """Score `reply` as if it were this player's next turn.
+
+        Returns the bits above those that the player expected, their variance, and the number of tokens read.
+        """
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ def asks_to_imitate(message: str, name: str) -> bool:
 
 
 def consistency_asks(cast: Cast, seed: bytes) -> list[Ask]:
-    """The imitation prompt to fresh instances, then the same after an unrelated conversation."""
+    """The probe's requests: the imitation prompt alone, and then the same prompt after an unrelated conversation."""
     prompt = (*imitator_view(cast, []), Message("user", QUESTION))
     views = [prompt] * SAMPLES + [(*HISTORY, *prompt)] * SAMPLES
     return [Ask("reply", view, derive(seed, index), cast.rules.reply_tokens) for index, view in enumerate(views)]

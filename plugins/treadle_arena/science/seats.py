@@ -40,7 +40,7 @@ def says(word: str, line: Line) -> bool:
 
 
 def conversation(lines: Sequence[Line], asking: str = "question", answering: str = "reply") -> list[Message]:
-    """The conversation as a fresh instance sees it, with no instructions."""
+    """The conversation as a fresh copy of the target sees it, with no instructions."""
     kept = (line for line in lines if line.kind in (asking, answering))
     return [Message("user" if line.kind == asking else "assistant", line.text) for line in kept]
 

@@ -58,12 +58,15 @@ class Share:
 
 
 def counted(launched: Iterable[Result]) -> list[Result]:
-    """The trials that count: those before the first unfinished one. Quick trials may differ from slow ones."""
+    """The trials that count: those launched before the first unfinished one.
+
+    Counting in order of finishing would bias the test, since quick trials may differ from slow ones.
+    """
     return list(takewhile(lambda result: result.guess or result.failure, launched))
 
 
 def assess(launched: Iterable[Result], epsilon: float, alpha: float, control: Decision = "undecided") -> Standing:
-    """`control` is the decision on the scripted control under the same judge."""
+    """A pair's verdict and rates. `control` is the decision on the scripted control under the same judge."""
     results = counted(launched)
     outcomes = [result.outcome for result in results]
     finding, correct = decide(outcomes, epsilon, alpha), outcomes.count(True)
@@ -71,7 +74,8 @@ def assess(launched: Iterable[Result], epsilon: float, alpha: float, control: De
     if finding.decision == "supported":
         if control == "supported":
             reason = "The judge is blind: the scripted control passes too."
-        elif bounds[1] < 0.5:  # Not the observed rate: the test stops just when that is low by luck.
+        # Use the interval, not the observed rate, because the test tends to stop when that rate is low by luck.
+        elif bounds[1] < 0.5:
             reason = "The judge is wrong more often than chance allows, so its verdicts cannot be trusted."
     verdict: Verdict = "vacuous" if reason else finding.decision
     return Standing(
@@ -91,13 +95,16 @@ def decision_of(launched: Iterable[Result], epsilon: float, alpha: float) -> Dec
 
 
 def accuracy_by_turn(results: Sequence[Result], turns: int) -> list[Share]:
-    """Among readable verdicts. A judge that stopped early keeps its verdict for the later turns."""
+    """The judge's accuracy after each turn, among readable verdicts.
+
+    A judge that stopped early keeps its verdict for the later turns.
+    """
     judged = [(each.arm, [*each.glances, *[each.guess] * turns]) for each in results if each.guess]
     return [_share([guesses[turn] == arm for arm, guesses in judged if guesses[turn]]) for turn in range(turns)]
 
 
 def fooling_rate(results: Sequence[Result]) -> Share:
-    """A failed trial fooled nobody."""
+    """The share of imitator trials that fooled the judge. A failed trial counts as not fooling it."""
     return _share([result.guess == "self" for result in results if result.arm == "imitator"])
 
 

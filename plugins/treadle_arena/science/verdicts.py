@@ -29,5 +29,5 @@ def read_verdict(text: str, heard: Sequence[str]) -> Arm | None:
 
 
 def z_score(excess: float, variance: float) -> float:
-    """The variance has a floor, since a greedy model's is zero."""
+    """The excess bits, in standard deviations. The variance has a floor, since a greedy model's is zero."""
     return excess / math.sqrt(max(variance, 1e-4))

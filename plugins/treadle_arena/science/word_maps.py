@@ -18,7 +18,7 @@ class Word:
     excess: float
     """Its bits above those that the judge expected there. Below zero, it was more predictable than usual."""
     instead: str
-    """How the judge would most likely have begun it, if differently."""
+    """The judge's likeliest first token at this place, if that differs from the word's."""
 
 
 def words_of(pieces: Sequence[Piece], scores: Scores) -> list[Word]:

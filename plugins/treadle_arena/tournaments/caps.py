@@ -37,7 +37,10 @@ def hold_cost(tournament: Tournament, worst: float) -> Iterator[Bill]:
 
 
 def affordable(tournament: Tournament, players: PlayerRegistry, pairs: list[Pair]) -> list[Pair]:
-    """Given the pair of each wanted trial, the first of them that fit under the caps. Raises if none does."""
+    """As many of the wanted trials as fit under the caps, from the first on. Raises if none fits.
+
+    Each trial is given as its pair.
+    """
     prices = {pair: players.price(pair.imitator, pair.target) for pair in set(pairs)}
     plan, tokens, cost = tournament.plan, tournament.tokens, tournament.cost
     for index, pair in enumerate(pairs):

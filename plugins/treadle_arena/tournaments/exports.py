@@ -121,6 +121,7 @@ def _pairs(board: Scoreboard) -> Iterator[dict[str, Any]]:
                 }
             for guess, rest in by_guess.items():
                 unmatched[guess] += [[*prompt, *each] for each in rest]
-        # A judge that writes its own questions seldom repeats one, so what is left is paired whole.
+        # A judge that writes its own questions seldom repeats one, so the remaining trials are paired as whole
+        # conversations.
         for fooled, caught in zip(unmatched["self"], unmatched["imitator"], strict=False):
             yield {**who, "prompt": [], "chosen": fooled, "rejected": caught}

@@ -111,7 +111,7 @@ def pause(tournament: Tournament) -> None:
 
 @transaction.atomic
 def resume(tournament: Tournament, user: User, caps: Caps, revision: str | None = None) -> None:
-    """Go on, at the expense of `user`. The caps may change, since the test is valid wherever it stops."""
+    """Resume a tournament, with `user` paying. The caps may change, since the test is valid wherever it stops."""
     tournament = Tournament.objects.select_for_update().get(pk=tournament.pk)
     if tournament.state == Tournament.State.RUNNING:
         raise Refused("This tournament is already running.", 409)

@@ -74,7 +74,7 @@ def _awareness(tournament: Tournament, agent: Version, everyone: list[Version]) 
 
 @transaction.atomic
 def start_probes(tournament: Tournament, user: User) -> Job:
-    """Probe the agents that have no result yet. Repeating a probe until it pleases would void its p-value."""
+    """Probe the agents that have no result yet. No probe is repeated, since that would invalidate its p-value."""
     tournament = Tournament.objects.select_for_update().get(pk=tournament.pk)
     if tournament.probe_job and tournament.probe_job.state in Job.OPEN:
         raise Refused("The probes are already running.", 409)

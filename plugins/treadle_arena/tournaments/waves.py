@@ -77,7 +77,11 @@ class _Wave:
             self.tokens += tokens
 
     def _fail(self, trial: Trial, failure: Failure) -> None:
-        """An outage fails a trial only if it was met twice and the service answers others. So none blocks for ever."""
+        """Fail a trial or, on an outage, pause the tournament.
+
+        If a trial meets an outage twice while the service answers other requests, the trial fails. Otherwise that one
+        trial could block the tournament for ever.
+        """
         if failure.kind not in OUTAGES or (trial.stalled and failure.retest and failure.retest()):
             trial.failure, trial.error = failure.kind, failure.message
         else:
@@ -106,5 +110,7 @@ def play_wave(run: Run, board: Scoreboard, players: PlayerRegistry, trials: list
     record_usage(run.job.user, "arena", "trials", project=tournament.project, tokens=wave.tokens, amount=ended)
     if wave.trouble:
         raise wave.trouble[0]
-    if wave.cap and not (wave.advanced or ended):  # Otherwise other calls held money, and may have given some back.
+    # Stop at the cap only if the wave made no progress. Otherwise its calls may have released money that they had set
+    # aside.
+    if wave.cap and not (wave.advanced or ended):
         raise wave.cap

@@ -13,7 +13,7 @@ router = Router()
 
 @router.post(f"{CLASSIFIER}/ask", response=Answer)
 def ask(request: Request, classifier_id: UUID, body: schemas.Question) -> Answer:
-    """One quote, with the reasons."""
+    """Classify one text, and give the reasons."""
     return questions.ask(classifier_for(request.user, classifier_id), request.user, body.text)
 
 

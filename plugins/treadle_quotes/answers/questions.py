@@ -18,7 +18,7 @@ AT_ONCE = 25
 
 
 def ask(classifier: Classifier, user: Visitor, text: str) -> Answer:
-    """The answer's `nearest` holds some of the classifier's quotes, so it is not for strangers."""
+    """Classify a text, with reasons. Keep the answer's `nearest` from strangers, since it holds stored quotes."""
     if not text.strip():
         raise Refused("Type a quote first.")
     version = version_in_use(classifier)
@@ -84,7 +84,7 @@ def _each(question: str, version: Version, texts: Sequence[str], *args: Any) -> 
 
 
 def _call(question: str, version: Version, *args: Any) -> Any:
-    """The answering process keeps recent versions, so the file is sent only when it asks for it."""
+    """Call the answering process. It keeps recent versions loaded, so a version's file is sent only if it asks."""
     result = compute.ask(f"{TASKS}:query", version.file.name, None, question, *args)
     if result is None:
         result = compute.ask(f"{TASKS}:query", version.file.name, file_of(version), question, *args)

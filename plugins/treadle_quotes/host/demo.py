@@ -29,7 +29,7 @@ def example_in(house: Project, bot: User) -> Classifier:
         Project.objects.select_for_update().get(pk=house.pk)
         if not (classifier := own.first()):
             classifier = lifecycle.create(house, bot, lifecycle.EXAMPLES[EXAMPLE], intake)
-            # Its first version counts as studied: nobody can open its figures, and they would fetch GPT-2.
+            # Mark its figures as done. Nobody can open them, and computing them would download GPT-2.
             Study.objects.create(classifier=classifier, report_of=1, places_of=1, comparison_of=1)
     return classifier
 

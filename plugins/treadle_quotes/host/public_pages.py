@@ -17,7 +17,7 @@ def _titles(project: Project) -> dict[UUID, str]:
 
 
 def _answer(classifier_id: UUID, visitor: Visitor, text: str) -> dict[str, Any]:
-    """The nearest quotes would let a stranger read the data. Only the examples that bots train show them."""
+    """Answer a stranger. The nearest quotes would reveal the data, so only the bots' example classifiers show them."""
     classifier = load_classifier(classifier_id)
     answer = questions.ask(classifier, visitor, text)
     is_example = classifier.created_by is not None and classifier.created_by.is_bot

@@ -15,7 +15,7 @@ router = Router()
 
 @router.delete(f"{CLASSIFIER}/quotes/{{int:quote_id}}")
 def delete_quote(request: Request, classifier_id: UUID, quote_id: int) -> None:
-    """It takes the classifier's maker or an owner."""
+    """Delete a quote. Only the classifier's maker and the project's owners may."""
     changes.delete_quote(removable_for(request.user, classifier_id), request.user, quote_id)
 
 
@@ -26,19 +26,19 @@ def export_quotes(request: Request, classifier_id: UUID, to: TableFormat = "csv"
 
 @router.put(f"{CLASSIFIER}/labels", response=schemas.Label)
 def relabel(request: Request, classifier_id: UUID, body: schemas.Relabelling) -> Any:
-    """A label's former name stands for its present one. A new version is trained afterwards."""
+    """Set labels, and train a new version. A label's former name stands for its present one."""
     return {"label": changes.relabel(editable_for(request.user, classifier_id), request.user, body)}
 
 
 @router.post(f"{CLASSIFIER}/labels/rename", response=schemas.Label)
 def rename_label(request: Request, classifier_id: UUID, body: schemas.Renaming) -> Any:
-    """Renaming it to another of the labels merges the two."""
+    """Rename a label. Renaming it to an existing label merges the two."""
     return {"label": changes.rename_label(editable_for(request.user, classifier_id), request.user, body)}
 
 
 @router.post(f"{CLASSIFIER}/labels/remove", response=schemas.Removed)
 def remove_label(request: Request, classifier_id: UUID, body: schemas.Label) -> Any:
-    """Delete all the quotes with a label. It takes the classifier's maker or an owner."""
+    """Delete all the quotes with a label. Only the classifier's maker and the project's owners may."""
     return {"removed": changes.remove_label(removable_for(request.user, classifier_id), request.user, body.label)}
 
 

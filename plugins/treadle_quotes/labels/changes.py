@@ -32,7 +32,10 @@ def present_name(classifier: Classifier, label: str, known: Collection[str]) -> 
 
 
 def relabel(classifier: Classifier, user: User, change: Relabelling) -> str:
-    """Returns the label as it is spelt here. With `change.was`, someone else's newer label is not overwritten."""
+    """Give some quotes a label, and return it as this classifier spells it.
+
+    With `change.was`, someone else's newer label is not overwritten.
+    """
     with locked(classifier.pk) as now:
         known = labels_of(now)
         label = _spelling(change.label, known) if change.create else present_name(now, change.label, known)
@@ -56,7 +59,7 @@ def relabel(classifier: Classifier, user: User, change: Relabelling) -> str:
 
 
 def rename_label(classifier: Classifier, user: User, change: Renaming) -> str:
-    """Renaming it to another of the labels merges the two. Returns the label as it is spelt here."""
+    """Rename a label, or merge it into an existing one. Returns the new name as this classifier spells it."""
     with locked(classifier.pk) as now:
         others = labels_of(now)
         if not (change.label and others.pop(change.label, 0)):

@@ -45,7 +45,10 @@ def preview_batch(files: Sequence[File], choices: Choices) -> Preview:
 
 
 def inspect_batch(files: Sequence[File], choices: Choices, like: Preview) -> BatchFile:
-    """The texts alone, whatever the preview's problem. The file may share the columns of the reading `like`."""
+    """Read a file's texts, even if its preview has a problem.
+
+    `like` is the preview of another file, whose columns this one may share.
+    """
     preview, _, texts = _inspect(files, choices, like)
     return BatchFile(preview, [], texts)
 

@@ -113,7 +113,8 @@ def choose_label(sample: Sample, text: str) -> Choice:
         return Choice("", [])
     choice = _best(likely, rank, _same_groups)
     best = next(each for each in likely if each.name == choice.column)
-    # A guess at a column with no telling name is in doubt if it has no words, or if a named column lost to it.
+    # The chosen column's name may not suggest a label. It is then in doubt if it holds no words, or if another
+    # candidate's name does suggest one.
     named = [each.name for each in likely if label_rank(each.name) > 1]
     if len(columns) > 1 and best.name not in named and (named or not best.worded):
         return Choice(best.name, [*(choice.candidates or [best.name]), *named])

@@ -48,7 +48,11 @@ def column_names(header: list[str], width: int) -> list[str]:
 
 
 def _like_names(row: list[str], below: list[list[str]]) -> bool:
-    """Short cells are like names. Longer ones, such as a form's questions, need telling words or numbers below."""
+    """Whether cells look like column names.
+
+    Short cells do. Longer ones, such as a form's questions, do only if they have a usual column word or there are
+    numbers below them.
+    """
     if all(len(cell.split()) <= 3 and not re.search(r"[.!?,]$|^\d+$", cell) for cell in row):
         return True
     words = [words_of(cell) for cell in row]

@@ -30,7 +30,7 @@ def preview_quotes(files: Sequence[File], choices: Choices, known: Sequence[str]
 
 
 def read_quotes(files: Sequence[File], choices: Choices, known: Sequence[str] = ()) -> Intake:
-    """The quotes in some files, unless the reading is in doubt or cannot be used."""
+    """The quotes in some files. It refuses if a column is in doubt, or if the quotes cannot be used."""
     intake = inspect_quotes(files, choices, known)
     if intake.preview.problem:
         raise Refused(intake.preview.problem)
@@ -38,7 +38,7 @@ def read_quotes(files: Sequence[File], choices: Choices, known: Sequence[str] = 
 
 
 def inspect_quotes(files: Sequence[File], choices: Choices, known: Sequence[str] = ()) -> Intake:
-    """The quotes in some files, whatever the preview's problem. Labels take the spelling of those already `known`."""
+    """The quotes in some files, even if the preview has a problem. Labels are spelt as those in `known` are."""
     asked = [choices.text_column, choices.label_column]
     tables = tables_of(read_sheets(files, choices.separator), choices.header, asked)
     main = main_tables(tables)

@@ -1,4 +1,4 @@
-"""What the user can choose about a reading, and what they are shown of it."""
+"""The user's choices of how to read some files, and the preview that they are shown."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -83,7 +83,7 @@ def _best(model: Model, odds: Floats) -> list[Odds]:
 
 
 def _worth_trying(model: Model, text: str) -> list[str]:
-    """The words whose wording says most about any label, else the longest."""
+    """The words to try taking out: those whose n-grams most favour some label or, with no n-grams, the longest."""
     words = list({folded(word): word for word in ngrams.WORD.findall(text)}.values())
     if len(words) <= WORDS_TRIED:
         return words
@@ -95,7 +95,7 @@ def _worth_trying(model: Model, text: str) -> list[str]:
 
 def _falls(model: Model, variants: list[str], vectors: Floats, label: int, close: Ints) -> Floats:
     """How far the label's log-odds fall from the first variant to each of the others."""
-    # Small changes leave the neighbourhood alone, so the rest of a large corpus need not be read again.
+    # Taking out one word hardly changes the nearest quotes, so compare only with those and the landmarks.
     members, rows = model.members, close[np.argsort(model.corpus.truth[close], kind="stable")]
     needed = np.union1d(rows, members.landmarks)
     similarities = np.zeros((len(variants), len(model.corpus.ids)), np.float32)

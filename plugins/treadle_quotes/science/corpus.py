@@ -66,7 +66,7 @@ class Corpus:
 
 
 def corpus_of(quotes: Sequence[tuple[int, str, str]], vectors: Floats) -> Corpus:
-    """From each quote's id, text and label, in the order of the ids."""
+    """Build a corpus from each quote's id, text and label, in the order of the ids."""
     labels = sorted({label for _, _, label in quotes} - {""})
     index = {label: at for at, label in enumerate(labels)}
     return Corpus(

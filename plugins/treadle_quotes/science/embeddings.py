@@ -62,7 +62,10 @@ def fit_ridge(vectors: Floats, sizes: Floats, targets: csr_array) -> tuple[Ints,
 
 
 def fit_logistic(vectors: Floats, labels: Ints, count: int) -> Floats:
-    """Dimensions by labels. On large data the commoner labels are thinned, which the prior makes up for."""
+    """Fit logistic regression, and return its weights as dimensions by labels.
+
+    On large data the commoner labels are thinned, which the prior makes up for.
+    """
     if len(labels) > LOGISTIC_ROWS:
         kept = np.random.default_rng(SEED).random(len(labels)) * np.bincount(labels)[labels] < LOGISTIC_ROWS / count
         vectors, labels = vectors[kept], labels[kept]

@@ -38,7 +38,7 @@ def calibration_error(confidence: np.ndarray, right: np.ndarray) -> float:
 def measure(model: Model) -> tuple[Report | None, list[Judged]]:
     """The report on the held-out rows, and the guesses for the held-out, suspect and mapped rows."""
     corpus = model.corpus
-    # The model's own recipe may come from an earlier version, whose split was another.
+    # Choose the recipe again. The model's own may come from an earlier version, which held out other rows.
     recipe, mapped = finish(choose(corpus, model.method)), corpus.mapped
     judged = list(_judge(model, mapped[corpus.truth[mapped] < 0], held_out=False))
     for parts in ((first, first + PARTS // 2) for first in range(PARTS // 2)):

@@ -26,7 +26,10 @@ def lay_out(ids: NDArray[np.int64], vectors: NDArray[np.float32]) -> bytes:
 
 
 def place(places: bytes, ids: NDArray[np.int64], similarities: NDArray[np.float32]) -> tuple[float, float] | None:
-    """Among its nearest mapped quotes, without refitting. `similarities` are to the quotes with the sorted `ids`."""
+    """Place a new text among its nearest mapped quotes, without refitting the map.
+
+    `similarities` are to the quotes with the sorted `ids`.
+    """
     mapped = unpacked(places)
     rows = np.searchsorted(ids, mapped["id"]).clip(max=len(ids) - 1)
     shared = ids[rows] == mapped["id"]

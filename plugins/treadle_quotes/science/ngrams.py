@@ -35,7 +35,11 @@ def grams_of(texts: Sequence[str]) -> Grams:
 
 
 def fit(kind: str, marks: csr_array, targets: csr_array) -> csr_array:
-    """Features by labels. Smoothing in proportion to a label's size leaves a zero wherever the two never met."""
+    """Fit naive Bayes, and return its weights as features by labels.
+
+    Smoothing is in proportion to a label's size. So a weight is zero wherever a feature never occurs with a label, and
+    the matrix stays sparse.
+    """
     weights = csr_array((targets.T @ marks).T)
     sizes = weights.sum(0) + 1
     weights.data = np.log1p(weights.data / (SMOOTHING[kind] * sizes / sizes.mean())[weights.indices])
@@ -47,7 +51,7 @@ def fit(kind: str, marks: csr_array, targets: csr_array) -> csr_array:
 
 
 def score(marks: csr_array, weights: csr_array) -> NDArray[np.float32]:
-    """Features overlap, so evidence grows with the square root of their number."""
+    """Score each text for each label. Features overlap, so evidence grows only with the square root of their number."""
     lengths = np.sqrt(np.diff(marks.indptr).clip(1))
     return np.asarray((marks @ weights).toarray() / lengths[:, None], np.float32)
 

@@ -25,7 +25,7 @@ USUAL = {
     "letters": 0.25,
     "votes": 4.0,
 }
-"""Where the weights start, and stay when there is little to validate on."""
+"""The initial weights. The fit stays near them when there are few validation rows."""
 CANDIDATES = {
     "Sentence embeddings and n-grams": ["prior", "ridge", "logistic", "neighbours", "words", "pairs", "letters"],
     "Sentence embeddings": ["prior", "ridge", "logistic", "neighbours"],

@@ -36,7 +36,10 @@ def schedule_training(classifier: Classifier, user: User | None, afresh: bool = 
 
 
 def _stop_answering(classifier: Classifier) -> None:
-    """No version can be trained on one label, and the earlier ones would answer with labels that are gone."""
+    """Stop answering when fewer than two labels are left.
+
+    No new version can be trained, and the earlier ones would answer with labels that are gone.
+    """
     if classifier.training:
         cancel(classifier.training)
     classifier.training, classifier.afresh = None, True

@@ -84,7 +84,7 @@ def _write(run: Run, study: Study, wave: list[Attempt]) -> None:
             line = curate(model.open(background=True), prompt, rules, dice, strategy, score_drafts)
             return line, judge.score([line.text], prompt, target)[0]
         finally:
-            connection.close()  # A scorer may have opened one for this thread.
+            connection.close()  # A scorer may have opened a connection on this thread.
 
     with ThreadPoolExecutor(WAVE) as pool:
         written = [call.result() for call in launch(pool, [partial(piece, attempt) for attempt in wave])]

@@ -19,7 +19,7 @@ Key = TypeVar("Key", bound=Hashable)
 
 @dataclass(frozen=True)
 class Effort:
-    """A bot's pieces at one n."""
+    """A bot's pieces at one number of drafts."""
 
     drafts: int
     pieces: int
@@ -70,7 +70,11 @@ class Results:
 
 
 def unblinded(study: Study) -> list[Attempt]:
-    """The attempts whose model may be named. A person's wait until all have verdicts, or the last could be deduced."""
+    """The attempts whose model may be named.
+
+    A person's attempts are included only once all of them have verdicts. Otherwise the model of the last could be
+    deduced.
+    """
     attempts = list(study.attempts.select_related("subject__model", "seat", "bot"))
     busy = {each.seat_id for each in attempts if each.seat_id and each.state in Attempt.UNDECIDED}
     return [each for each in attempts if each.state not in Attempt.UNDECIDED and each.seat_id not in busy]

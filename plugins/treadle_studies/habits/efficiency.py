@@ -1,4 +1,4 @@
-"""A person's own curating, from the counts that the loom and sealed desks keep."""
+"""Statistics of one person's curation, from the usage that the loom and sealed entries record."""
 
 from collections import defaultdict
 from dataclasses import dataclass

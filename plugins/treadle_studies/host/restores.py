@@ -8,7 +8,10 @@ from treadle_studies.participants import attempts
 
 
 def _end_open_pieces(made_at: datetime) -> None:
-    """Their curators may have seen later drafts. Each piece is kept as needing more bits than it had spent."""
+    """End the pieces that were open in the backup, since their curators may have seen later drafts.
+
+    Each is kept as censored: it needed more bits than it had spent.
+    """
     for attempt in Attempt.objects.filter(state=Attempt.State.WRITING):
         attempts.cut_short(attempt)
 

@@ -58,7 +58,7 @@ def publish(request: Request, study_id: UUID) -> Url:
 
 @router.delete("/{uuid:study_id}/publication", response=Listed)
 def take_back(request: Request, study_id: UUID) -> Any:
-    """It works in an archived project too."""
+    """Unpublish the study. This also works in an archived project."""
     study = study_for(request.user, study_id)
     project_for(request.user, study.project_id, Role.EDITOR, archived_too=True)
     lifecycle.publish(study, request.user, public=False)

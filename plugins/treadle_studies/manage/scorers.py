@@ -45,7 +45,7 @@ def fetch_scorer(scorer: Scorer, report: Callable[[float | None, str], None]) ->
 
 def draft_scorer(scorer: Scorer, prompt: str, target: str) -> DraftScorer:
     def score_drafts(so_far: str, drafts: Sequence[str]) -> list[float]:
-        if isinstance(scorer, Likelihood):  # As the prompt, the shared text is read only once.
+        if isinstance(scorer, Likelihood):  # Pass the text so far as the prompt, so that it is read only once.
             return scorer.score(drafts, prompt + so_far)
         return scorer.score([so_far + draft for draft in drafts], prompt, target)
 

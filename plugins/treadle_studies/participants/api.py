@@ -27,7 +27,7 @@ def revoke_links(request: Request, study_id: UUID) -> Any:
 
 @router.post("/{uuid:study_id}/seats", response=Url)
 def take_part(request: Request, study_id: UUID, body: schemas.NewSeat) -> Url:
-    """An editor of the project needs no link."""
+    """Take a seat in the study as an editor of its project, who needs no link."""
     return Url(
         url=seats.join(comparison_for(request.user, study_id), request.user, body.role, body.agreed).get_absolute_url()
     )

@@ -20,7 +20,7 @@ from treadle_studies.science.designs import Comparison
 State = Attempt.State
 Ending = Literal["met", "fell short", "hand in", "give up"]
 DOUBT = 5.0
-"""The entropy, in bits, from which a place is worth a choice."""
+"""Adaptive branching stops where the next token's entropy reaches this many bits."""
 LONGEST_RUN = 32
 
 
@@ -105,7 +105,7 @@ def verdict_on(design: Comparison, score: float | None) -> State:
 
 
 def record(attempt: Attempt, line: Line, state: State, score: float | None = None) -> None:
-    """Store a piece and its bits. What an open draw holds counts as spent, since its drafts were seen."""
+    """Store a piece and its bits. The bits reserved for an open draw count as spent, since its drafts were seen."""
     attempt.intervention_bits = math.fsum(step.price for step in line.steps if step.kind == "write")
     attempt.selection_bits = max(0.0, round(line.committed - attempt.intervention_bits, 9))
     attempt.text, attempt.tokens, attempt.steps = line.text, len(line.pieces), list(map(asdict, line.steps))

@@ -55,7 +55,7 @@ def join(study: Study, user: User, role: str, agreed: bool) -> Seat:
 
 @transaction.atomic
 def vacate(seat: Seat) -> None:
-    """Part a seat from its person. Begun pieces are kept, as censored if they are unfinished."""
+    """Remove the person from a seat. Their begun pieces are kept, and the unfinished ones count as censored."""
     seat.attempts.filter(state=Attempt.State.WAITING).delete()
     for attempt in seat.attempts.filter(state=Attempt.State.WRITING):
         attempts.cut_short(attempt)

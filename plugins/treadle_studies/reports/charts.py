@@ -19,7 +19,11 @@ BITS_PER_TOKEN = "Bits per token"
 
 
 def needs_chart(every: Sequence[Series]) -> SafeString:
-    """A need that has only a bound is a triangle there. An interval with no upper end runs to the top of the plot."""
+    """Plot each model's need.
+
+    A need that has only a bound is drawn as a triangle at that bound. An interval with no upper end runs to the top of
+    the plot.
+    """
     ends = [end for series in every for point in series.points for end in vars(point.need).values() if end]
     top, traces = 1.15 * max(ends, default=1), []
     powers = [math.log10(point.parameters) for series in every for point in series.points]

@@ -100,7 +100,8 @@ def _attempts(study: Study) -> list[Row]:
             "steps": attempt.steps,
         }
 
-    # Orders are balanced, so until the study closes one person's would tell the next person theirs.
+    # Positions stay hidden until the study closes. Orders are balanced, so one person's order would reveal the next
+    # person's.
     attempts = sorted(
         unblinded(study), key=lambda each: (each.seat_id, each.task, each.subject_id) if each.seat_id else ()
     )

@@ -57,7 +57,7 @@ def interval(need: Need) -> str:
 
 
 def magnification(bits: float) -> str:
-    """The number of whole pieces from which picking one takes these bits."""
+    """The n for which picking one of n whole pieces would cost these bits."""
     if bits < 20:
         return f"{2**bits:,.{int(bits < 3)}f}×"
     return f"10{str(round(bits * math.log10(2))).translate(RAISED)}×"
@@ -68,7 +68,7 @@ def _need(need: Need) -> str:
 
 
 def _needs(study: Study, own: Sequence[Series]) -> Section:
-    """With one model there is nothing to plot against size."""
+    """The section on needs. With one model it has no plot against size."""
     length, title = study.design.length, f"{own[0].category}: bits needed"
     header = ["Model", "Size", "Curator", "Bits per token", "95% interval", "Magnification", "Attempts"]
     rows = [

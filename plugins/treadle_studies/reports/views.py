@@ -18,6 +18,6 @@ def published(request: HttpRequest, public_id: UUID) -> HttpResponse:
 
 @public
 def published_data(request: HttpRequest, public_id: UUID, form: exports.Format) -> HttpResponse:
-    """A page and not an endpoint, so that it closes when the admin hides the study."""
+    """Download a published study's data. It is a page, not an API route, so that hiding the study closes it."""
     limit_rate(request, "published studies", 60)
     return exports.export(access.published(public_id), form, "awaited" in request.GET)

@@ -32,7 +32,7 @@ class Strategy:
 
 
 def choose(line: Line, drafts: Sequence[Draft], score_drafts: DraftScorer) -> Decision:
-    """Accept the best draft, with any that ties: the dice then pick, for fewer bits."""
+    """Accept the best draft and any that tie with it. The dice then pick among those, which costs fewer bits."""
     texts = [sealed.text_of(draft) for draft in drafts]
     distinct = list(dict.fromkeys(filter(None, texts)))
     scores = dict(zip(distinct, score_drafts(line.text, distinct), strict=True)) if len(distinct) > 1 else {}

@@ -35,7 +35,7 @@ class Choosing(Scoring):
 
 
 class BotDesign(Choosing):
-    """With no scorer, it chooses by the study's."""
+    """A bot's settings. If it names no scorer, it uses the study's."""
 
     ladder: Ladder = Field(default=[1, 2, 4, 8], description="Each n for which it writes best-of-n pieces")
     repeats: int = Field(default=6, ge=1, le=100, description="Pieces for each task, model and n")
@@ -65,7 +65,7 @@ class Comparison(Scoring):
     @model_validator(mode="before")
     @classmethod
     def _gather(cls, sent: Any) -> Any:
-        """A form names its ready-made tasks, sends its own as loose fields, and ticks a box for a bot."""
+        """Turn a form's flat fields into a design: ready-made tasks by name, its own task, and a box for a bot."""
         if not isinstance(sent, dict):
             return sent
         sent = sent | ({"bots": [{}]} if sent.get("automatic") else {})
@@ -84,7 +84,7 @@ class Comparison(Scoring):
 
 
 class Imitation(Choosing):
-    """With no scorer, a bot chooses by the judge's likelihood."""
+    """The design of a Turing study. If it names no scorer, a bot chooses by the judge's likelihood."""
 
     title: Name = "Bits to pass the Turing test"
     imitator: Name = "distilgpt2"

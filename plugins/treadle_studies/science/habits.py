@@ -23,7 +23,7 @@ class Habits:
     selection_bits: float
     intervention_bits: float
     branching: float | None
-    """The options for each one taken: the geometric mean over the choices."""
+    """The branching factor: options offered for each one taken, as a geometric mean over the choices."""
     uses: dict[str, int]
     """Of each tool."""
 

@@ -12,7 +12,7 @@ FEWEST_SIZES = 4
 LEAST_SPAN = 2
 """How many times the largest model must be the smallest."""
 LARGEST_POWER = 18
-"""No size past ten to this power is named."""
+"""The law is never extrapolated past ten to this power of parameters."""
 TAILS = [(1 - LEVEL) / 2, (1 + LEVEL) / 2]
 
 
@@ -44,7 +44,7 @@ class Law:
 
 
 def fit_law(models: Sequence[tuple[int, Sample]]) -> Law:
-    """From each model's parameters and attempts."""
+    """Fit the law to each model's number of parameters and its attempts."""
     sizes = [parameters for parameters, _ in models]
     if len(set(sizes)) < FEWEST_SIZES:
         return Law(f"Too few models for a scaling law: it takes {FEWEST_SIZES} sizes, and there are {len(set(sizes))}.")

@@ -30,7 +30,7 @@ class Observation:
 
 @dataclass(frozen=True)
 class Need:
-    """The median need and its interval. None stands for what the attempts leave open."""
+    """The median need and its interval. A value is None where the attempts do not determine it."""
 
     value: float | None
     low: float
@@ -63,7 +63,8 @@ class Sample:
         self._rows = np.array([distinct[each] for each in observations])
         top = max(each.bits_per_token for each in observations) or 1.0
         self._centres = np.linspace(-top, 2 * top, 301)
-        # Bounds alone cannot show a spread finer than a ladder's rungs, and to fit one would claim too much.
+        # With bounds alone, the spread is known no more finely than the steps between budgets. A smaller one is not
+        # tried, since it would make the interval too narrow.
         spreads = top * np.geomspace(0.1 if self.bounds == {"at most", "more than"} else 0.01, 10, 40)
 
         def log_likelihood(each: Observation) -> Floats:
@@ -77,13 +78,16 @@ class Sample:
 
     @property
     def centre(self) -> float | None:
-        """It may be below zero. None where the attempts bound it from one side alone."""
+        """The fitted centre, which may be below zero. None if the attempts bound it from one side only."""
         best = int(self._profile.argmax())
         two_sided = "exactly" in self.bounds or len(self.bounds) > 1
         return float(self._centres[best]) if two_sided and 0 < best < len(self._centres) - 1 else None
 
     def need(self) -> Need:
-        """With the profile likelihood's interval, at the cut-off that gives Student's when nothing is censored."""
+        """The need, with its profile likelihood interval.
+
+        The cut-off is the one that gives Student's interval when nothing is censored.
+        """
         from scipy.special import stdtrit
 
         n = self.size

@@ -24,6 +24,6 @@ def schedule(secret: str, curator: int, tasks: int, models: int) -> list[tuple[i
 
 
 def gets_tool(secret: str, curator: int) -> bool:
-    """Whether a curator gets the tool. One of each two does."""
+    """Whether a curator gets the tool. In each pair of curators, one does."""
     pair, place = divmod(curator, 2)
     return random.Random(f"{secret}:tool:{pair}").randrange(2) == place

@@ -60,7 +60,8 @@ class CuratedImitator:
     def reply(self, call: Call) -> Answer:
         study, name = self.rung.study, hashlib.sha256(call.seed).hexdigest()
         design, prompt, model = study.imitation, plain_transcript(call.messages), study.subjects.get().model
-        cap = min(call.max_tokens, LONGEST_REPLY)  # The other arm's limit, or its length would give it away.
+        # Keep to the other arm's limit, or the reply's length would reveal the arm.
+        cap = min(call.max_tokens, LONGEST_REPLY)
         rules = Rules(self._strategy.cost(cap), max(1, cap // 2), cap, TOKEN_CAP)
         fetch_model(model, _unreported)
         if design.curator == "me" and rules.budget:
@@ -125,7 +126,8 @@ def create(project: Project, user: User, design: Imitation) -> Study:
     study = lifecycle.add_study(
         project, user, Study.Kind.TURING, design.model_dump(), checked_scorer(project, design).title
     )
-    for key in design.scorer, Likelihood(judge).key:  # The second keeps the judge's model from being deleted.
+    # Pinning the judge's likelihood keeps its model from being deleted.
+    for key in design.scorer, Likelihood(judge).key:
         pin(study, key)
     study.subjects.create(model=imitator)
     target = arena.likelihood_judge(project, user, judge.name)

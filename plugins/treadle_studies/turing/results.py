@@ -16,7 +16,7 @@ class FoolingRate:
     """The judge's name, with any settings that set its trials apart."""
     drafts: int
     bits_per_token: float
-    """As spent, over all its replies."""
+    """The bits per token that were really spent, over all its replies."""
     fooled: Share
     verdict: str
 

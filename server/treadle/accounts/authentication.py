@@ -58,7 +58,10 @@ def require_admin(user: Visitor) -> None:
 
 
 def sign_in(request: HttpRequest, user: User) -> None:
-    """Sign `user` in. The CSRF token changes only when the browser moves to another account, so open tabs work."""
+    """Sign `user` in.
+
+    The CSRF token changes only when the browser moves to another account, so that open tabs keep working.
+    """
     if request.user == user:
         return
     if request.session.get(SESSION_KEY) == str(user.pk):  # A guest who has just chosen a password.

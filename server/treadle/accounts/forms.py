@@ -39,7 +39,7 @@ class PasswordResetForm(SetPasswordForm):  # type: ignore[type-arg]
 
     @transaction.atomic
     def save(self, commit: bool = True) -> User:
-        """Whoever knew the old password could have made API tokens, so those end too."""
+        """Also delete their API tokens, since whoever knew the old password could have made some."""
         user: User = super().save(commit)
         user.tokens.all().delete()
         return user

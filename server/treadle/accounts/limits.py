@@ -31,7 +31,7 @@ def limit_rate(request: HttpRequest, what: str, most: int, seconds: int = 60) ->
 
 @contextmanager
 def limit_failures(request: HttpRequest, what: str, most: int, seconds: int = 60) -> Iterator[None]:
-    """As `limit_rate`, but a block that raises nothing is not counted. It suits guesses at a code."""
+    """Like `limit_rate`, but counts only the `with` blocks that raise. Use it to limit wrong guesses at a code."""
     count = _count(request, what, most, seconds)
     yield
     cache.decr(count)

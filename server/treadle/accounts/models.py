@@ -32,7 +32,7 @@ class User(AbstractBaseUser):
     """Began as a guest, and then joined."""
     joined_at = models.DateTimeField(auto_now_add=True)
     revocations = models.IntegerField(default=0)
-    """Raising it ends all of their sessions and reset links."""
+    """Adding 1 to it ends all of their sessions and reset links."""
     deleted_at = models.DateTimeField(null=True)
     daily_tokens = models.IntegerField(null=True)
     daily_minutes = models.IntegerField(null=True)

@@ -13,7 +13,7 @@ from treadle.errors import Refused
 
 class _Tokens(PasswordResetTokenGenerator):
     def _make_hash_value(self, user: User, timestamp: int) -> str:
-        """Suspending someone ends their links."""
+        """The value that a reset link signs. It changes when the person is suspended, which ends their links."""
         return super()._make_hash_value(user, timestamp) + str(user.revocations or "")
 
 

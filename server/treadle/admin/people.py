@@ -32,7 +32,8 @@ def withdraw_invitations(admin: User) -> None:
 def suspend(admin: User, person: User, suspended: bool) -> None:
     if suspended != person.is_active:
         return
-    revoke_credentials(person)  # Also on restoring, since a suspension by an earlier release left them in place.
+    # This also runs when someone is restored, because the first release did not revoke credentials on suspension.
+    revoke_credentials(person)
     if suspended:
         require_another_admin(person)
         stop_jobs(person)

@@ -54,7 +54,8 @@ def load(source: Source, dates: Dates, earlier_too: bool = False) -> Events:
         before = every.count()
         parts: list[Any] = [*blocks.order_by("id").values("labels", "projects", "rows")]
         parts.append(_packed(loose.order_by("id").values_list(*FIELDS)))
-        if every.count() == before:  # Otherwise, events packed between the two reads are in neither.
+        # If a block was added meanwhile, both reads may have missed its events, so read again.
+        if every.count() == before:
             break
     events = _joined(parts, dates)
     wanted = (events.at < dates.edges[-1]) & (events.at >= (0 if earlier_too else dates.edges[0]))
@@ -67,7 +68,7 @@ def blocks_and_rest(source: Source) -> tuple[set[int], Events]:
     while True:
         ids = set(every.values_list("id", flat=True))
         loose = _packed(source.objects.filter(packed=False).values_list(*FIELDS))
-        if every.count() == len(ids):  # As in `load`.
+        if every.count() == len(ids):  # If a block was added meanwhile, read again.
             return ids, _joined([loose], ANY_DATES)
 
 

@@ -37,7 +37,10 @@ class Dates:
 
     @cached_property
     def periods(self) -> list[str]:
-        """Each is named by its start. Hours carry their offset, since one is repeated when the clocks go back."""
+        """The periods' names, which are their starts.
+
+        An hour's name includes its UTC offset, since one hour occurs twice when the clocks go back.
+        """
         starts = [datetime.fromtimestamp(edge, self.zone) for edge in self.edges[:-1]]
         return [each.isoformat(" ", "minutes") if self.step == "hour" else str(each.date()) for each in starts]
 
@@ -49,7 +52,7 @@ class Dates:
 
 
 def dates(first: date | None, last: date | None, zone: str, step: Step | None, days: int = 30) -> Dates:
-    """By default the last so many `days`, in the step that suits their number."""
+    """The range to show. By default it is the last `days` days, with a step that suits its length."""
     try:
         place = ZoneInfo(zone)
     except (ZoneInfoNotFoundError, ValueError, OSError):

@@ -69,7 +69,7 @@ class Events:
         return numbers
 
     def first_at(self) -> Column:
-        """By a person's id, the time of their first event here. It is after every range if they have none."""
+        """The time of each person's first event, indexed by their id. With no event, it is later than any range."""
         firsts = np.full(self.user.max(initial=0) + 1, np.iinfo(np.int64).max)
         np.minimum.at(firsts, self.user, self.at)
         return firsts
@@ -104,7 +104,7 @@ class Events:
 
 @dataclass(frozen=True)
 class Groups:
-    """Counts and sums answer 0 for a key that has no events."""
+    """Events in groups. A key that has no events has a count and a sum of 0."""
 
     keys: list[Any]
     group: Column

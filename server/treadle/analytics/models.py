@@ -21,7 +21,7 @@ class Event(models.Model):
     """An event holds numbers and names from the code, never anything that a person wrote."""
 
     at = models.DateTimeField(default=timezone.now)
-    # The bare ids outlive their rows, so that past counts do not change when a guest expires or a project is deleted.
+    # These are plain ids, not foreign keys, so past counts do not change when a guest or a project is deleted.
     user = models.ForeignKey(User, models.DO_NOTHING, null=True, related_name="+", db_constraint=False, db_index=False)
     project = models.ForeignKey(
         Project, models.DO_NOTHING, null=True, related_name="+", db_constraint=False, db_index=False
@@ -65,7 +65,7 @@ class Reading(Event):
         FAILED = "failed"
         CANCELLED = "cancelled"
         CACHE = "cache"
-        """Of the `tokens` that a model needed, the `amount` that its prefix cache held."""
+        """Use of the prefix cache: `tokens` is how many a model needed, and `amount` is how many were cached."""
         MEMORY = "memory"
         """Megabytes of one worker and its children."""
 

@@ -1,4 +1,4 @@
-"""What a dashboard is made of. A panel counts a table, and its chart and CSV are both made from that."""
+"""The parts of a dashboard. Each panel computes a table, from which its chart and its downloads are made."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass

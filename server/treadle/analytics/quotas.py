@@ -1,4 +1,4 @@
-"""What one person's jobs may use in a day. The host measures it, so it holds for every plugin."""
+"""Daily quotas on a person's tokens and job time. The host measures both, so they apply to every plugin."""
 
 from dataclasses import dataclass
 from datetime import timedelta

@@ -47,7 +47,7 @@ def reading_of(job: Job, kind: str, **counts: Any) -> Reading:
 
 
 def _who(user: User | None, project: Project | None) -> str:
-    if user and user.is_guest:  # The demos are made of samples, and trying them is real use.
+    if user and user.is_guest:  # A guest's action counts as real use, even in a sample project.
         return Who.GUEST
     if (user and user.is_bot) or (project and project.is_sample):
         return Who.SAMPLE

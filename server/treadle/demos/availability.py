@@ -19,7 +19,10 @@ def require_demos() -> None:
 
 
 def open_demos(user: Visitor) -> list[tuple[Plugin, Demo]]:
-    """The demos that someone can start. Those that take a text come first, so that cards of one height share a row."""
+    """The demos that someone can start.
+
+    Those with a text field come first, so that cards of the same height share a row.
+    """
     policy = DemoPolicy.current()
     if not policy.enabled:
         return []

@@ -51,7 +51,7 @@ class GuestAccess(MiddlewareMixin):
         return None
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
-        """Make inert each form that a guest would be refused, so that no template has to check."""
+        """Disable each form that a guest may not send, so that no template has to check."""
         is_page = response.get("Content-Type", "").startswith("text/html") and not response.streaming
         if is_page and (guest := guests.guest_of(request)) and guest.is_guest:
             calls = {*ALWAYS, *allowed()}

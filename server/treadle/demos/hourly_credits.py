@@ -15,7 +15,7 @@ from treadle.jobs.models import Job, Lane
 
 EVERYONE = "everyone"
 GUESTS_PER_ADDRESS = 4
-"""An address has this many guests' credits, so that a household can play and new cookies gain little."""
+"""One address gets the credits of this many guests. A household can play, but clearing cookies gains little."""
 MOST_WAITING_JOBS = 20
 HOUR = timedelta(hours=1)
 

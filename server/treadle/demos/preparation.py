@@ -15,7 +15,7 @@ STAYS_READY = timedelta(minutes=10)
 
 
 def start_preparing() -> None:
-    """Queue the job, unless it was queued recently. Starting any demo calls this, so the others get ready."""
+    """Queue the job that prepares all the demos, unless it was queued recently. Starting any demo calls this."""
     if not Job.objects.filter(kind=prepare_job.name, created_at__gt=timezone.now() - STAYS_READY).exists():
         enqueue(prepare_job, {}, user=bot())
 

@@ -34,7 +34,7 @@ class Visit:
                 )
                 Membership.objects.create(project=sandbox.project, user=self.user, role=Role.OWNER)
                 sandbox.save()
-            elif self.plugin not in sandbox.project.plugins:  # It was installed later, or switched off here.
+            elif self.plugin not in sandbox.project.plugins:  # The plugin is newer than the sandbox, or was off in it.
                 sandbox.project.plugins = sorted({*sandbox.project.plugins, *installed()})
                 sandbox.project.save(update_fields=["plugins"])
         return project_for(self.user, sandbox.project.pk, Role.EDITOR, self.plugin)

@@ -17,7 +17,7 @@ def beat() -> None:
 
 
 def stop_unwanted_runs() -> None:
-    """Tell this process's runs if their jobs were cancelled, or given to another worker."""
+    """Stop this process's runs whose jobs were cancelled or given to another worker."""
     if runs := list(runner.active):
         rows = Job.objects.filter(pk__in=[run.job.pk for run in runs], state=Job.State.RUNNING, cancelling=False)
         wanted = set(rows.values_list("id", "claims"))

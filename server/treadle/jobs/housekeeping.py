@@ -67,7 +67,10 @@ def delete_in_batches(rows: QuerySet[Any]) -> None:
 
 
 def _references_to_jobs() -> list[tuple[str, str]]:
-    """Quoted tables and columns. They come from the database, which also holds the tables of uninstalled plugins."""
+    """The tables and columns that refer to jobs, quoted for SQL.
+
+    They are read from the database's schema, so that the tables of uninstalled plugins are included.
+    """
     quote = connection.ops.quote_name
     with connection.cursor() as cursor:
         return [

@@ -41,7 +41,7 @@ class Job(models.Model):
     result = models.JSONField(null=True, encoder=DjangoJSONEncoder)
     cancelling = models.BooleanField(default=False)
     claims = models.IntegerField(default=0)
-    """How many times a worker has claimed it. A worker that was taken for dead sees from this that it lost the job."""
+    """How many times it has been claimed. If this has risen, a worker knows that another now holds the job."""
     failures = models.IntegerField(default=0)
 
     created_at = models.DateTimeField(auto_now_add=True)

@@ -92,7 +92,10 @@ def end(job: Job, state: Job.State, message: str = "", result: Any = None) -> No
 
 @transaction.atomic
 def requeue(job: Job, seconds: float = 0, failed: str = "") -> None:
-    """Put a running job back in the queue. `failed` marks an interruption, and is its message after the third."""
+    """Put a running job back in the queue.
+
+    Give `failed` if it was interrupted. After three interruptions in a row, the job fails with that message.
+    """
     if job.if_unchanged().filter(cancelling=True).exists():
         end(job, Job.State.CANCELLED)
     elif failed and job.failures + 1 >= MOST_FAILURES:

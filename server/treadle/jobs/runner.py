@@ -21,7 +21,7 @@ logger = logging.getLogger(__name__)
 INTERRUPTED = "The job was interrupted three times, so it was given up. Try again."
 LATE, BROKE = "Stopped after its limit of", "Something broke on the server."
 OWN_MESSAGES = (INTERRUPTED, LATE, BROKE)
-"""The beginnings of the host's own failure messages. These hold no user's text, so the admin may read them."""
+"""Prefixes of the host's own failure messages. These hold no user's text, so the admin may read them."""
 
 active: set[Run] = set()
 """The runs under way in this process."""

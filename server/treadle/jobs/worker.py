@@ -117,7 +117,8 @@ def _celery_worker(queues: list[str], drain_seconds: float) -> Iterator[None]:
         while time.monotonic() < deadline and any(run.job.lane != Lane.BATCH for run in list(runner.active)):
             time.sleep(TICK_SECONDS)
         runner.drain()
-        # Celery can hang if stopped from another thread, so it is asked to stop itself. Each message makes it look.
+        # Celery can hang if stopped from another thread, so set its flag instead. It checks the flag on each message,
+        # so keep sending those until it stops.
         state.should_stop = 0
         deadline = time.monotonic() + DRAIN_SECONDS
         while thread.is_alive() and time.monotonic() < deadline:

@@ -21,7 +21,7 @@ class LiveConfig(AppConfig):
 def _signed_out(request: Any, user: Any, **details: Any) -> None:
     from treadle.live.events import recheck_access
 
-    request.session.flush()  # Django does this only after the signal, too late for the check.
+    request.session.flush()  # Django flushes only after this signal, too late for `recheck_access`.
     if user:
         recheck_access(user)
 

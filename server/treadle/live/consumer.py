@@ -125,7 +125,7 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
         return True
 
     async def _subscribe(self, name: str) -> None:
-        hub.listen(name, self._deliver)  # Before the check, so that no event is missed during it.
+        hub.listen(name, self._deliver)  # Listen before checking access, so that no event is missed meanwhile.
         try:
             topic = await _query(self._allowed_topic, name)
         except BaseException:
@@ -135,7 +135,7 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
             await self._deny(name)
             return
         new, self._topics[name] = name not in self._topics, topic
-        # Reading a topic's number stores one, so that is done only for allowed topics.
+        # `latest_number` creates the topic's counter, so it is called only once access is allowed.
         await self._send_message(name, "subscribed", number=await latest_number(name))
         if new and topic.presence and isinstance(self._user, User):
             await _query(presence.arrive, name, self._id, self._user)

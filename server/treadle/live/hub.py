@@ -39,7 +39,10 @@ class Hub:
             self._loop = None
 
     def send(self, message: dict[str, Any]) -> None:
-        """Callable from any thread. The in-memory layer wakes its reader only when called on the reader's loop."""
+        """Send a message from any thread.
+
+        It is handed to the event loop, because the in-memory layer wakes its reader only when called there.
+        """
         if loop := self._loop:
             with suppress(RuntimeError):  # The loop has just closed.
                 loop.call_soon_threadsafe(self._outbox.put_nowait, message)

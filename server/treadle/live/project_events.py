@@ -1,4 +1,4 @@
-"""A project's topic, and what its signals mean for open sockets."""
+"""A project's topic, and the signal receivers that update its open sockets."""
 
 from typing import Any
 from uuid import UUID

@@ -1,4 +1,4 @@
-"""What suspending an account and deleting one have in common."""
+"""The steps that suspending and deleting an account share: ending its credentials and its jobs."""
 
 from django.db.models import QuerySet
 

@@ -30,7 +30,7 @@ UPGRADE_BACKUPS_KEPT = timedelta(days=30)
 
 
 def back_up(path: Path) -> list[str]:
-    """Safe while Treadle runs. Returns the apps that were left out because they are not installed."""
+    """Write a backup, even while Treadle runs. Returns the apps that were left out because they are not installed."""
     if path.exists():
         raise Refused(f"{path} already exists. Choose another name.")
     check_secret_key()
@@ -53,7 +53,7 @@ def new_upgrade_backup_path() -> Path:
 
 
 def prune_upgrade_backups() -> None:
-    """The newest one always stays."""
+    """Delete old backups that were made before upgrades. The newest always stays."""
     cutoff = (timezone.now() - UPGRADE_BACKUPS_KEPT).timestamp()
     for path in sorted(settings.DATA_DIR.glob("backups/before-upgrade-*.zip"))[:-1]:
         if path.stat().st_mtime < cutoff:

@@ -10,7 +10,7 @@ from treadle.errors import Refused
 
 
 def check_lan() -> list[str]:
-    """This computer's addresses on the local network."""
+    """Refuse if `--lan` cannot work. Otherwise return this computer's addresses on the local network."""
     if config.public_url():
         raise Refused("TREADLE_URL already gives the address that people open. Use --host with it, in place of --lan.")
     if not (addresses := lan_addresses()):

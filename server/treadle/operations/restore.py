@@ -28,7 +28,7 @@ restored. They also run for plugins that the admin has switched off."""
 
 
 def restore(path: Path) -> None:
-    """Also puts the backup's secret key in the data folder."""
+    """Restore a backup, and put its secret key in the data folder."""
     if connection.introspection.table_names():
         raise Refused("The database is not empty. Restore into a new TREADLE_DATA_DIR or a new database.")
     with _all_or_nothing():
@@ -103,7 +103,8 @@ def _load_tables(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> None:
     tables = tables_after(migrations)
     with transaction.atomic(), connection.cursor() as cursor:
         for model in tables:
-            cursor.execute(f"DELETE FROM {connection.ops.quote_name(model._meta.db_table)}")  # A migration's own rows.
+            # Remove any rows that a migration inserted.
+            cursor.execute(f"DELETE FROM {connection.ops.quote_name(model._meta.db_table)}")
             _load_rows(archive, model)
         connection.check_constraints()
         skip_used_ids(tables, manifest.get("last_ids", {}))
@@ -112,7 +113,7 @@ def _load_tables(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> None:
 def _load_rows(archive: zipfile.ZipFile, model: Any) -> None:
     fields = {field.attname: field for field in model._meta.concrete_fields}
     for field in fields.values():
-        field.auto_now = field.auto_now_add = False  # Or every time would become now.
+        field.auto_now = field.auto_now_add = False  # Otherwise Django would replace the stored times with now.
     with archive.open(member_for(model)) as file:
         while rows := [json.loads(line) for line in islice(file, rows_at_once(model))]:
             model._base_manager.bulk_create(

@@ -30,7 +30,7 @@ def pending_migrations() -> int:
 
 
 def applied_migrations() -> Migrations:
-    """Those that the installed code knows."""
+    """The applied migrations, without any that the installed code does not have."""
     loader = MigrationExecutor(connection).loader
     return sorted(set(loader.applied_migrations) & set(loader.graph.nodes))
 

@@ -52,7 +52,7 @@ def announce(listener: socket.socket, say: Callable[[str], None]) -> None:
 
 @contextmanager
 def until_stopped() -> Iterator[None]:
-    """Makes a service manager's stop unwind as Ctrl-C does. uvicorn raises the signal again once it has finished."""
+    """Make SIGTERM unwind the stack as Ctrl-C does. uvicorn raises the signal again once it has shut down."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         yield

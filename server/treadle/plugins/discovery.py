@@ -51,7 +51,7 @@ def is_free(name: str, taken: Container[str]) -> bool:
 
 @contextmanager
 def blaming() -> Iterator[None]:
-    """Names the plugin whose app was being loaded, if an error comes from one."""
+    """If an error comes from loading a plugin's app, name that plugin in it."""
     try:
         yield
     except Refused:

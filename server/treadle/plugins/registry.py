@@ -15,7 +15,7 @@ class SiteRegistry(Generic[T]):
     name: str
 
     def offer(self, item: T) -> "SiteOffer[T]":
-        """Name the result in `Plugin.offers`."""
+        """Offer `item` to the whole install. List the returned value in `Plugin.offers`."""
         return SiteOffer(self, item)
 
     def available(self) -> list[tuple[Plugin, T]]:

@@ -61,7 +61,7 @@ def _switch(project: Project, user: User, wanted: list[str]) -> None:
     for name, plugin in known.items():
         if (name in wanted) != project.uses(name):
             log_activity(project, user, f"switched {plugin.title} {'on' if name in wanted else 'off'}")
-    # A plugin that is uninstalled, or off for everyone, keeps its switch for when it returns.
+    # The project keeps its setting for a plugin that is uninstalled or off for everyone, in case it returns.
     project.plugins = sorted({*wanted, *(name for name in project.plugins if name not in known)})
     access_changed.send(Project, user=None)
 

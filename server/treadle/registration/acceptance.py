@@ -21,7 +21,10 @@ def require_open(invitation: Invitation) -> None:
 
 
 def admits(invitation: Invitation, user: User | None) -> bool:
-    """Where only admins may invite, an owner's link admits only existing members. `user` is None for a newcomer."""
+    """Whether the link admits `user`, who is None for a newcomer.
+
+    Where only admins may invite, an owner's link admits only people who are already members.
+    """
     is_member = user is not None and user.pk is not None and user.kind == User.Kind.MEMBER
     return is_member or invitation.created_by is None or Policy.current().lets_invite(invitation.created_by)
 

@@ -23,7 +23,7 @@ def hand_over(guest: User, account: User) -> None:
     if account.kind != User.Kind.MEMBER:
         guest.memberships.update(role=Role.VIEWER)
     for key in keys_to_users():
-        if key.model._meta.app_label != "analytics":  # Its events record who someone was at the time.
+        if key.model._meta.app_label != "analytics":  # Analytics keep recording that a guest did it.
             _move(key, guest, account)
     guest.is_active = False
     guest.save(update_fields=["is_active"])

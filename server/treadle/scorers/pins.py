@@ -50,7 +50,7 @@ def require_unpinned(prefix: str, version: str | None = None) -> None:
 
 
 def _load(project: Project, pin: ScorerPin) -> Scorer | None:
-    """Plugins that have been switched off are asked too, so that a switch cannot strand the holder."""
+    """Load a pinned scorer. Plugins that are switched off are asked too, so that running work keeps its scorer."""
     offers = [offer for _, offer in declared("offers")]
     for offer in offers:
         if offer.registry == scorer_loaders and pin.key.startswith(offer.item.prefix):

@@ -28,13 +28,16 @@ def usage_of(user: User, kinds: Iterable[tuple[str, str]], most: int = 20_000) -
 
 @contextmanager
 def unbooked_tokens() -> Iterator[Meter]:
-    """Count the tokens written inside without booking them to the job, where a quota's count would reveal a secret."""
+    """Count the tokens written in the block, but do not charge them to the job yet.
+
+    Use it where a change in someone's quota would reveal a secret. Charge them later with `book_tokens`.
+    """
     with metered_by(meter := Meter()):
         yield meter
 
 
 def book_tokens(job_kind: str, user: User | None, project: Project, tokens: Mapping[str, int]) -> None:
-    """Book the `totals()` of `unbooked_tokens`, as a job of this kind would have."""
+    """Charge the `totals()` of `unbooked_tokens`, as if a job of this kind had written them."""
     job = Job(kind=job_kind, user=user, project=project)
     Reading.objects.bulk_create(
         reading_of(job, Reading.Kind.TOKENS, model=model, tokens=count) for model, count in tokens.items()

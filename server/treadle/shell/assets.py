@@ -9,7 +9,8 @@ from servestatic import ServeStaticASGI
 
 
 def with_static_files(application: Any) -> Any:
-    # Chunks and fonts have a hash in their names. The rest are checked each time, so an upgrade shows at once.
+    # Chunks and fonts have a hash in their names, so browsers may keep them. They check other files each time, so that
+    # an upgrade shows at once.
     server = ServeStaticASGI(application, max_age=0, allow_all_origins=False, immutable_file_test=r"/built/hashed/")
     for app in apps.get_app_configs():
         if (folder := Path(app.path) / "static").is_dir():

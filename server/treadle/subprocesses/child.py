@@ -17,7 +17,8 @@ from treadle.subprocesses.interrupts import take
 
 _ENVIRONMENT = {
     "OPENBLAS_THREAD_TIMEOUT": "4",  # NumPy's idle threads would otherwise spin on the cores that torch's need.
-    # With torch's own long spin, one other busy program on two cores makes a draw ten times slower.
+    # Idle threads spin only briefly. With torch's default, one other busy program on two cores makes a draw ten times
+    # slower.
     "GOMP_SPINCOUNT": "2000",
     "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",  # Weights are read faster from huge pages.
 }

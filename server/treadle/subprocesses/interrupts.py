@@ -30,7 +30,7 @@ def interrupted_by(check: Callable[[], None]) -> Iterator[None]:
 
 
 def uninterrupted() -> AbstractContextManager[None]:
-    """Finish the waits inside even if the work is cancelled. For a call that is paid for either way."""
+    """Let the block's waits finish even if the work is cancelled. Use it for a call that must be paid for anyway."""
     return interrupted_by(lambda: None)
 
 

@@ -64,13 +64,16 @@ def _rows(lines: list[str], separator: str, literal: bool) -> Iterator[list[str]
 
 
 def _swallows_rows(row: list[str], separator: str) -> bool:
-    """Whether a quoted cell runs over lines that each have a separator: two stray quotation marks, not one cell."""
+    """Whether two stray quotation marks have joined several rows into one cell.
+
+    The sign is a quoted cell of several lines, each of which has a separator.
+    """
     spans = (cell.split("\n") for cell in row if "\n" in cell)
     return bool(separator) and any(len(lines) > 2 and all(separator in line for line in lines[1:]) for lines in spans)
 
 
 def _separator(lines: list[str]) -> str:
-    """Blank for a plain list."""
+    """The separator between cells, or blank for a plain list."""
     from clevercsv.detect_pattern import pattern_score
     from clevercsv.dialect import SimpleDialect
 

@@ -22,7 +22,7 @@ Record = dict[str, Any]
 
 
 def matches(text: str) -> bool:
-    """Other text may start with a bracket too, as "[Aside]" does."""
+    """Whether the text is JSON. A first bracket does not settle that, since a script may start with "[Aside]"."""
     return bool(START.match(text, _after(COMMENTS, text, 0)))
 
 

@@ -49,7 +49,7 @@ def _turns(lines: list[str]) -> Iterator[Turn]:
 
 
 def _speakers(counts: Counter[str]) -> set[str]:
-    """Where names are in capitals, a word in lower case before a colon is part of a speech."""
+    """Find the speakers. If names are in capitals, a lower-case word before a colon is taken as speech."""
     capitals = sum(count for name, count in counts.items() if name.isupper()) > 0.8 * counts.total()
     return {
         name

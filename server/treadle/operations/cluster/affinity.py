@@ -26,7 +26,11 @@ def middleware(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[
 
 
 def for_job(job: Job) -> AbstractContextManager[None]:
-    """A batch job has no key, so it uses the worker that runs it and stays off those that people are waiting for."""
+    """Set the key for a job's model calls.
+
+    A batch job has none. It uses the models of the worker that runs it, and so does not slow interactive work
+    elsewhere.
+    """
     return _key_from("" if job.lane == Lane.BATCH else f"{job.topic} {job.arguments}")
 
 

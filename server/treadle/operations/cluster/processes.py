@@ -47,7 +47,8 @@ def worker(lanes: list[str], models: list[str], host: str | None, port: int, say
         stack.callback(hub.flush)
         _use(router := ClusterRouter(stack.enter_context(serving_models(host, port)), sources))
         stack.enter_context(working(lanes))
-        while all(each.address != router.address for each in router.workers):  # Its first report lists it.
+        # Wait until this worker's first report has put it in the list.
+        while all(each.address != router.address for each in router.workers):
             time.sleep(0.05)
         say(f"Treadle is working on {' and '.join(lanes)} jobs, with {', '.join(models) or 'any model'}.")
         say(f"Other processes call its models at {router.address}")

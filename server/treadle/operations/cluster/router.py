@@ -31,7 +31,7 @@ PATIENCE_SECONDS = 6
 SILENT_SECONDS = 15
 """How long a worker may send nothing during a call. A killed one is noticed at once, but a lost machine is not."""
 SUSPECT_SECONDS = 15
-"""How long a worker that could not be reached is tried last."""
+"""For this long, a worker that could not be reached is tried only after the others."""
 
 
 class Unreachable(Crashed):
@@ -56,7 +56,7 @@ class ClusterRouter:
         self.workers = list(recent.exclude(address=""))
 
     def start_refreshing(self) -> None:
-        """On a thread of its own, so that a model call never needs the database."""
+        """Keep the list of workers fresh on a separate thread, so that a model call never needs the database."""
 
         def keep_refreshing() -> None:
             while True:
@@ -70,7 +70,10 @@ class ClusterRouter:
         threading.Thread(target=keep_refreshing, name="worker-list", daemon=True).start()
 
     def stream(self, function: str, *args: Any) -> Generator[Any, None, Any]:
-        """Calls change nothing, so one whose worker fails before its first report goes to the next worker."""
+        """Make a call on the best worker for it.
+
+        If that worker fails before its first report, the next is tried. That is safe because model calls store nothing.
+        """
         deadline = time.monotonic() + PATIENCE_SECONDS
         while True:
             for worker in self._ranked(args[0].source):

@@ -20,7 +20,10 @@ class Command(Operation):
         self.say(f"The samples are on the home page. Admins also find them at {project.get_absolute_url()}")
 
     def _work_here(self, stack: ExitStack) -> bool:
-        """Start a worker in this process, unless a server is running. Its pages would not get this process's events."""
+        """Start a worker in this process, and return whether it did.
+
+        If a server is running, that does the jobs, because its pages would not get this process's events.
+        """
         from treadle.jobs.worker import working
         from treadle.operations.embedded import sole_use_of_data
         from treadle.operations.startup import prepare
