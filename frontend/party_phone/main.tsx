@@ -5,7 +5,7 @@ import { type Hand, HandDesk, type Moves, newerHand } from "../competitions/Hand
 import { minutes, useSecondsLeft } from "../party/clock";
 import type { Clock, Phone } from "../party/types";
 import { listed } from "../party/words";
-import { api, messageOf } from "../shared/api";
+import { api, messageOf, serverNow } from "../shared/api";
 import { number } from "../shared/format";
 import { follow } from "../shared/live";
 import { Ballot } from "./Ballot";
@@ -15,6 +15,7 @@ import "./phone.css";
 
 const root = document.getElementById("phone") as HTMLElement;
 const { seat = "", join = "", keep = "" } = root.dataset;
+const OVERDUE_MS = 3000;
 const path = { seat_id: seat };
 
 function usePhone() {
@@ -30,16 +31,27 @@ function usePhone() {
   // The socket only says that the seat is gone. The API says why.
   const denied = () => load().catch((error) => setFarewell(messageOf(error)));
   useEffect(() => follow("seat", seat, { snapshot: load, denied, on: { phone: show, hand: showHand } }), []);
-  return { phone, farewell, show, showHand };
+  // A socket can die without a word, and a minute is too long to find that out. A waiting phone asks for itself.
+  const isWaiting = phone?.hand?.state === "dealing" || phone?.hand?.state === "finishing";
+  const dueAt = phone?.clock?.paused_with === null ? phone.clock.ends_at : null;
+  useEffect(() => {
+    const isOverdue = () => dueAt !== null && serverNow() > Date.parse(dueAt) + OVERDUE_MS;
+    const timer = setInterval(() => (isWaiting || isOverdue()) && load().catch(() => {}), OVERDUE_MS);
+    return () => clearInterval(timer);
+  }, [isWaiting, dueAt]);
+  /** A refused move means that this screen is behind. */
+  const catchUp = (error: unknown) => load().finally(() => Promise.reject(error));
+  return { phone, farewell, show, showHand, catchUp };
 }
 
-function movesOn({ entry, move }: Hand, showHand: (hand: Hand) => void): Moves {
+function movesOn({ entry, move }: Hand, showHand: (hand: Hand) => void, catchUp: (error: unknown) => unknown): Moves {
   return {
     take: (card, then_type) =>
-      api("POST /party/seats/{seat_id}/take", { path, body: { entry, move, card, then_type } }).then(showHand),
-    deal: () => api("POST /party/seats/{seat_id}/deal", { path, body: { entry, move } }).then(showHand),
+      api("POST /party/seats/{seat_id}/take", { path, body: { entry, move, card, then_type } }).then(showHand, catchUp),
+    deal: () => api("POST /party/seats/{seat_id}/deal", { path, body: { entry, move } }).then(showHand, catchUp),
     quote: (text, signal) => api("POST /party/seats/{seat_id}/quote", { path, body: { entry, text }, signal }),
-    write: (text) => api("POST /party/seats/{seat_id}/write", { path, body: { entry, move, text } }).then(showHand),
+    write: (text) =>
+      api("POST /party/seats/{seat_id}/write", { path, body: { entry, move, text } }).then(showHand, catchUp),
   };
 }
 
@@ -71,7 +83,7 @@ function Goal({ phone: { theme, round, goal, teammates } }: { phone: Phone }) {
 }
 
 function Screen() {
-  const { phone, farewell, show, showHand } = usePhone();
+  const { phone, farewell, show, showHand, catchUp } = usePhone();
   const kind = phone?.scene.kind;
   useEffect(() => {
     if (kind === "writing" || kind === "ballot") navigator.userActivation?.hasBeenActive && navigator.vibrate?.(60);
@@ -90,7 +102,7 @@ function Screen() {
   const { you, clock, hand, scene } = phone;
   const paused = clock !== null && clock.paused_with !== null;
   const vote = (choice: number) =>
-    api("POST /party/seats/{seat_id}/vote", { path, body: { position: scene.position, choice } }).then(show);
+    api("POST /party/seats/{seat_id}/vote", { path, body: { position: scene.position, choice } }).then(show, catchUp);
   return (
     <main class={`phone colour-${you.number % 8}`}>
       <header>
@@ -107,7 +119,7 @@ function Screen() {
         {hand ? (
           <>
             <Goal phone={phone} />
-            <HandDesk key={hand.entry} hand={hand} moves={movesOn(hand, showHand)}>
+            <HandDesk key={hand.entry} hand={hand} moves={movesOn(hand, showHand, catchUp)}>
               <h1>{kind === "lobby" ? "That’s how it’s played" : "Done!"}</h1>
               <p>{kind === "lobby" ? "The game starts when the host is ready." : "Look up at the big screen."}</p>
             </HandDesk>

@@ -8,6 +8,10 @@ from django.utils import timezone
 from tests.party.evening import Phone, run_model
 from tests.support.people import PASSWORD
 from treadle.accounts.models import User
+from treadle.demos import guests
+from treadle.sdk.errors import Refused
+from treadle_competitions.models import Entry
+from treadle_competitions.science import drift
 from treadle_party.host.restore import close_rooms
 from treadle_party.models import Room
 from treadle_party.seats import seats
@@ -127,9 +131,56 @@ def test_a_host_can_skip_through_a_round_in_which_nothing_happened(evening, game
     party.host.post(f"{party.path}/start")
     while round_ := party.stage["round"]:
         party.host.post(f"{party.path}/skip", {"round": round_["id"], "position": party.scene["position"]})
-    run_model()
+        run_model()
     assert party.points == {"Ann": 0}
-    assert "Nobody wrote anything" in party.host.page(party.stage["recap"])
+    assert "Round 1" in party.host.page(party.stage["recap"])
+
+
+def test_neither_skip_nor_a_slow_model_throws_a_story_away(evening):
+    party = evening("Ann", games=["drift"])
+    party.start()
+    party.phones[0].move("take", card=0)
+    for position in (1, 2):
+        party.host.post(f"{party.path}/skip", {"round": party.stage["round"]["id"], "position": position})
+    Room.objects.update(ends_at=timezone.now())
+    party.run_clock()
+    assert party.scene["kind"] == "closing"
+    party.tick()
+    assert party.scene["story"]["names"] == ["Ann"]
+
+
+def test_a_ballot_that_the_whole_room_missed_does_not_shorten_the_next(evening):
+    party = evening("Ann", "Bob", games=["one_story"])
+    party.start()
+    party.reach("ballot")
+    party.run_out()
+    party.reach("ballot")
+    party.phones[0].vote(0)
+    party.tick(11)
+    assert party.stage["turnout"] | {"position": 0} == {"position": 0, "voted": 1, "expected": 2}
+
+
+def test_a_removed_players_story_is_neither_ranked_nor_given_to_a_latecomer(evening):
+    party = evening("Ann", games=["drift"], team_size=2)
+    party.start()
+    party.phones[0].move("take", card=0)
+    party.host.delete(f"{party.path}/players/1")
+    late = party.admit("Bob")
+    run_model()
+    assert late.hand["parts"] == []
+    late.finish()
+    assert [(row["label"], row["names"]) for row in party.reach("ranking")["options"]] == [("1", ["Bob"])]
+
+
+def test_a_broken_warmth_meter_says_so(evening, monkeypatch):
+    def unavailable(*arguments):
+        raise Refused("The encoder cannot be fetched.")
+
+    party = evening("Ann", games=["drift"])
+    party.start()
+    monkeypatch.setattr(drift, "embed", unavailable)
+    party.phones[0].move("take", card=0, then_type=True)
+    assert party.phones[0].hand["problem"] == "The warmth meter is not working. The encoder cannot be fetched."
 
 
 def test_no_recap_or_ledger_opens_before_its_round_is_over(evening, stranger):
@@ -158,14 +209,18 @@ def test_a_visitor_hosts_from_the_home_page_and_gets_the_same_room_back(stranger
     stage = stranger.client.post("/demos/start/party/")["Location"]
     assert stranger.client.post("/demos/start/party/")["Location"] == stage
     room = Room.objects.get()
-    Phone().join(room.code, "Ann")
+    for _ in range(12):  # A Start that is refused costs no credits.
+        stranger.post(f"party/rooms/{room.pk}/start", status=409)
+    (ann := Phone()).join(room.code, "Ann")
     stranger.post(f"party/rooms/{room.pk}/start")
     assert stranger.get(f"party/rooms/{room.pk}")["scene"]["kind"] == "intro"
 
+    ann.client.post("/party/keep/", {"username": "ann", "password1": PASSWORD, "password2": PASSWORD})
+    guests.delete(room.created_by)
+    assert Room.objects.get().parties.get().rounds.get().stories.count() == 4, "A kept seat outlives the guest host."
+
 
 def test_only_an_editor_hosts_and_deleting_a_room_deletes_its_entries(evening, viewer):
-    from treadle_competitions.models import Entry
-
     party = evening("Ann")
     viewer.get(party.path, status=403)
     party.start()

@@ -59,7 +59,9 @@ def model_source(model: CatalogueModel) -> str:
 def locked(entry_id: UUID) -> Entry:
     """Load an entry, and lock it until this transaction ends."""
     entries = Entry.objects.select_for_update(of=["self"]).select_related("project", "model", "team", "round")
-    return entries.get(pk=entry_id)
+    if not (entry := entries.filter(pk=entry_id).first()):
+        raise Refused("That entry has just been deleted.", 409)
+    return entry
 
 
 def append(entry: Entry, record: Record, line: Line) -> None:

@@ -45,6 +45,7 @@ __all__ = [
     "entry_opened",
     "hand_of",
     "ledger_of",
+    "move_to",
     "open_entry",
     "quote",
     "read",
@@ -173,9 +174,17 @@ def delete_if_unplayed(entry_id: UUID) -> bool:
     return not ledgers.locked(entry_id).line.begun and delete([entry_id]) > 0
 
 
+def move_to(project: Project, entry_ids: Iterable[UUID]) -> None:
+    """Move entries from `open_entry` to another project, so that they outlive their own."""
+    Entry.objects.filter(pk__in=list(entry_ids), kind=Entry.Kind.PLUGIN).update(project=project)
+
+
+@transaction.atomic
 def delete(entry_ids: Iterable[UUID]) -> int:
     """Delete entries from `open_entry`, with their ledgers, and return how many. A round's entries are left alone."""
-    _, counts = Entry.objects.filter(pk__in=list(entry_ids), kind=Entry.Kind.PLUGIN).delete()
+    doomed = Entry.objects.filter(pk__in=list(entry_ids), kind=Entry.Kind.PLUGIN)
+    list(doomed.select_for_update().order_by("pk").values_list("pk"))  # Or a move could add to a deleted ledger.
+    _, counts = doomed.delete()
     return counts.get(Entry._meta.label, 0)
 
 

@@ -36,8 +36,13 @@ def seat_latecomer(state: RoundState, seat: Seat) -> None:
     """Someone who joins while the room is writing gets a story, or a place in a team that is short of one."""
     if GAMES[state.round.game].shared or state.scene.kind not in ("intro", "writing"):
         return
-    teams = [story for story in state.stories.values() if any(not each.is_bot for each in story.writers.all())]
-    smallest = min(teams, key=lambda story: len(story.writers.all()), default=None)
+    teams = [
+        story
+        for story in state.stories.values()
+        if any(not (each.is_bot or each.removed) for each in story.writers.all())
+    ]
+    unended = [story for story in teams if not state.entries[story.number].ended]
+    smallest = min(unended, key=lambda story: len(story.writers.all()), default=None)
     if smallest and (len(teams) >= MOST_STORIES or len(smallest.writers.all()) < state.room.team_size):
         smallest.writers.add(seat)
     else:
@@ -49,7 +54,7 @@ def close_stories(state: RoundState) -> None:
     for number, story in state.stories.items():
         writers = story.writers.all()
         if writers and not (state.entries[number].line.steps and any(not seat.removed for seat in writers)):
-            writers.update(away=True)
+            writers.exclude(device="").update(away=True)
             entries.delete([story.entry_id])
         else:
             entries.close(story.entry_id)

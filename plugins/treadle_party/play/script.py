@@ -17,6 +17,8 @@ from treadle_party.science.scenes import Scene, reveal_scenes, seconds_of
 
 LEAST_BALLOT = timedelta(seconds=3)
 """Even when everyone has voted, the room gets a moment to see the question."""
+LEAST_BALLOT_WITH_ABSENTEES = timedelta(seconds=10)
+"""Long enough for someone who missed the last ballot to join in again."""
 PATIENCE = timedelta(seconds=45)
 """How long the writing waits for someone's first move."""
 
@@ -30,12 +32,24 @@ def is_over(state: RoundState) -> bool:
         case "writing":
             return timed_out or _all_written(state)
         case "closing":
-            return timed_out or all(entry.ended and entry.measured for entry in state.entries.values())
+            return not _unfinished(state) or (timed_out and not is_waiting_for_model(state))
         case "ballot":
             people = {seat.number for seat in state.seats if not seat.is_bot and state.choices(seat)}
             heard = not people or not people.isdisjoint(state.votes[state.round.position])
-            return timed_out or (heard and not state.awaited() and now >= room.began_at + LEAST_BALLOT)
+            least = LEAST_BALLOT_WITH_ABSENTEES if any(seat.away for seat in state.seats) else LEAST_BALLOT
+            return timed_out or (heard and not state.awaited() and now >= room.began_at + least)
     return timed_out
+
+
+def is_waiting_for_model(state: RoundState) -> bool:
+    """Whether a story still needs the model, and nothing has gone wrong with it."""
+    if state.scene.kind == "dealing":
+        return any(entry.drawing and not entry.problem for entry in state.entries.values())
+    return state.scene.kind == "closing" and any(not entry.problem for entry in _unfinished(state))
+
+
+def _unfinished(state: RoundState) -> list[entries.EntryView]:
+    return [entry for entry in state.entries.values() if not (entry.ended and entry.measured)]
 
 
 def _all_written(state: RoundState) -> bool:
@@ -60,8 +74,8 @@ def begin_round(room: Room, party: Party, number: int) -> None:
 def advance(state: RoundState) -> None:
     room, round_ = state.room, state.round
     round_.script = round_.script + _leave(state)
-    if round_.position + 1 < len(round_.script):
-        round_.position += 1
+    if later := [at for at, scene in enumerate(round_.script) if at > round_.position and _is_shown(state, scene)]:
+        round_.position = later[0]
         _enter(RoundState(room, round_))
     elif round_.number < len(round_.party.games):
         begin_round(room, round_.party, round_.number + 1)
@@ -71,19 +85,27 @@ def advance(state: RoundState) -> None:
         record_usage(room.created_by, PLUGIN, "podium", project=room.project, amount=people)
 
 
+def _is_shown(state: RoundState, scene: Scene) -> bool:
+    """A scene about one story is left out once the host has removed its writers."""
+    return scene.kind == "ranking" or len(scene.stories) != 1 or not state.is_withdrawn(scene.stories[0])
+
+
 def _leave(state: RoundState) -> list[Scene]:
     """Settles the scene that is ending, and gives the scenes that its outcome adds to the script."""
     scene, round_ = state.scene, state.round
     if scene.kind == "ballot" and timezone.now() >= state.room.ends_at:
-        Seat.objects.filter(pk__in=[seat.pk for seat in state.awaited() if not seat.is_bot]).update(away=True)
+        missing = [seat.pk for seat in state.awaited() if not seat.is_bot]
+        if len(missing) <= len(state.votes[round_.position]):  # If most missed it, the room was only busy.
+            Seat.objects.filter(pk__in=missing).update(away=True)
     match scene.kind:
         case "writing":
             rounds.close_stories(state)
         case "closing":
             entries.delete(entry.id for entry in state.entries.values() if not entry.ended)
             ended = [number for number, entry in state.entries.items() if entry.ended]
-            warmth = {number: state.warmth(number) for number in ended if state.results[number].writers}
-            model_alone = next((number for number in ended if number not in warmth), None)
+            model_alone = next((number for number in ended if not state.results[number].writers), None)
+            written = (number for number in ended if number != model_alone and not state.is_withdrawn(number))
+            warmth = {number: state.warmth(number) for number in written}
             return reveal_scenes(round_.game, warmth, model_alone, random.SystemRandom())
         case "dealing":
             entry = state.entries[0]

@@ -89,6 +89,11 @@ class RoundState:
     def warmth(self, story: int) -> int:
         return (self.entries[story].warmth or [0])[-1]
 
+    def is_withdrawn(self, story: int) -> bool:
+        """Whether the host has removed everyone who wrote it."""
+        writers = self.stories[story].writers.all()
+        return bool(writers) and all(seat.removed for seat in writers)
+
     def story_of(self, seat: Seat) -> Story | None:
         return next((story for story in self.stories.values() if seat in story.writers.all()), None)
 
@@ -101,7 +106,7 @@ class RoundState:
             return list(range(len(scene.cards) + 1))
         if scene.question == "theme":
             return [] if own in scene.stories else list(range(len(self.round.prompt.themes)))
-        return [index for index, number in enumerate(scene.stories) if number != own]
+        return [index for index, number in enumerate(scene.stories) if number != own and not self.is_withdrawn(number)]
 
     def awaited(self) -> list[Seat]:
         """Those whom the present ballot waits for."""

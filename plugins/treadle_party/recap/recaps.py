@@ -7,7 +7,7 @@ from treadle_party.models import Party, Room, Round
 from treadle_party.play.state import RoundState
 from treadle_party.schemas import Player, ShownRound, ShownStory
 from treadle_party.screens.board import players_of, round_of
-from treadle_party.screens.scenes import is_withdrawn, story_of
+from treadle_party.screens.scenes import story_of
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ def _round(room: Room, round_: Round) -> RecapRound:
     stories = [
         RecapStory(story_of(state, number, named=True), themes[story.theme].title if themes else "", votes[number])
         for number, story in state.stories.items()
-        if not is_withdrawn(state, number)
+        if not state.is_withdrawn(number)
     ]
     return RecapRound(
         round_of(room, round_), sorted(stories, key=lambda each: (-each.votes, -(each.story.warmth or 0)))

@@ -4,6 +4,7 @@ from uuid import UUID
 
 from ninja import Router
 
+from treadle.sdk.demos import Visit
 from treadle.sdk.jobs import once
 from treadle.sdk.people import Request
 from treadle.sdk.projects import Role, project_for
@@ -38,7 +39,7 @@ def change_settings(request: Request, room_id: UUID, body: NewSettings) -> None:
 
 @router.post("/rooms/{uuid:room_id}/start")
 def start_party(request: Request, room_id: UUID) -> None:
-    rooms.start(room_for(request.user, room_id), request.user)
+    rooms.start(room_for(request.user, room_id), request.user, Visit(request, request.user, PLUGIN).spend)
 
 
 @router.put("/rooms/{uuid:room_id}/paused")

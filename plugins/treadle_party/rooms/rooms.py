@@ -1,6 +1,8 @@
 """What a host does with a room."""
 
 import secrets
+from collections.abc import Callable
+from uuid import UUID
 
 from django.db import IntegrityError, transaction
 from django.utils import timezone
@@ -15,6 +17,7 @@ from treadle_competitions.sdk import entries
 from treadle_party.access import EXPIRED, PLUGIN
 from treadle_party.models import IDLE_LIFE, Party, Room, Story
 from treadle_party.play import clock, script
+from treadle_party.play.rounds import MOST_STORIES
 from treadle_party.play.state import RoundState, locked, playing, present
 from treadle_party.rooms.schemas import NewSettings
 from treadle_party.science.prompts import parse_own
@@ -69,8 +72,8 @@ def lock(room: Room, wanted: bool) -> None:
         publish_room(room, only=[])
 
 
-def start(room: Room, user: User) -> None:
-    """Start, and Play again. Pressing it twice starts one party."""
+def start(room: Room, user: User, charge: Callable[[float], None]) -> None:
+    """Start, and Play again. Pressing it twice starts one party. `charge` takes a credit for each story."""
     with locked(room.pk) as room:
         if room.expired:
             raise Refused(f"{EXPIRED} Host a new game.", 409)
@@ -82,6 +85,7 @@ def start(room: Room, user: User) -> None:
         _delete_warm_ups(room)
         room.seats.update(away=False)
         fill_with_bots(room)
+        charge(len(room.games) * min(len(present(room)), MOST_STORIES))
         script.begin_round(room, Party.objects.create(room=room, games=room.games), 1)
         clock.start(room)
         record_usage(user, PLUGIN, kind, project=room.project)
@@ -105,7 +109,9 @@ def skip(room: Room, round_id: int, position: int) -> None:
     """End the scene that the host was looking at, unless it has already ended."""
     with locked(room.pk) as room:
         if (round_ := playing(room)) and (round_.pk, round_.position) == (round_id, position):
-            script.advance(RoundState(room, round_))
+            if script.is_waiting_for_model(state := RoundState(room, round_)):
+                return  # Going on now would throw stories away.
+            script.advance(state)
             room.paused = False
             clock.start(room)
             publish_room(room)
@@ -123,10 +129,20 @@ def close(room: Room) -> None:
 def delete(room: Room, user: User) -> None:
     with locked(room.pk) as room:
         _delete_warm_ups(room)
-        entries.delete(Story.objects.filter(round__party__room=room).values_list("entry", flat=True))
+        entries.delete(_entry_ids(room))
         log_activity(room.project, user, "deleted a party room")
         room.delete()
         recheck_access()
+
+
+def move_to(project: Project, room: Room) -> None:
+    _delete_warm_ups(room)
+    entries.move_to(project, _entry_ids(room))
+    Room.objects.filter(pk=room.pk).update(project=project)
+
+
+def _entry_ids(room: Room) -> list[UUID]:
+    return list(Story.objects.filter(round__party__room=room).values_list("entry", flat=True))
 
 
 def _delete_warm_ups(room: Room) -> None:

@@ -51,18 +51,12 @@ def story_of(state: RoundState, number: int, named: bool) -> ShownStory:
     passages = passages_of(state.room, state.round.prompt.opening, state.turns[entry.id])
     if entry.line.ended == "cap":  # It stops in the middle of a sentence.
         passages[-1] = replace(passages[-1], text=passages[-1].text + "…")
-    if is_withdrawn(state, number):
+    if state.is_withdrawn(number):
         passages = [Passage(REMOVED, False, [])]
     if not named:
         return ShownStory(passages, bits=entry.line.spent if shared else None)
     warmth = state.warmth(number) if entry.warmth else None
     return ShownStory(passages, _writers(state, number), entry.line.spent, warmth)
-
-
-def is_withdrawn(state: RoundState, number: int) -> bool:
-    """Whether the host has removed everyone who wrote it."""
-    writers = state.stories[number].writers.all()
-    return bool(writers) and all(seat.removed for seat in writers)
 
 
 def _writers(state: RoundState, number: int) -> list[str]:
@@ -80,7 +74,8 @@ def _reading(state: RoundState, bare: ShownScene) -> ShownScene:
 
 
 def _place(state: RoundState, number: int) -> int:
-    return points.place_of(state.warmth(number), [state.warmth(other) for other in state.stories])
+    rivals = [state.warmth(other) for other in state.stories if not state.is_withdrawn(other)]
+    return points.place_of(state.warmth(number), rivals)
 
 
 def _options(state: RoundState, ballot: Scene) -> list[Option]:
@@ -142,5 +137,5 @@ def _ranking(state: RoundState, numbers: Sequence[int]) -> list[Option]:
             best=place == 1,
         )
         for number in numbers
-        if not is_withdrawn(state, number)
+        if not state.is_withdrawn(number)
     ]

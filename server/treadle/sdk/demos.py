@@ -4,6 +4,7 @@ from treadle.demos.availability import demos_are_on
 from treadle.demos.declarations import Allow, DefaultModel, Demo, demos
 from treadle.demos.exhibits import hidden_among
 from treadle.demos.guests import person_of
+from treadle.demos.house import house as house_project
 from treadle.demos.publications import Publishable, publish, publishables
 from treadle.demos.samples import Sample, Studio, samples
 from treadle.demos.showcases import Exhibit, Showcase, showcases
@@ -22,6 +23,7 @@ __all__ = [
     "demos",
     "demos_are_on",
     "hidden_among",
+    "house_project",
     "person_of",
     "publish",
     "publishables",
