@@ -55,13 +55,11 @@ export function DeskTabs({ entryId, me, practice }: { entryId: string; me: strin
 }
 
 function SimpleDesk({ entry, state, hand, moves, practice }: Props & { hand: Hand; moves: Moves; practice: boolean }) {
-  const deal = async () =>
-    (hand.may_deal || confirm("You cannot afford another hand. Let the model write the rest?")) && moves.deal();
   return (
-    <div class="simple-desk" data-may-type={hand.may_type}>
+    <div class="simple-desk" data-may-type={hand.may_type} data-may-deal={hand.may_deal}>
       {practice && <HandLesson hand={hand} />}
       {state.rules.phrase && <p>Reach “{state.rules.phrase}” in the fewest bits.</p>}
-      <HandDesk key={hand.state === "typing" && hand.move} hand={hand} moves={{ ...moves, deal }}>
+      <HandDesk key={hand.state === "typing" && hand.move} hand={hand} moves={moves}>
         <p>Your entry is complete.{state.ended === "phrase" && " It reached the phrase."}</p>
       </HandDesk>
       {entry.error.value && (

@@ -25,7 +25,7 @@ export function Offers({ entry, state, draw }: Props & { draw: OpenDraw }) {
             <p class="words">
               {draft.parts.map((part, cut) => (
                 <span key={cut}>
-                  {cut ? part : opening(part)}
+                  {cut && part.trim() ? part : opening(part)}
                   {draw.declared.cuts > 0 && !draw.drawing && (
                     <button type="button" class="cut" disabled={waiting} onClick={() => decide("trim", [index], cut)}>
                       Keep to here · {bits(draft.price)}

@@ -3,10 +3,15 @@ import re
 
 import pytest
 from django.core.management import call_command
+from django.db import transaction
+from django.utils import timezone
 from playwright.sync_api import expect
 
 from tests.support.browser import inspect
 from tests.support.people import PASSWORD, Person
+from tests.support.site import eventually
+from treadle_competitions.host.backups import restored
+from treadle_competitions.models import Round
 
 
 def sign_up(browse, link, name, team=None):
@@ -234,3 +239,38 @@ def test_an_open_round_is_written_in_a_loom_handed_in_and_marked(browse, contest
     olive.goto(contest.url)
     expect(olive.get_by_role("row", name="Ann").locator("td").last).to_have_text("3.5")
     expect(olive.get_by_role("row", name="Bob")).to_contain_text("handed nothing in")
+
+
+def test_drift_with_a_pause_a_locked_form_and_a_half_typed_reason(browse, contest_with, meter):
+    contest, meter.reading = contest_with(template="drift", length=60, hard_cap=60), 37
+    ann, _ = contest.admit("ann"), contest.admit("bob")
+    contest.end("registration", jobs=False)
+    page = browse(ann, f"/{contest.desk(ann).path}/")
+    page.get_by_label("Your words").fill("sailors")
+    expect(page.get_by_text("“sailors” is too close to the theme")).to_be_visible()
+    page.get_by_label("Your words").fill("gull")
+    press(page, re.compile("Add for"))
+    expect(page.get_by_text("37°")).to_be_visible()
+    inspect(page, "drift-desk")
+
+    olive = browse(contest.organiser, f"/{contest.round}/rules/")
+    olive.get_by_label("Writing closes").fill("2099-12-31T20:00")
+    inspect(olive, "locked-rules")
+    press(olive, "Save the schedule")
+    expect(page.get_by_role("timer")).to_contain_text("2099")
+    olive.get_by_text("Disqualify the team").last.click()
+    olive.get_by_label("Reason").last.fill("Half a reas")
+    with transaction.atomic():
+        restored.item(timezone.now())
+    expect(olive.get_by_text("Paused until you act")).to_be_visible()
+    expect(olive.get_by_label("Reason").last).to_have_value("Half a reas")
+    expect(page.get_by_role("alert")).to_contain_text("The round is paused")
+    inspect(olive, "paused")
+
+    press(olive, "Close writing")
+    expect(page.get_by_text("Your entry is complete")).to_be_visible()
+    eventually(Round.objects.exclude(scored_at=None).exists)
+    press(olive, "Publish the results")
+    page.get_by_role("link", name="Go to the round").click()
+    expect(page.get_by_role("heading", name="Ann wins")).to_be_visible()
+    inspect(page, "drift-results")

@@ -32,7 +32,7 @@ def take_back(request: Request, round_id: UUID, ballot_id: UUID) -> None:
 
 
 @router.post("/rounds/{uuid:round_id}/ballots/{uuid:ballot_id}/void")
-def void(request: Request, round_id: UUID, ballot_id: UUID, body: schemas.Voiding) -> None:
+def void(request: Request, round_id: UUID, ballot_id: UUID, body: schemas.VoidRequest) -> None:
     """Stop counting this vote, or all that its judge has cast in the round."""
     round_ = round_for(request.user, round_id, "organise")
     once(request, lambda: votes.void(round_, request.user, ballot_id, body.reason, body.scope == "judge"))

@@ -22,7 +22,7 @@ VoterRole = Literal["judge", "audience"]
 
 
 def voter_role(terms: Terms, seat: Participant | None) -> VoterRole | None:
-    """What a signed-in watcher's votes count as, if they have any."""
+    """Whether someone votes as a judge or as the audience. It is None if they cannot vote."""
     if seat and seat.team and seat.team.disqualified:
         return None
     role = seat.role if seat else None
@@ -48,7 +48,7 @@ def next_ballot(round_: Round, user: User) -> tuple[Ballot | None, Progress]:
     seat, terms = round_.competition.seat, round_.terms
     entries = [entry for entry, team in _judged(round_) if not (seat and team and team == seat.team_id)]
     size = 1 if terms.decided_by == "rubric" and not audience else 2
-    panel = _standing(round_).filter(audience=audience)
+    panel = _live_ballots(round_).filter(audience=audience)
     own = list(panel.filter(judge=user).order_by("-taken_back", "id"))
     done = sum(ballot.cast_at is not None for ballot in own)
     progress = Progress(done, max(0, _quota(terms, len(entries), size) - done))
@@ -56,10 +56,10 @@ def next_ballot(round_: Round, user: User) -> tuple[Ballot | None, Progress]:
         return waiting, progress
     shown = [pair[:size] for pair in panel.filter(voided_at=None).values_list("left", "right")]
     seen = [(ballot.left_id, ballot.right_id)[:size] for ballot in own]
-    showing = next_entries(entries, size, shown, seen, random.SystemRandom()) if progress.remaining else None
-    if not showing:
+    chosen = next_entries(entries, size, shown, seen, random.SystemRandom()) if progress.remaining else None
+    if not chosen:
         return None, progress
-    sides = dict(zip(("left_id", "right_id"), showing, strict=False))
+    sides = dict(zip(("left_id", "right_id"), chosen, strict=False))
     return round_.ballots.create(judge=user, audience=audience, **sides), progress
 
 
@@ -67,7 +67,7 @@ def judging_progress(round_: Round) -> Progress:
     """How far the judges are. The audience is not counted."""
     terms, teams = round_.terms, [team for _, team in _judged(round_)]
     size = 1 if terms.decided_by == "rubric" else 2
-    cast = list(_standing(round_).filter(audience=False).exclude(cast_at=None).values_list("judge", "voided_at"))
+    cast = list(_live_ballots(round_).filter(audience=False).exclude(cast_at=None).values_list("judge", "voided_at"))
     voters = Counter(judge for judge, _ in cast)
     remaining = 0
     for seat in Participant.objects.filter(competition=round_.competition_id, approved=True).select_related("team"):
@@ -89,7 +89,7 @@ def _quota(terms: Terms, entries: int, size: int) -> int:
 
 
 def _judged(round_: Round) -> list[tuple[UUID, UUID | None]]:
-    """Entries with their teams, less the disqualified and those that handed nothing in."""
+    """The ids of the entries to judge and of their teams. Disqualified and empty entries are left out."""
     return list(_judged_entries(round_).values_list("id", "team"))
 
 
@@ -99,7 +99,7 @@ def _judged_entries(round_: Round) -> QuerySet[Entry]:
     )
 
 
-def _standing(round_: Round) -> QuerySet[Ballot]:
+def _live_ballots(round_: Round) -> QuerySet[Ballot]:
     """The ballots all of whose entries are still being judged."""
     entries = _judged_entries(round_)
     return round_.ballots.filter(Q(right=None) | Q(right__in=entries), left__in=entries)
@@ -109,11 +109,11 @@ def describe_next_ballot(round_: Round, user: User) -> schemas.BallotOut:
     """A ballot shows only texts: no name, no bits, and no sign of what was typed."""
     ballot, progress = next_ballot(round_, user)
     entries = [entry for entry in (ballot.left, ballot.right) if entry] if ballot else []
-    cast = _standing(round_).filter(judge=user, voided_at=None).exclude(cast_at=None)
+    cast = _live_ballots(round_).filter(judge=user, voided_at=None).exclude(cast_at=None)
     return schemas.BallotOut(
         id=ballot.pk if ballot else None,
         entries=[
-            schemas.Shown(prompt=split_spaces(each.prompt)[0], side=each.side, text=each.text) for each in entries
+            schemas.ShownEntry(prompt=split_spaces(each.prompt)[0], side=each.side, text=each.text) for each in entries
         ],
         rubric=round_.terms.rubric if len(entries) == 1 else [],
         done=progress.done,

@@ -19,7 +19,7 @@ class Progress:
     remaining: int
 
 
-class Voiding(WithReason):
+class VoidRequest(WithReason):
     scope: Literal["vote", "judge"] = "vote"
 
 
@@ -36,7 +36,7 @@ class Vote(BaseModel):
         return sent
 
 
-class Shown(BaseModel):
+class ShownEntry(BaseModel):
     prompt: str
     side: str
     text: str
@@ -44,7 +44,7 @@ class Shown(BaseModel):
 
 class BallotOut(BaseModel):
     id: UUID | None = Field(description="None when you have nothing left to judge")
-    entries: list[Shown] = Field(description="The left one first")
+    entries: list[ShownEntry] = Field(description="The left one first")
     rubric: list[str]
     done: int
     remaining: int

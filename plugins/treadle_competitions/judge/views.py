@@ -7,9 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from treadle.sdk.people import Request
-from treadle_competitions.access import (
-    round_for,
-)
+from treadle_competitions.access import round_for
 from treadle_competitions.judge.ballots import describe_next_ballot
 from treadle_competitions.models import Round
 from treadle_competitions.watch.pages import page_of

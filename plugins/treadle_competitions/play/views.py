@@ -5,10 +5,7 @@ from uuid import UUID
 from django.http import Http404, HttpResponse
 
 from treadle.sdk.people import Request
-from treadle_competitions.access import (
-    competition_for,
-    entry_for,
-)
+from treadle_competitions.access import competition_for, entry_for
 from treadle_competitions.play import open_rules
 from treadle_competitions.play.snapshots import barred
 from treadle_competitions.watch.pages import page_of
