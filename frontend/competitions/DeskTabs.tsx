@@ -56,10 +56,10 @@ export function DeskTabs({ entryId, me, practice }: { entryId: string; me: strin
 
 function SimpleDesk({ entry, state, hand, moves, practice }: Props & { hand: Hand; moves: Moves; practice: boolean }) {
   return (
-    <div class="simple-desk" data-may-type={hand.may_type} data-may-deal={hand.may_deal}>
+    <div class="simple-desk">
       {practice && <HandLesson hand={hand} />}
       {state.rules.phrase && <p>Reach “{state.rules.phrase}” in the fewest bits.</p>}
-      <HandDesk key={hand.state === "typing" && hand.move} hand={hand} moves={moves}>
+      <HandDesk hand={hand} moves={moves}>
         <p>Your entry is complete.{state.ended === "phrase" && " It reached the phrase."}</p>
       </HandDesk>
       {entry.error.value && (
@@ -68,7 +68,7 @@ function SimpleDesk({ entry, state, hand, moves, practice }: Props & { hand: Han
         </p>
       )}
       <div class="row">
-        {hand.state === "typing" && !state.barred && <FinishButton entry={entry} />}
+        {hand.may_deal && !state.barred && <FinishButton entry={entry} />}
         {state.closes_at && !state.barred && <Countdown until={state.closes_at} />}
         <Teammates entry={entry} />
       </div>

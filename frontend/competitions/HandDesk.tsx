@@ -37,6 +37,8 @@ interface Props {
 export function HandDesk({ hand, moves, children }: Props) {
   const [problem, setProblem] = useState("");
   const [busy, setBusy] = useState(false);
+  // Kept here, because a teammate's deal takes the field off the page.
+  const [text, setText] = useState("");
   const running = useRef(false);
   const act = async (move: () => Promise<unknown>) => {
     if (running.current) return;
@@ -70,7 +72,7 @@ export function HandDesk({ hand, moves, children }: Props) {
         </p>
       )}
       {hand.state === "typing" ? (
-        <Typing moves={moves} act={act} busy={busy} />
+        <Typing hand={hand} moves={moves} act={act} busy={busy} text={text} setText={setText} />
       ) : hand.state === "done" || hand.state === "finishing" ? (
         <div class="ending" role="status">
           {hand.state === "done" ? children : <p>The model is finishing your story…</p>}
@@ -166,9 +168,17 @@ function Cards({
   );
 }
 
-function Typing({ moves, act, busy }: { moves: Moves; act(move: () => Promise<unknown>): void; busy: boolean }) {
-  const [text, setText] = useState("");
-  const [quoted, setQuoted] = useState<(TypedPrice & { text: string }) | null>(null);
+interface TypingProps extends Pick<Props, "hand" | "moves"> {
+  act(move: () => Promise<unknown>): void;
+  busy: boolean;
+  text: string;
+  setText(text: string): void;
+}
+
+function Typing({ hand, moves, act, busy, text, setText }: TypingProps) {
+  // A price holds only for these words at this move.
+  const question = `${hand.move} ${text}`;
+  const [quoted, setQuoted] = useState<(TypedPrice & { question: string }) | null>(null);
   const field = useRef<HTMLInputElement>(null);
   useEffect(() => field.current?.focus(), []);
   useEffect(() => {
@@ -176,21 +186,27 @@ function Typing({ moves, act, busy }: { moves: Moves; act(move: () => Promise<un
     const outdated = new AbortController();
     const ask = () =>
       moves.quote(text, outdated.signal).then(
-        (price) => setQuoted({ ...price, text }),
-        (error) => outdated.signal.aborted || setQuoted({ bits: null, problem: messageOf(error), text }),
+        (price) => setQuoted({ ...price, question }),
+        (error) => outdated.signal.aborted || setQuoted({ bits: null, problem: messageOf(error), question }),
       );
     const timer = setTimeout(ask, QUOTE_DELAY_MS);
     return () => {
       clearTimeout(timer);
       outdated.abort();
     };
-  }, [text]);
-  const price = quoted?.text === text ? quoted : null;
+  }, [question]);
+  const price = quoted?.question === question ? quoted : null;
   const ready = price !== null && price.bits !== null && !price.problem;
   const submit = (event: SubmitEvent) => {
     event.preventDefault();
-    if (ready) act(() => moves.write(text));
+    if (ready) act(() => moves.write(text).then(() => setText("")));
   };
+  const deal = (
+    <button type="button" disabled={busy} onClick={() => act(moves.deal)}>
+      {!hand.may_deal ? "Let the model finish" : hand.parts.length ? "Back to cards" : "Deal me cards"}
+    </button>
+  );
+  if (!hand.may_type) return <div class="own-words">{deal}</div>;
   return (
     <form class="own-words" onSubmit={submit}>
       <input
@@ -209,9 +225,7 @@ function Typing({ moves, act, busy }: { moves: Moves; act(move: () => Promise<un
         {price?.problem || "Surprising words cost more bits."}
       </p>
       <div>
-        <button type="button" disabled={busy} onClick={() => act(moves.deal)}>
-          Back to cards
-        </button>
+        {deal}
         <button type="submit" class="primary" disabled={busy || !ready}>
           {ready ? `Add for ${number(price.bits ?? 0)} bits` : text.trim() && !price ? "Pricing…" : "Add"}
         </button>

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 from playwright.sync_api import expect
 
+from tests.competitions.contest import HandDesk
 from tests.support.browser import inspect
 from tests.support.people import PASSWORD, Person
 from tests.support.site import eventually
@@ -248,7 +249,11 @@ def test_drift_with_a_pause_a_locked_form_and_a_half_typed_reason(browse, contes
     page = browse(ann, f"/{contest.desk(ann).path}/")
     page.get_by_label("Your words").fill("sailors")
     expect(page.get_by_text("“sailors” is too close to the theme")).to_be_visible()
-    page.get_by_label("Your words").fill("gull")
+    page.get_by_label("Your words").fill("ah")
+    elsewhere = HandDesk(ann, contest.desk(ann).id)
+    elsewhere.move("hand/deal")
+    press(page, "then type")
+    expect(page.get_by_label("Your words")).to_have_value("ah")
     press(page, re.compile("Add for"))
     expect(page.get_by_text("37°")).to_be_visible()
     inspect(page, "drift-desk")

@@ -188,7 +188,7 @@ def test_a_guest_plays_it_on_a_small_phone_against_a_bots_par(browse, unprepared
     page.get_by_label("Your words").fill(DailyPuzzle.objects.get().theme.split(", ")[-1])
     expect(page.get_by_text("too close to the theme")).to_be_visible()
     fits("daily-typing")
-    page.get_by_role("button", name="Deal me cards").click()
+    page.get_by_role("button", name="Back to cards").click()
     card = page.locator(".take:enabled").first
     while True:
         card.or_(result).wait_for()

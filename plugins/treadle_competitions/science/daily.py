@@ -13,10 +13,10 @@ from treadle_competitions.science.drafts import grow_drafts
 from treadle_competitions.science.forbidden_words import forbidden_stems
 from treadle_competitions.science.rules import HAND, Decision, Line, Rules, Step
 
-BUDGET = 30
+BUDGET = 40
 LENGTH = 50
 HARD_CAP = 80
-TEMPERATURE = 0.9
+TEMPERATURE = 0.8
 PAR_GAMES = 5
 BARS = "▁▂▃▄▅▆▇█"
 GOLF_MARKS = {"write": "✎", "pass": "○"}
