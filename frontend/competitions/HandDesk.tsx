@@ -87,7 +87,7 @@ export function HandDesk({ hand, moves, children }: Props) {
 function Warmth({ readings }: { readings: number[] }) {
   const now = readings.at(-1) ?? 0;
   const change = now - (readings.at(-2) ?? 0);
-  const word = change > 0 ? "Warmer" : change < 0 ? "Colder" : "No change";
+  const word = change > 0 ? "Warmer" : change < 0 ? "Colder" : "Same";
   return (
     <div class="warmth" role="status">
       <span class="track">

@@ -1,7 +1,9 @@
 """Who can see an entry before the results, by page, API and socket."""
 
+import io
 import json
 import re
+from zipfile import ZipFile
 
 import pytest
 
@@ -19,7 +21,14 @@ def all_that_is_served(person, contest, desk, project):
     paths = ["/" + PARAMETER.sub(lambda found: str(values.get(found[1], 1)), route) for route in own]
     answers = [person.client.get(path) for path in paths]
     assert all(answer.status_code < 500 for answer in answers)
-    return " ".join(answer.text for answer in answers)
+    return " ".join(map(text_of, answers))
+
+
+def text_of(answer):
+    if "spreadsheetml" not in answer["Content-Type"]:
+        return answer.text
+    with ZipFile(io.BytesIO(answer.content)) as workbook:
+        return " ".join(workbook.read(name).decode() for name in workbook.namelist())
 
 
 @pytest.mark.parametrize("show_text", [False, True])
