@@ -46,6 +46,7 @@ EXPECTED_REFUSALS = {
     "/studies/published/{public_id}/": 404,
     "/studies/published/{public_id}/data.csv": 404,
     "/studies/published/{public_id}/data.json": 404,
+    "/studies/published/{public_id}/data.xlsx": 404,
 }
 """Routes that the benchmark's data cannot open, such as a ledger before its results. Any other failure ends the run."""
 
