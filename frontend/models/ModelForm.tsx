@@ -18,7 +18,7 @@ const FIRST_CAP = 5;
 
 interface Props {
   server: { service: "completions" | "anthropic"; url: string; key: string };
-  listing: Schema<"ListingOut">;
+  listing: Schema<"models.ListingOut">;
   isHosted: boolean;
 }
 
@@ -41,6 +41,7 @@ export function ModelForm({ server, listing: { protocol, models }, isHosted }: P
   const isPriced = listed?.input_price != null && listed.output_price != null;
   const free = isPriced ? !listed.input_price && !listed.output_price : markedFree;
   const canKeepKey = draws && !free && Boolean(server.key.trim());
+  const suggestedName = freeName(model, protocol);
   const sharesKey = shared || !canKeepKey;
 
   async function connect(fields: FormData) {
@@ -53,7 +54,7 @@ export function ModelForm({ server, listing: { protocol, models }, isHosted }: P
         service: server.service === "completions" && use !== "raw" ? "chat" : server.service,
         continuation: use === "prefill" || use === "instruction" ? use : null,
         model,
-        name: text("name"),
+        name: text("name") || suggestedName,
         tokenizer: text("tokenizer"),
         window: number("window"),
         free,
@@ -108,7 +109,7 @@ export function ModelForm({ server, listing: { protocol, models }, isHosted }: P
             {isPriced &&
               (free
                 ? "It is free."
-                : `A million tokens cost $${listed.input_price} in and $${listed.output_price} out.`)}
+                : `A million tokens cost ${dollars(listed.input_price)} in and ${dollars(listed.output_price)} out.`)}
           </div>
         </div>
         <div class="field">
@@ -159,7 +160,7 @@ export function ModelForm({ server, listing: { protocol, models }, isHosted }: P
       <details>
         <summary>Advanced</summary>
         <div class="fields">
-          <Field name="name" label="Name in Treadle" placeholder="the server's" maxLength={100} />
+          <Field name="name" label="Name in Treadle" placeholder={suggestedName} maxLength={100} />
           {draws && !showsWindow && windowField}
           {use === "raw" && free && (protocol === "llama.cpp" || protocol === "vllm") && (
             <Field name="tokenizer" label="Tokenizer" placeholder="none">
@@ -176,6 +177,19 @@ export function ModelForm({ server, listing: { protocol, models }, isHosted }: P
       </div>
     </form>
   );
+}
+
+/** llama.cpp names a model by its file, and a local model may already have the name. */
+function freeName(model: string, protocol: string): string {
+  const short = model
+    .trim()
+    .replace(/^(?:.*[/\\])?(.+)\.gguf$/i, "$1")
+    .slice(0, 80);
+  return boot.names.includes(short.toLowerCase()) ? `${short} (${protocol})` : short;
+}
+
+function dollars(price: number | null): string {
+  return `$${price?.toLocaleString("en", { minimumFractionDigits: 2, maximumFractionDigits: 4 })}`;
 }
 
 type FieldProps = InputHTMLAttributes<HTMLInputElement> & { name: string; label: string; children?: ComponentChildren };

@@ -11,6 +11,8 @@ interface Boot {
   presets: Preset[];
   /** The page to return to with the new model, if any. */
   back: string;
+  /** The names that the catalogue already has, in lower case. */
+  names: string[];
   cap: number;
   spent: number;
 }

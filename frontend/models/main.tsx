@@ -12,7 +12,7 @@ function Connect() {
   const [preset, setPreset] = useState(boot.presets[0] as Preset);
   const [url, setUrl] = useState(preset.url);
   const [key, setKey] = useState("");
-  const [listing, setListing] = useState<Schema<"ListingOut"> | null>(null);
+  const [listing, setListing] = useState<Schema<"models.ListingOut"> | null>(null);
   const [failed, setFailed] = useState(false);
   const { submit, busy, problem } = useAction();
   const server = { service: preset.service, url, key };

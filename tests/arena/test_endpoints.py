@@ -76,6 +76,14 @@ def test_a_rate_limit_is_retried_then_pauses_and_costs_no_trial(arena, owner, re
     assert KEY not in export and "I must pretend" not in export
 
 
+def test_a_long_retry_after_pauses_at_once(arena, remote, service):
+    entrant = remote(service.url)
+    service.answer = lambda path, body: (429, {}, {"Retry-After": "3600"})
+    results = imitating(arena, entrant, concurrency=1)
+    assert (results["state"], len(service.requests)) == ("paused", 1 + 1)
+    assert "3,600 seconds" in results["message"]
+
+
 @pytest.mark.database
 def test_a_paid_endpoint_needs_an_allowance_and_stays_under_the_cap_on_cost(arena, admin, owner, remote, service):
     entrants = [remote(service.url, free=False, input_price=100, output_price=100), *arena.enrol(Script("Bob"))]

@@ -23,7 +23,7 @@ def test_an_admin_connects_a_paid_service_and_a_member_adds_a_key(browse, admin,
     service.answer = servers.openrouter()
     page.get_by_label("Address").fill(f"{service.url}/v1/")
     page.get_by_role("button", name="Find its models").click()
-    expect(page.get_by_text("It reads 16,384 tokens. A million tokens cost $0.2 in and $0.8 out.")).to_be_visible()
+    expect(page.get_by_text("It reads 16,384 tokens. A million tokens cost $0.20 in and $0.80 out.")).to_be_visible()
     expect(page.get_by_label("Use it for")).to_have_value("instruction")
     page.get_by_label("Your spending cap").fill("3")
     inspect(page, "connect-paid")

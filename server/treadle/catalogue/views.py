@@ -59,7 +59,8 @@ def better_model(request: Request) -> HttpResponse:
     if user.is_admin:
         own = Allowance.objects.filter(user=user).first() or Allowance(cap=0)
         presets = [preset.model_dump() for preset in PRESETS]
-        context["boot"] = {"presets": presets, "back": back, "cap": own.cap, "spent": own.spent}
+        names = [name.lower() for name in CatalogueModel.objects.values_list("name", flat=True)]
+        context["boot"] = {"presets": presets, "back": back, "names": names, "cap": own.cap, "spent": own.spent}
     return render(request, "catalogue/better_model.html", context)
 
 
