@@ -47,7 +47,7 @@ tree_topic = Topic(
     "tree",
     lambda user, key: tree_for(user, UUID(key)),
     presence=True,
-    events={"change": Changed, "growth": dict[int, str], "cursor": CursorMoved},
+    events={"change": Changed, "growth": dict[int, str], "cursor": CursorMoved, "world": None},
 )
 
 

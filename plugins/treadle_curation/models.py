@@ -1,4 +1,5 @@
 import uuid
+from dataclasses import fields
 
 from django.db import models
 from django.urls import reverse
@@ -11,6 +12,7 @@ from treadle.sdk.projects import ProjectItem
 from treadle.sdk.revisions import revision_of
 from treadle_curation.science.label_text import headline
 from treadle_curation.science.spans import SPANS, Span, summary
+from treadle_curation.science.world import WorldEntry
 
 
 class Tree(ProjectItem):
@@ -31,6 +33,10 @@ class Tree(ProjectItem):
     """For the id of each node that was merged away, that of the node which took its text."""
     withdrawn_pieces = models.JSONField(default=list)
     """The ids of pieces that were unpublished while the admin had hidden them."""
+    memory = models.TextField(blank=True)
+    """Steering that comes before the text in every draw."""
+    authors_note = models.TextField(blank=True)
+    """Steering that comes near the end of the text in every draw."""
 
     editable: bool
     """Whether the person who asked for it may change it. `tree_for` sets this."""
@@ -39,8 +45,34 @@ class Tree(ProjectItem):
     def title_revision(self) -> str:
         return revision_of(self.title)
 
+    @property
+    def memory_revision(self) -> str:
+        return revision_of(self.memory, self.authors_note)
+
     def get_absolute_url(self) -> str:
         return reverse("curation:tree", args=[self.pk])
+
+
+class Entry(models.Model):
+    """A world entry. `science.world.WorldEntry` explains the fields."""
+
+    tree = models.ForeignKey(Tree, models.CASCADE, related_name="entries")
+    text = models.TextField()
+    name = models.CharField(max_length=100, blank=True)
+    keywords = models.JSONField(default=list)
+    second_keywords = models.JSONField(default=list)
+    condition = models.CharField(max_length=10, default="any")
+    always = models.BooleanField(default=False)
+    enabled = models.BooleanField(default=True)
+    priority = models.IntegerField(default=0)
+
+    @property
+    def content(self) -> WorldEntry:
+        return WorldEntry(**{each.name: getattr(self, each.name) for each in fields(WorldEntry)})
+
+    @property
+    def revision(self) -> str:
+        return revision_of(vars(self.content))
 
 
 class EarlierPrompt(models.Model):
@@ -58,6 +90,11 @@ class Draw(models.Model):
     model = models.ForeignKey(CatalogueModel, models.PROTECT, related_name="+")
     temperature = models.FloatField()
     top_p = models.FloatField()
+    top_k = models.IntegerField(default=0)
+    min_p = models.FloatField(default=0)
+    repetition_penalty = models.FloatField(default=1)
+    repetition_window = models.IntegerField(default=256)
+    banned = models.JSONField(default=list)
     max_tokens = models.IntegerField()
     boundary = models.CharField(max_length=10)
     stop_strings = models.JSONField(default=list)
@@ -65,6 +102,8 @@ class Draw(models.Model):
     """Drafts end where the entropy of the next token reaches this many bits."""
     note = models.TextField(blank=True)
     """Steering, which the model sees and the reader does not."""
+    world = models.JSONField(null=True)
+    """The memory, author's note and entries that applied when it began, so that it resumes in the same context."""
     seed = models.CharField(max_length=32)
     """Never shown, since knowing it would let someone see drafts without drawing them."""
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")

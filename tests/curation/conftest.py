@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from itertools import count
 from types import SimpleNamespace
 
@@ -6,6 +7,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.support.people import run_jobs
+from treadle.catalogue.handles import LanguageModel
 
 
 class Loom:
@@ -67,6 +69,13 @@ class Loom:
     def write(self, node, text, **more):
         return self.post("typed", node=node, text=text, **more)["node"]
 
+    def remember(self, memory="", authors_note="", status=200, **more):
+        body = {"memory": memory, "authors_note": authors_note, **more}
+        return self.person.put(f"{self.path}/memory", body, status=status)
+
+    def add_entry(self, text, *keywords, **more):
+        return self.post("entries", content={"text": text, "keywords": keywords, **more})
+
     def label(self, node):
         return self.person.get(f"{self.path}/nodes/{node}/label")
 
@@ -93,3 +102,17 @@ def loom(owner, project, monkeypatch):
     seeds = map(str, count())
     monkeypatch.setattr("treadle_curation.drafts.seeds.secrets", SimpleNamespace(token_hex=lambda size: next(seeds)))
     return Loom.create(owner, project, "It was a dark night")
+
+
+@pytest.fixture
+def asked(monkeypatch):
+    """What the loom asks the model to draw ahead, and to draw."""
+    asked, stream = SimpleNamespace(ahead=[], now=[]), LanguageModel.stream
+
+    def noted(model, request):
+        asked.now.append(replace(request, begun=[]))
+        return stream(model, request)
+
+    monkeypatch.setattr(LanguageModel, "draw_ahead", lambda model, *requests: asked.ahead.extend(requests))
+    monkeypatch.setattr(LanguageModel, "stream", noted)
+    return asked

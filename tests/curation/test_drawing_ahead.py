@@ -1,35 +1,22 @@
-from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
 
-from treadle.catalogue.handles import LanguageModel
 from treadle_curation import access
 from treadle_curation.access import BorrowedTree
 from treadle_curation.drafts import draws
 from treadle_curation.models import Draw, Tree
 
 
-@pytest.fixture
-def asked(monkeypatch):
-    """What the loom asks the model to draw ahead, and to draw."""
-    asked, stream = SimpleNamespace(ahead=[], now=[]), LanguageModel.stream
-
-    def noted(model, request):
-        asked.now.append(replace(request, begun=[]))
-        return stream(model, request)
-
-    monkeypatch.setattr(LanguageModel, "draw_ahead", lambda model, *requests: asked.ahead.extend(requests))
-    monkeypatch.setattr(LanguageModel, "stream", noted)
-    return asked
-
-
 @pytest.mark.parametrize("note", ["", "Be brief."])
 def test_the_first_draw_after_a_draft_is_the_one_drawn_ahead(loom, asked, note):
-    drafts = loom.draw(loom.root, drafts=3, note=note)
+    settings = {"drafts": 3, "note": note, "min_p": 0.01, "repetition_penalty": 1.1, "banned": ["a"]}
+    loom.remember(note, note)
+    loom.add_entry("Stars.", "night")
+    drafts = loom.draw(loom.root, **settings)
     assert (len(asked.ahead), len(loom.nodes), Draw.objects.count()) == (3, 4, 1)
     for _ in range(2):
-        loom.draw(drafts[1], drafts=3, note=note)
+        loom.draw(drafts[1], **settings)
     assert asked.now[1] == asked.ahead[1]
     assert not set(asked.now[2].seeds) & {seed for request in asked.ahead for seed in request.seeds}
 

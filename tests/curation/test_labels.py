@@ -97,7 +97,7 @@ def test_showing_a_label_calls_no_model_and_a_fixed_number_of_queries(loom, monk
     node = loom.root
     for _ in range(5):
         node = loom.draw(node, drafts=2)[0]
-    monkeypatch.setattr(handles, "_call", None)
+    monkeypatch.setattr(handles.model_process, "call", None)
     with django_assert_max_num_queries(8):
         assert loom.label(node)["selection_bits"] == 5
 

@@ -44,11 +44,19 @@ class Writer:
         text = taken["text"] if not typed and not taken["replaces"] else typed + taken["text"][len(taken["replaces"]) :]
         return self.added(self.loom.post("typed", **position, text=text), so_far + taken["price"])
 
-    def take_a_draft(self):
+    def take_a_draft(self, **settings):
         note = self.dice.choice(["", "Be grim."])
-        draft = self.dice.choice(self.loom.draw(**self.position(), max_tokens=6, note=note))
+        draft = self.dice.choice(self.loom.draw(**self.position(), max_tokens=6, note=note, **settings))
         parent = self.loom.nodes[draft]["parent_id"]
         return draft, self.loom.label(parent)["prices"][str(draft)], parent
+
+    def take_a_draft_in_a_world(self):
+        self.loom.remember("A grim tale.", self.dice.choice(["", "Slowly."]))
+        self.loom.add_entry("No moon.", "night")
+        return self.take_a_draft()
+
+    def take_a_draft_under_a_ban(self):
+        return self.take_a_draft(banned=["a", "e", "o"], top_k=40, min_p=0.01, repetition_penalty=1.2)
 
     def let_the_server_pick(self):
         self.node = self.loom.write(self.node, ".")
@@ -71,9 +79,27 @@ def test_every_kind_of_action_is_charged_what_it_was_quoted(loom, seed):
     writer = Writer(loom, seed)
     writer.node = loom.draw(loom.root, note="Be grim.")[0]
     actions = ["type", "zoom", "autocomplete", "take_a_draft", "let_the_server_pick", "edit"]
+    actions += ["take_a_draft_in_a_world", "take_a_draft_under_a_ban"]
     for action in writer.dice.sample(actions, len(actions)):
         writer.node, quote, start = getattr(writer, action)()
         charged = loom.label(writer.node)["total_bits"] - loom.label(start)["total_bits"]
+        assert charged == pytest.approx(quote, abs=0.005), action
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_actions_around_a_healed_draft_are_charged_what_they_were_quoted(owner, project, smollm, seed):
+    loom = Loom.create(owner, project, "It was a dark night", model="SmolLM2-135M")
+    writer = Writer(loom, seed)
+    loom.post("peeks", node=loom.root)
+    typed = loom.write(loom.root, " and extraordin")
+    healed = loom.draw(typed, drafts=2, max_tokens=4, note="Be grim." * seed)[0]
+    assert loom.spans(healed)[0]["healed"]
+    gained = loom.label(healed)["total_bits"] - loom.label(typed)["total_bits"]
+    assert gained == pytest.approx(loom.label(typed)["prices"][str(healed)])
+    for action in "type", "zoom", "edit":
+        writer.node = healed
+        node, quote, start = getattr(writer, action)()
+        charged = loom.label(node)["total_bits"] - loom.label(start)["total_bits"]
         assert charged == pytest.approx(quote, abs=0.005), action
 
 

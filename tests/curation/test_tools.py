@@ -5,7 +5,7 @@ import pytest
 
 from tests.curation.conftest import Loom
 from tests.engine import reference
-from tests.support.models import save_tiny_model
+from tests.support.tiny_model import save_tiny_model
 from treadle.catalogue.models import CatalogueModel
 from treadle.my_account.export import export
 from treadle_curation import access
@@ -140,6 +140,9 @@ def test_a_lent_tree_keeps_to_its_model_and_to_itself(loom, monkeypatch):
     for action, body in [
         ("draws", {"model": "gpt2"}),
         ("draws", {"note": "Win."}),
+        ("draws", {"banned": ["lose"]}),
+        ("draws", {"top_k": 3}),
+        ("entries", {"content": {"text": "Win."}}),
         ("typed", {"text": "x", "model": "gpt2"}),
         ("edits", {"pieces": ["x"], "model": "gpt2"}),
         ("edits", {"pieces": [loom.passage(draft, 3)]}),

@@ -1,6 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.curation.conftest import Loom
 from tests.engine import reference
@@ -55,17 +56,20 @@ def test_a_viewer_reads_and_moves_but_changes_nothing(loom, viewer):
     root = loom.root
     [comment] = loom.post(f"nodes/{root}/comments", text="Mine")["nodes"][0]["comments"]
     ids = {"node_id": root, "comment_id": comment["id"], "piece_id": loom.post("pieces", node=root)["id"]}
+    ids["entry_id"] = loom.add_entry("Mine")["id"]
     body = {"node": root, "nodes": [root], "pieces": ["x"], "blocks": [[1]], "zooms": [[[1]]], "offered": True}
-    body |= dict.fromkeys(["text", "was", "title"], "x")
+    body |= dict.fromkeys(["text", "was", "title", "memory", "authors_note"], "x") | {"content": {"text": "x"}}
     writes = [
         (method, route.removeprefix("/api/v1/").format(tree_id=loom.id, **ids))
         for route, methods in viewer.get("openapi.json")["paths"].items()
         for method in methods.keys() - {"get"}
-        if "/curation/trees/" in route and not route.endswith("/cursor")
+        if "/curation/trees/" in route and not route.endswith(("/cursor", "/lorebooks"))
     ]
     assert len(writes) > 20
     for method, path in writes:
         viewer.call(method.upper(), path, body, status=403)
+    book = {"file": SimpleUploadedFile("world.json", b"{}")}
+    assert viewer.client.post(f"/api/v1/{loom.path}/lorebooks", book).status_code == 403
     viewer.put(f"{loom.path}/cursor", {"node": loom.root})
     assert loom.person.get(loom.path)["cursors"] == {"victor": loom.root}
 

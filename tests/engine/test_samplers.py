@@ -97,11 +97,13 @@ def test_a_real_model_cannot_spell_its_way_round_a_ban(smollm):
 def test_text_that_ends_inside_a_token_is_healed(smollm, text, healed):
     context = smollm.ids(text)
     healing = smollm.healing(context)
-    drafts = smollm.draw(Draw(context[:-1], [bytes([i]) for i in range(12)], Stop(3), prefix=healing.prefix))
+    drafts = smollm.draw(
+        Draw(context[: -healing.tokens], [bytes([i]) for i in range(12)], Stop(3), prefix=healing.prefix)
+    )
     texts = [text.removesuffix(healing.prefix) + text_of(draft) for draft in drafts]
     assert all(each.startswith(text) for each in texts)
-    assert sum(bool(re.search(healed, each)) for each in texts) >= 4, texts
-    chances = reference.log_probabilities(smollm.weights, context[:-1], [0])[0].exp()
+    assert sum(bool(re.search(healed, each)) for each in texts) >= 10, texts
+    chances = reference.log_probabilities(smollm.weights, context[: -healing.tokens], [0])[0].exp()
     vocabulary = open_vocabulary(smollm.weights)
     family = [token for token in range(len(chances)) if vocabulary.decode([token]).startswith(healing.prefix)]
     assert healing.bits == pytest.approx(-math.log2(chances[family].sum()), abs=0.03)

@@ -5,20 +5,27 @@ from uuid import UUID
 
 from ninja import Router
 
+from treadle.sdk.errors import while_awaited
 from treadle.sdk.jobs import describe, once
 from treadle.sdk.people import Request
 from treadle.sdk.projects import Role
 from treadle_curation.access import tree_for
 from treadle_curation.drafts import picks
-from treadle_curation.drafts.draws import options_after_draw, start_draw
-from treadle_curation.drafts.schemas import Acceptable, Drawn, DrawPrice, DrawSize, NewDraw
+from treadle_curation.drafts.draws import next_context, options_after_draw, start_draw
+from treadle_curation.drafts.schemas import Acceptable, ContextOut, Drawn, DrawPrice, DrawSize, NewDraw
 from treadle_curation.labels.readers import model_for, priced_path_to
-from treadle_curation.models import Draw
+from treadle_curation.models import Draw, Tree
 from treadle_curation.schemas import Written
 from treadle_curation.science.bits import choosing
 from treadle_curation.trees.changes import written
 
 router = Router()
+
+
+def _settings(tree: Tree, body: NewDraw) -> Draw:
+    copied = body.model_dump(exclude={"node", "at", "model", "drafts", "note", "stop_at", "stop"})
+    model = model_for(tree, body.model)
+    return Draw(tree=tree, model=model, note=body.note.strip(), boundary=body.stop_at, stop_strings=body.stop, **copied)
 
 
 @router.post("/trees/{uuid:tree_id}/draws", response=Drawn)
@@ -29,16 +36,7 @@ def draw(request: Request, tree_id: UUID, body: NewDraw) -> Any:
         priced_path_to(tree, body.node)
 
     def act() -> dict[str, Any]:
-        settings = Draw(
-            model=model_for(tree, body.model),
-            doubt=body.doubt,
-            note=body.note.strip(),
-            temperature=body.temperature,
-            top_p=body.top_p,
-            max_tokens=body.max_tokens,
-            boundary=body.stop_at,
-            stop_strings=body.stop,
-        )
+        settings = _settings(tree, body)
         parent, change = start_draw(tree, request.user, body.node, body.at, body.drafts, settings)
         assert settings.job
         return change.describe() | {"node": parent.pk, "job": describe(settings.job)}
@@ -51,6 +49,13 @@ def price_draw(request: Request, tree_id: UUID, body: DrawSize) -> DrawPrice:
     """What taking a draft would cost after this draw, before any steering. Nothing is drawn."""
     offered = options_after_draw(tree_for(request.user, tree_id, Role.EDITOR), body.node, body.at, body.drafts)
     return DrawPrice(offered=offered, selection_bits=choosing(offered, 1))
+
+
+@router.post("/trees/{uuid:tree_id}/draws/context", response=ContextOut)
+@while_awaited()
+def get_context(request: Request, tree_id: UUID, body: NewDraw) -> ContextOut:
+    """Exactly what the model would see in this draw. Nothing is drawn."""
+    return next_context(_settings(tree_for(request.user, tree_id, Role.EDITOR), body), request.user, body.node, body.at)
 
 
 @router.post("/trees/{uuid:tree_id}/picks/price", response=dict[int, float])

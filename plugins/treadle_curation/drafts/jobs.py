@@ -1,10 +1,11 @@
 """The job that streams the text of a draw's drafts."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from contextlib import closing, suppress
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import cast
+
+from pydantic import TypeAdapter
 
 from treadle.sdk import language
 from treadle.sdk.catalogue import fetch_model
@@ -12,16 +13,18 @@ from treadle.sdk.errors import Refused, Stopped
 from treadle.sdk.jobs import Job, JobKind, Lane, Run
 from treadle.sdk.projects import record_usage
 from treadle_curation.access import tree_topic
+from treadle_curation.drafts.plans import Plan, plan_draw
 from treadle_curation.drafts.seeds import foreseen_seed
 from treadle_curation.labels.readers import priced_path_to, reader_of
 from treadle_curation.models import Cursor, Draw, Node, Tree
-from treadle_curation.science.reader import ALTERNATIVES, Priced, Reader, compact, draw_context
-from treadle_curation.science.spans import Span
+from treadle_curation.science.reader import Priced, Reader
+from treadle_curation.science.spans import Span, text_of
+from treadle_curation.science.world import World
 from treadle_curation.trees.changes import changing, finish_text
 from treadle_curation.trees.paths import spans_of
+from treadle_curation.world.contents import world_of
 
-FEWEST_TOKENS = 4
-"""A draft has this many tokens before it may stop early, since a lone full stop is not worth a choice."""
+WORLD = TypeAdapter(World)
 
 
 def _stream_drafts(run: Run) -> None:
@@ -31,10 +34,12 @@ def _stream_drafts(run: Run) -> None:
         return
     fetch_model(draw.model, run.report)
     reader = reader_of(draw.model, run.job.user)
-    before = spans_of(priced_path_to(draw.tree, cast(int, drafts[0].parent_id), run.report))
+    path = priced_path_to(draw.tree, cast(int, drafts[0].parent_id), run.report)
+    before, world = spans_of(path), world_of(draw.tree)
+    plan = _plan(draw, reader, path[-1], before, world)
     first = min(draw.drafts.values_list("id", flat=True))
     request = replace(
-        _request(draw, reader, before, draw.seed, [node.pk - first for node in drafts]),
+        plan.request(draw.seed, [node.pk - first for node in drafts]),
         begun=[[token for span in node.spans for token in span.ids] for node in drafts],
     )
     grown: defaultdict[int, list[language.Token]] = defaultdict(list)
@@ -46,56 +51,47 @@ def _stream_drafts(run: Run) -> None:
                         draw.drafts.filter(state=Node.State.WAITING).update(state=Node.State.GROWING)
                 for growth in report:
                     grown[drafts[growth.draft].pk] += growth.tokens
-                texts = {pk: "".join(token.text for token in tokens) for pk, tokens in grown.items()}
-                tree_topic.publish(draw.tree_id, "growth", texts)
+                tree_topic.publish(draw.tree_id, "growth", {pk: plan.text(tokens) for pk, tokens in grown.items()})
                 if finishes := {drafts[each.draft].pk: each.finish for each in report if each.finish}:
-                    done = {pk: _as_drawn(draw, grown[pk]) for pk in finishes}
-                    if draw.note:
+                    done = {pk: plan.as_drawn(grown[pk]) for pk in finishes}
+                    if plan.context.steered:
                         done = {pk: reader.price(before, each.spans) for pk, each in done.items()}
-                    _store(run, draw, done, dict(finishes))
+                    _store(run, plan, done, dict(finishes))
     except (Stopped, Exception):
-        _store(run, draw, {pk: _as_drawn(draw, tokens) for pk, tokens in grown.items()}, {})
+        _store(run, plan, {pk: plan.as_drawn(tokens) for pk, tokens in grown.items()}, {})
         raise
-    _draw_ahead(draw, reader, before)
+    _draw_ahead(draw, reader, before, world)
 
 
-def _request(draw: Draw, reader: Reader, before: list[Span], seed: str, drafts: Iterable[int]) -> language.Draw:
-    """What the model is asked, for the settings of `draw`. `drafts` are numbered from 0."""
-    boundary = cast(language.Boundary, draw.boundary)
-    return language.Draw(
-        context=draw_context(reader, before, draw.note, draw.max_tokens),
-        seeds=[f"{seed}:{number}".encode() for number in drafts],
-        stop=language.Stop(
-            draw.max_tokens, tuple(draw.stop_strings), boundary, min_tokens=FEWEST_TOKENS, doubt=draw.doubt
-        ),
-        sampler=language.Sampler(draw.temperature, draw.top_p),
-        alternatives=ALTERNATIVES,
-    )
+def _plan(draw: Draw, reader: Reader, parent: Node, before: list[Span], world: World) -> Plan:
+    """A draw keeps what it used of the world, so that it resumes in the same context."""
+    if draw.world is not None:
+        return plan_draw(draw, reader, parent, before, WORLD.validate_python(draw.world))
+    world = world.after(text_of(before))
+    plan = plan_draw(draw, reader, parent, before, world)
+    left_out = set(map(id, plan.context.left_out))
+    used = replace(world, entries=[entry for entry in world.entries if id(entry) not in left_out])
+    Draw.objects.filter(pk=draw.pk).update(world=asdict(used))
+    return plan
 
 
-def _draw_ahead(draw: Draw, reader: Reader, before: list[Span]) -> None:
+def _draw_ahead(draw: Draw, reader: Reader, before: list[Span], world: World) -> None:
     """While the writer reads these drafts, let the model draw after each of them with the same settings."""
     if not draw.model.is_local:
         return
     drafts = list(draw.drafts.select_related("draw").filter(is_rest=False).order_by("id"))
+    requests = []
     with suppress(Refused):  # The drafts are stored, so the job has succeeded whatever happens here.
-        requests = [
-            _request(draw, reader, [*before, *node.spans], seed, range(len(drafts)))
-            for node in drafts
-            if (seed := foreseen_seed(draw.tree, node))
-        ]
+        for node in drafts:
+            if seed := foreseen_seed(draw.tree, node):
+                spans = [*before, *node.spans]
+                plan = plan_draw(draw, reader, node, spans, world.after(text_of(spans)))
+                requests.append(plan.request(seed, range(len(drafts))))
         reader.model.draw_ahead(*requests)
 
 
-def _as_drawn(draw: Draw, tokens: list[language.Token]) -> Priced:
-    while tokens and not tokens[-1].text:  # It was cut off inside a character.
-        tokens = tokens[:-1]
-    bits = [token.bits for token in tokens]
-    span = Span("sampled", draw.model.name, [each.id for each in tokens], [each.text for each in tokens], bits, bits)
-    return Priced([span], [compact(token.alternatives) for token in tokens])
-
-
-def _store(run: Run, draw: Draw, grown: dict[int, Priced], finishes: dict[int, str]) -> None:
+def _store(run: Run, plan: Plan, grown: dict[int, Priced], finishes: dict[int, str]) -> None:
+    draw = plan.draw
     if not grown or not Tree.objects.filter(pk=draw.tree_id).exists():
         return
     with run.saving(), changing(draw.tree) as change:
@@ -105,7 +101,7 @@ def _store(run: Run, draw: Draw, grown: dict[int, Priced], finishes: dict[int, s
             draft = grown[node.pk]
             if len(draft.spans[0].ids) >= node.tokens:  # A resumed draft may not have caught up with itself yet.
                 node.spans, node.alternatives = draft.spans, draft.alternatives
-            node.priced = not draw.note or node.pk in finishes
+            node.priced = not plan.context.steered or node.pk in finishes
             if node.pk in finishes:
                 node.finish = finishes[node.pk]
                 finish_text(node)
@@ -120,7 +116,8 @@ def _abandon(job: Job) -> None:
         with changing(draw.tree) as change:
             drafts = _unfinished(draw)
             for node in drafts:
-                if node.state == Node.State.WAITING:
+                # A service answers each draft separately, so one that failed there was never shown.
+                if node.state == Node.State.WAITING or not (node.text or draw.model.is_local):
                     Cursor.objects.filter(node=node).delete()
                     node.comments.all().delete()
                     change.removed.append(node.pk)

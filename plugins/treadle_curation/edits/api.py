@@ -11,6 +11,7 @@ from treadle.sdk.people import Request
 from treadle.sdk.projects import Role
 from treadle_curation.access import tree_for
 from treadle_curation.edits import typed_text, versions
+from treadle_curation.edits.passed_over import passed_over
 from treadle_curation.edits.schemas import NewVersion, Typed
 from treadle_curation.labels.readers import reader_for
 from treadle_curation.models import Tree
@@ -57,6 +58,12 @@ def write(request: Request, tree_id: UUID, body: Typed) -> Any:
         return written(*typed_text.write(tree, request.user, body.node, body.at, quote, "typing"))
 
     return once(request, act)
+
+
+@router.get("/trees/{uuid:tree_id}/nodes/{int:node_id}/passed-over", response=list[int])
+def list_passed_over(request: Request, tree_id: UUID, node_id: int) -> list[int]:
+    """The drafts that were passed over for this node's text, even if an edit has since moved it away from them."""
+    return list(passed_over(tree_for(request.user, tree_id), node_id).values_list("id", flat=True))
 
 
 @router.post("/trees/{uuid:tree_id}/edits/price", response=Price)

@@ -26,8 +26,9 @@ router = Router()
 def import_trees(
     request: Request, project_id: UUID, files: FileEx[list[UploadedFile], P(min_length=1)], model: Form[str] = ""
 ) -> Any:
-    """Trees from Treadle, Loom or Loomsidian, or plain text. Send Loom's files of responses along with their tree.
+    """Trees from Treadle, Loom, Loomsidian, MiniLoom, Exoloom or mikupad, or plain text.
 
+    Send Loom's files of responses along with their tree.
     `model` continues the trees, and stands in for the one that wrote them.
     """
     project = project_for(request.user, project_id, Role.EDITOR, "curation")

@@ -16,6 +16,7 @@ from treadle_curation.science.formats import loom, native
 from treadle_curation.science.formats.records import Comment, Document, Record
 from treadle_curation.trees.changes import comments_by_node
 from treadle_curation.trees.paths import path_to
+from treadle_curation.world.contents import world_of
 
 Format = Literal["treadle", "loom", "markdown", "html"]
 
@@ -53,7 +54,7 @@ def document_of(tree: Tree, node_id: int | None) -> Document:
     nodes = list(tree.nodes.filter(state=Node.State.DONE).select_related("author").order_by("id"))
     for node in nodes:
         children.setdefault(node.parent_id, []).append(node)
-    document = Document(tree.title, "Treadle", estimate=estimate_for(tree, nodes))
+    document = Document(tree.title, "Treadle", estimate=estimate_for(tree, nodes), world=world_of(tree))
     comments = comments_by_node(tree.comments.all())
     pending: list[tuple[Node, int | None]] = [(children[None][0], None)]
     for index, (node, parent) in enumerate(pending):

@@ -12,7 +12,7 @@ from django.utils import timezone
 from treadle.sdk.catalogue import CatalogueModel
 from treadle.sdk.people import User
 from treadle.sdk.projects import Project, log_activity, record_usage
-from treadle_curation.models import Comment, Cursor, Node, Tree
+from treadle_curation.models import Comment, Cursor, Entry, Node, Tree
 from treadle_curation.science.formats.records import Document, Record, without_garbage_collection
 
 ROWS_PER_INSERT = 500
@@ -29,7 +29,10 @@ def store(project: Project, user: User, model: CatalogueModel, document: Documen
         frozen=len(document.records) > 1,
         estimate=document.estimate,
         report=document.report(),
+        memory=document.world.memory,
+        authors_note=document.world.authors_note,
     )
+    Entry.objects.bulk_create(Entry(tree=tree, **vars(entry)) for entry in document.world.entries)
     ids = _insert(tree, document.records)
     Comment.objects.bulk_create(
         Comment(tree=tree, node_id=ids[record.id], credit=each["by"], text=each["text"])

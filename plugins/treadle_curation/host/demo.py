@@ -27,6 +27,15 @@ class SmallDraw(ModelChoice):
     note: str = Field("", max_length=200)
 
 
+class ShortMemory(BaseModel):
+    memory: str = Field(max_length=LONGEST_TYPED)
+    authors_note: str = Field(max_length=LONGEST_TYPED)
+
+
+class ShortEntry(BaseModel):
+    content: ShortText
+
+
 class ShortEdit(ModelChoice):
     pieces: list[Excerpt | str]
 
@@ -62,6 +71,11 @@ demo = demos.offer(
             Allow("PUT trees/*/prompt", 0.2, ShortText),
             Allow("POST trees/*/draws", 3, SmallDraw),
             Allow("POST trees/*/draws/price", 0, ModelChoice),
+            Allow("POST trees/*/draws/context", 0.2, SmallDraw),
+            Allow("PUT trees/*/memory", 0.2, ShortMemory),
+            Allow("POST trees/*/entries", 1, ShortEntry),
+            Allow("PUT trees/*/entries/*", 0.2, ShortEntry),
+            Allow("DELETE trees/*/entries/*"),
             Allow("POST trees/*/retractions"),
             Allow("POST trees/*/picks", 0.2),
             Allow("POST trees/*/picks/price"),

@@ -72,8 +72,7 @@ def label_of(tree: Tree, node_id: int) -> PathLabel:
 def estimate_for(tree: Tree, path: Sequence[Node]) -> list[str]:
     """Why a label that counts these nodes is an estimate."""
     names = {name for node in path for name in node.pricers or []}
-    stood_in = CatalogueModel.objects.filter(name__in=names, stand_in__isnull=False).values_list(
-        "name", "stand_in__name"
-    )
-    reasons = [f"{name} cannot price text, so {other} tokenised and priced it." for name, other in stood_in]
+    stood_in = CatalogueModel.objects.filter(name__in=names, stand_in__isnull=False).select_related("stand_in")
+    reasons = [f"{each.name} cannot price text, so {each.stand_in} tokenised and priced it." for each in stood_in]
+    reasons += [each.chat_note for each in stood_in if each.chat_only]
     return list(dict.fromkeys([*tree.estimate, *reasons]))

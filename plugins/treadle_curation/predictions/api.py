@@ -87,7 +87,8 @@ def get_surprisals(request: Request, tree_id: UUID, node_id: int) -> HttpRespons
         (
             node.pk,
             [text for span in node.stored_spans for text in span["texts"]] or [node.text],
-            [bits for span in node.stored_spans for bits in span["bits"] or [None] * len(span["ids"])],
+            # A token that completes typed letters can give bits back.
+            [bits and max(0, bits) for span in node.stored_spans for bits in span["bits"] or [None] * len(span["ids"])],
         )
         for node in path
     ]

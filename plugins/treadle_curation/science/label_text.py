@@ -53,8 +53,15 @@ def rows(label: Fields) -> list[tuple[str, str]]:
 
 def _generator(used: Fields) -> str:
     name = used["model"] + (f" at {used['revision'][:7]}" if used["revision"] else "")
-    sampler = [f"{word} {used[key]:g}" for word, key in _SAMPLER if used[key] is not None]
+    sampler = [f"{word} {used[key]:g}" for word, key in _SAMPLER if used.get(key) is not None]
     return ", ".join([name, *sampler])
 
 
-_SAMPLER = [("temperature", "temperature"), ("top-p", "top_p")]
+_SAMPLER = [
+    ("temperature", "temperature"),
+    ("top-p", "top_p"),
+    ("top-k", "top_k"),
+    ("min-p", "min_p"),
+    ("repetition penalty", "repetition_penalty"),
+    ("penalty window", "repetition_window"),
+]

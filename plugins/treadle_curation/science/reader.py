@@ -4,9 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, islice
 
-from treadle.sdk.errors import Refused
 from treadle.sdk.language import Alternative, LanguageModel, Score
-from treadle_curation.science.spans import Origin, Span, text_of
+from treadle_curation.science.spans import Origin, Span, last_with_text, text_of, tokens_spelling
 from treadle_curation.science.versions import Source, assemble, differences
 
 ALTERNATIVES = 5
@@ -62,7 +61,25 @@ class Reader:
                 cut = slice(start, start + len(spans[index].ids))
                 priced[index] = replace(spans[index], bits=scores.bits[cut])
                 others[index] = [compact(each) for each in scores.alternatives[cut]] or others[index]
+                if spans[index].healed:
+                    replace(self, name=name)._price_healed([*before, *spans[:index]], priced, others, index)
         return Priced(priced, [token for span in others for token in span])
+
+    def _price_healed(self, before: Sequence[Span], priced: list[Span], others: list[Alternatives], index: int) -> None:
+        """Share the surprisal of a healed token between the letters that began it and the span at `index`."""
+        span, letters = priced[index], last_with_text(before)
+        context, texts, _ = self.layout(before)
+        if not letters or not (count := tokens_spelling(texts, span.healed)):
+            return
+        [written] = self.model.score(Score(context[:-count], context[-count:], alternatives=ALTERNATIVES))
+        healing = self.model.healing(context) if letters.origin == "prompt" else None
+        begun = healing.bits if healing and healing.prefix == span.healed else sum(written.bits)
+        priced[index], others[index][0] = replace(span, bits=[span.bits[0] - begun, *span.bits[1:]]), []
+        earlier = next((at for at in reversed(range(index)) if priced[at].text), None)
+        if earlier is not None and letters.origin != "prompt":
+            kept = len(letters.ids) - count
+            priced[earlier] = replace(priced[earlier], bits=priced[earlier].bits[:kept] + written.bits)
+            others[earlier] = others[earlier][:kept] + [compact(each) for each in written.alternatives]
 
     def price_nodes(self, before: Sequence[Span], nodes: Sequence[Sequence[Span]]) -> list[Priced]:
         """Price consecutive nodes. Text from a file is tokenised first, and is taken to be where it was drawn."""
@@ -89,20 +106,27 @@ class Reader:
             self.tokenise(span.text, span.origin, opening), choices=span.choices, lot=span.lot, start=span.start
         )
 
+    def start_token(self, prompted: bool) -> list[int]:
+        """The start token, where there is to be one."""
+        return [piece.id for piece in self.model.encode("a" if prompted else "", opening=True)[:1] if not piece.text]
+
     def layout(self, spans: Sequence[Span]) -> tuple[list[int], list[str], list[int]]:
         """The ids, their texts, and where each span starts among them. Another model's spans are tokenised anew."""
         prompt = _opening(spans)
-        opening = self.model.encode("a" if prompt else "", opening=True)
-        ids = [piece.id for piece in opening[:1] if not piece.text]  # The start token, where there is to be one.
+        ids = self.start_token(prompted=bool(prompt))
         texts, starts = [""] * len(ids), []
         for is_own, group in groupby(spans, lambda span: span.model == self.name and not span.foreign):
             run = list(group)
             if not is_own:
                 starts += [len(ids)] * (len(run) - 1)
             for span in run if is_own else [self.tokenise(text_of(run), opening=any(each is prompt for each in run))]:
+                own = span.texts
+                if count := tokens_spelling(texts, span.healed):
+                    del ids[-count:], texts[-count:]
+                    own = [span.healed + own[0], *own[1:]]
                 starts.append(len(ids))
                 ids += span.ids
-                texts += span.texts
+                texts += own
         return ids, texts, starts
 
 
@@ -110,19 +134,6 @@ def _opening(spans: Sequence[Span]) -> Span | None:
     """The first span that has text, if it is part of the prompt."""
     first = next((span for span in spans if span.text), None)
     return first if first and first.origin == "prompt" else None
-
-
-def draw_context(reader: Reader, before: Sequence[Span], note: str, room: int) -> list[int]:
-    """The tokens that a draw continues. A note comes first, and a long text loses its start to make room for it."""
-    if not note:
-        return reader.context(before)
-    opening = reader.context([reader.tokenise(f"{note}\n\n", "prompt", opening=True)])
-    context, _, starts = reader.layout(before)
-    body = context[starts[0] :]
-    fits = reader.model.facts().window - len(opening) - room
-    if fits < 1:
-        raise Refused(f"The note and the draft do not fit in the window of {reader.name}. Shorten either.")
-    return opening + body[-fits:]
 
 
 def untokenised(origin: Origin, text: str) -> Span:

@@ -26,6 +26,11 @@ class Generator:
     revision: Name = ""
     temperature: Bits | None = None
     top_p: Bits | None = None
+    top_k: int | None = None
+    min_p: Bits | None = None
+    repetition_penalty: Bits | None = None
+    repetition_window: int | None = None
+    """The last four are None where they were not in use."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +62,11 @@ class Span:
     """Its offset in the span named by `lot`. The two identify its characters, so that a second copy is noticed."""
     foreign: bool = False
     """Whether it came from a file. If so, its ids are not trusted and never reach a model."""
+    healed: str = ""
+    """The letters before it, if its first token begins with them and was drawn in place of their tokens.
+
+    That first token's `texts` and `bits` are then only what it adds to those letters. Its `bits` can be negative.
+    """
 
     @property
     def text(self) -> str:
@@ -69,9 +79,9 @@ class Span:
     def part(self, start: int, end: int | None = None) -> "Span":
         cut = slice(start, end)
         offset = self.start + sum(map(len, self.texts[:start]))
-        return replace(
-            self, ids=self.ids[cut], texts=self.texts[cut], bits=self.bits[cut], drawn=self.drawn[cut], start=offset
-        )
+        ids, texts, bits, drawn = self.ids[cut], self.texts[cut], self.bits[cut], self.drawn[cut]
+        healed = self.healed if ids and not start else ""
+        return replace(self, ids=ids, texts=texts, bits=bits, drawn=drawn, start=offset, healed=healed)
 
 
 SPANS = TypeAdapter(list[Span])
@@ -80,6 +90,25 @@ CHOICES = TypeAdapter(list[Taken])
 
 def text_of(spans: Iterable[Span]) -> str:
     return "".join(span.text for span in spans)
+
+
+def last_with_text(spans: Sequence[Span]) -> Span | None:
+    return next((span for span in reversed(spans) if span.text), None)
+
+
+def open_texts(spans: Sequence[Span], model: str) -> list[str]:
+    """The texts of the last tokens that `model` may draw a longer one in place of: a person wrote them, not chance."""
+    last = last_with_text(spans)
+    if not last:
+        return []
+    typed = last.origin == "typed" and last.model == model and not last.foreign and not last.drawn
+    return last.texts[bool(last.healed) :] if typed or last.origin == "prompt" else []
+
+
+def tokens_spelling(texts: Sequence[str], letters: str) -> int:
+    """How many of the last tokens spell exactly these letters, or 0 if none do."""
+    counts = range(1, min(len(texts), len(letters)) + 1)
+    return next((count for count in counts if "".join(texts[-count:]) == letters), 0)
 
 
 def summary(spans: Sequence[Span]) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Protocol, cast
 
 from treadle_curation.science.bits import choosing
@@ -13,6 +13,8 @@ from treadle_curation.science.spans import CHOICES, Generator, Origin, Taken
 STEADY_DECISIONS = 3
 STEADY_TOKENS = 150
 """Curation is steady if it has that many decisions, at most this many tokens apart on average."""
+
+_GENERATOR = [each.name for each in fields(Generator)]
 
 
 class Stretch(Protocol):
@@ -95,7 +97,7 @@ def taken_by(node: Stretch) -> Taken | None:
     if node.kind in ("prompt", "edited"):
         return None
     used = node.settings
-    generator = used and Generator(used["model"], used["revision"], used["temperature"], used["top_p"])
+    generator = used and Generator(**{name: used.get(name) for name in _GENERATOR})
     # A draft that is still growing has no fingerprint, and is like no other.
     return Taken(node.place, node.fingerprint or str(node.id), cast(Origin, node.kind), generator or None)
 

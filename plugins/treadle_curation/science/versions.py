@@ -8,7 +8,15 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import accumulate, groupby, pairwise
 
-from treadle_curation.science.spans import FREE, Span, cuts, text_of, without_trailing_spaces
+from treadle_curation.science.spans import (
+    FREE,
+    Span,
+    cuts,
+    open_texts,
+    text_of,
+    tokens_spelling,
+    without_trailing_spaces,
+)
 
 LONGEST_DIFF = 3000
 """In words. Comparing takes time that grows with its square."""
@@ -68,6 +76,9 @@ def assemble(before: Sequence[Span], pieces: Iterable[Passage | str], tokenise: 
         else:
             start = piece.start
         for part in piece.source.cut(start, piece.end):
+            if isinstance(part, Span) and part.healed and (typed or not _follows_its_letters(part, [*before, *spans])):
+                tokens, characters = cuts([part])[1]  # Its first token is partly edited, so it becomes typed.
+                typed, part = typed + part.text[:characters], part.part(tokens)
             if isinstance(part, str):
                 typed += part
             elif not part.ids:
@@ -77,6 +88,10 @@ def assemble(before: Sequence[Span], pieces: Iterable[Passage | str], tokenise: 
                 typed = ""
     typed, trailing = without_trailing_spaces(typed)
     return Version(list(_retype_copies(before, spans + ([tokenise(typed)] if typed else []))), trailing, leftovers)
+
+
+def _follows_its_letters(healed: Span, before: Sequence[Span]) -> bool:
+    return tokens_spelling(open_texts(before, healed.model), healed.healed) > 0
 
 
 def differences(source: Source, text: str) -> list[Passage | str]:
@@ -125,6 +140,7 @@ def _retype_copies(before: Sequence[Span], spans: Sequence[Span]) -> Iterator[Sp
             for is_typed, group in groupby(tokens, lambda token: token[2]):
                 run = list(group)
                 part = span.part(run[0][0], run[-1][1])
-                yield Span("typed", part.model, part.ids, part.texts, choices=part.choices) if is_typed else part
+                copy = Span("typed", part.model, part.ids, part.texts, choices=part.choices, healed=part.healed)
+                yield copy if is_typed else part
         seen.update(range(span.start, span.start + len(span.text)))
         begun |= span.origin in ("sampled", "unknown")

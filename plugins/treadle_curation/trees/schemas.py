@@ -53,9 +53,15 @@ class Permissions(Schema):
     can_unpublish: bool = Field(description="Editors can, even in an archived project")
 
 
+class ModelDetails(Schema):
+    draw_settings: list[str] = Field(description="The sampler's settings that it takes, and `banned` and `doubt`")
+    chat_note: str = Field(description="For a chat-only model, how it is made to continue a text")
+
+
 class Snapshot(Changed, Permissions):
     model: str
     models: list[str] = Field(description="Those that it may draw from")
+    model_details: dict[str, ModelDetails]
     report: list[tuple[str, int]] = Field(description="What its import found")
     cursors: dict[str, int]
     present: list[str]

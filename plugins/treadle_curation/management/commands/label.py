@@ -11,7 +11,7 @@ from treadle.sdk.errors import Refused
 
 
 class Command(BaseCommand):
-    help = "Print the label of a path in a Treadle, Loom or Loomsidian file. Needs no server."
+    help = "Print the label of a path in any file that the loom imports. Needs no server."
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:

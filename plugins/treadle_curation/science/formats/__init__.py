@@ -1,1 +1,1 @@
-"""Trees in files: Treadle's own format, Loom's, Loomsidian's and plain text."""
+"""Trees and lorebooks in files: Treadle's own format, and those of other programs."""

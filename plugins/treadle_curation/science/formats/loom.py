@@ -11,10 +11,10 @@ from treadle_curation.science.formats.records import (
     MOST_TAGS,
     Document,
     Record,
-    Settings,
     children_of,
     items,
     members,
+    named_only,
     words,
 )
 from treadle_curation.science.spans import Origin
@@ -25,6 +25,8 @@ MARKS = {"bookmark": "bookmarked", "archived": "hidden", "satisfactory": "satisf
 """Loom's tags that are marks here."""
 BUILT_IN_TAGS = {"bookmark", "canonical", "archived", "note", "pinned"}
 """Loom defines these itself, and a file's definition would replace its own."""
+STUB = "** Generating **"
+"""What Loom saves in place of a draft that has not arrived."""
 ESTIMATE = "It was imported from Loom, whose files do not record drafts that were deleted."
 
 
@@ -35,7 +37,8 @@ def is_tree(data: Any) -> bool:
 
 
 def is_responses(data: Any) -> bool:
-    return isinstance(data, dict) and all("completions" in members(each) for each in data.values())
+    """Loom saves an empty list where it has no responses."""
+    return data == [] or (isinstance(data, dict) and all("completions" in members(each) for each in data.values()))
 
 
 def read(title: str, data: Any, responses: Json) -> Document:
@@ -53,6 +56,10 @@ def read(title: str, data: Any, responses: Json) -> Document:
             raise Refused(f"The children of the node {words(node.get('id'))[:40]!r} are not a list.")
         if head := _unmasked(document, node, aliases):
             pending.append((head, parent, above))
+            continue
+        if parent is not None and (node.get("text") or "").strip() == STUB and not node.get("children"):
+            document.findings["Stubs of drafts that never arrived, left out"] += 1
+            document.names.setdefault(words(node.get("id")), parent)
             continue
         record = _add(document, node, parent, above, responses)
         pending += [(child, record.id, node) for child in reversed(items(node.get("children")))]
@@ -104,7 +111,7 @@ def _add(document: Document, node: Json, parent: int | None, above: Json, respon
     record.is_rest = is_rest
     if record.kind == "sampled":
         if model := document.clean(words(response.get("model") or inline.get("model"))[:100]):
-            record.settings = _settings(model)
+            record.settings = named_only(model)
         document.findings["Drafts matched with the model's response"] += bool(original)
         document.findings["Drafts whose response is in no file given"] += bool(pointer and not original)
         # A part of a split draft differs from the response without having been edited.
@@ -125,20 +132,6 @@ def _add(document: Document, node: Json, parent: int | None, above: Json, respon
         node.get("text_attributes")
     )
     return record
-
-
-def _settings(model: str) -> Settings:
-    return Settings(
-        model=model,
-        revision="",
-        temperature=None,
-        top_p=None,
-        max_tokens=None,
-        stop_at="",
-        stop=[],
-        doubt=None,
-        note="",
-    )
 
 
 def write(document: Document) -> str:

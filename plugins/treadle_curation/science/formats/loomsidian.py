@@ -1,5 +1,6 @@
 """Loomsidian's trees, which do not say who wrote what. Its plugin file also holds API keys, which are never read."""
 
+import re
 from collections import defaultdict
 from typing import Any
 
@@ -7,6 +8,8 @@ from treadle.sdk.errors import Refused
 from treadle_curation.science.formats.records import Document, members, words
 
 ESTIMATE = "It was imported from Loomsidian, whose files do not say which text was sampled."
+_ESCAPE = re.compile(r"\\(?=[<\[])")
+"""Loomsidian puts a backslash before < and [, so that Obsidian shows them as text."""
 
 
 def notes_in(title: str, data: Any) -> dict[str, Any]:
@@ -29,7 +32,7 @@ def read(title: str, note: dict[str, Any]) -> Document:
     pending = [(name, top) for name in reversed(roots)]
     while pending:
         name, above = pending.pop()
-        record = document.add(above, "unknown", nodes[name]["text"], name)
+        record = document.add(above, "unknown", _ESCAPE.sub("", nodes[name]["text"]), name)
         record.bookmarked = nodes[name].get("bookmarked") is True
         pending += [(child, record.id) for child in reversed(children[name])]
     if len(document.records) - (top is not None) < len(nodes):

@@ -10,6 +10,7 @@ from treadle.sdk.errors import Refused, explain_errors
 from treadle.sdk.text import checked
 from treadle_curation.science.formats.records import MOST_NODES, Document, Record
 from treadle_curation.science.spans import text_of
+from treadle_curation.science.world import World
 
 FORMAT = "treadle-tree"
 VERSION = 1
@@ -25,13 +26,16 @@ class File:
     nodes: Annotated[list[Record], Field(min_length=1, max_length=MOST_NODES)]
     current: int = 0
     estimate: Annotated[list[Annotated[str, Field(max_length=300)]], Field(max_length=20)] = field(default_factory=list)
+    world: World = field(default_factory=World)
 
 
 _FILE = TypeAdapter(File)
 
 
 def write(document: Document) -> bytes:
-    file = File("treadle-tree", VERSION, document.title, document.records, document.current, document.estimate)
+    file = File(
+        "treadle-tree", VERSION, document.title, document.records, document.current, document.estimate, document.world
+    )
     return _FILE.dump_json(file)
 
 
@@ -44,6 +48,7 @@ def read(data: dict[str, Any]) -> Document:
         raise Refused(explain_errors(error.errors()[:1], whole="The file")) from None
     _require_storable(data)
     document = Document(file.title, "Treadle", file.nodes, estimate=list(dict.fromkeys([ESTIMATE, *file.estimate])))
+    document.world = file.world
     for index, record in enumerate(file.nodes):
         _require_consistent(record, index)
         document.names[str(index)] = index

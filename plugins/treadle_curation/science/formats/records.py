@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NotRequired
 
 from pydantic import AwareDatetime, Field
 from typing_extensions import TypedDict
@@ -16,6 +16,7 @@ from treadle.sdk.errors import Refused
 from treadle.sdk.text import MAX_TEXT, storable
 from treadle_curation.science import places
 from treadle_curation.science.spans import Bits, Name, Origin, Place, Span
+from treadle_curation.science.world import World
 
 MOST_NODES = 200_000
 MOST_TAGS = 20
@@ -50,6 +51,26 @@ class Settings(TypedDict):
     stop: list[str]
     doubt: Bits | None
     note: str
+    top_k: NotRequired[int]
+    min_p: NotRequired[Bits]
+    repetition_penalty: NotRequired[Bits]
+    repetition_window: NotRequired[int]
+    banned: NotRequired[list[str]]
+
+
+def named_only(model: str) -> Settings:
+    """The settings of an imported draft, of which only the model is known."""
+    return Settings(
+        model=model,
+        revision="",
+        temperature=None,
+        top_p=None,
+        max_tokens=None,
+        stop_at="",
+        stop=[],
+        doubt=None,
+        note="",
+    )
 
 
 class Comment(TypedDict):
@@ -101,6 +122,7 @@ class Document:
     estimate: list[str] = field(default_factory=list)
     """Why its labels are estimates."""
     findings: Counter[str] = field(default_factory=Counter)
+    world: World = field(default_factory=World)
 
     @without_garbage_collection()
     def __getstate__(self) -> dict[str, Any]:
@@ -157,6 +179,7 @@ class Document:
             "Chapters": sum(bool(record.chapter) for record in self.records),
             "Bookmarks": sum(record.bookmarked for record in self.records),
             "Hidden nodes": sum(record.hidden for record in self.records),
+            "World entries": len(self.world.entries),
         }
         return [(what, count) for what, count in [*counts.items(), *self.findings.items()] if count]
 

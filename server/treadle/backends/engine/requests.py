@@ -81,16 +81,18 @@ class Draw:
 
 @dataclass(frozen=True)
 class Healing:
-    """A context's last token looks like the start of a longer one.
+    """A context's last token, or its last word, looks like the start of a longer token.
 
-    Draw after the context without that token, with `Draw.prefix` set to `prefix`. Each draft's text then begins with
-    the prefix, and its first token's `bits` include these `bits`.
+    Draw after the context without those `tokens`, with `Draw.prefix` set to `prefix`. Each draft's text then begins
+    with the prefix, and its first token's `bits` include these `bits`.
     """
 
     prefix: str
-    """The text of that last token."""
+    """The text of those tokens."""
     bits: float
     """log2(1 / the probability of all the tokens that begin with the prefix)."""
+    tokens: int = 1
+    """How many of the context's last tokens spell the prefix."""
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,7 @@ HEALED_BELOW = 0.01
 """A last token is healed if it has less than this share of the probability of all tokens that begin with its text."""
 HEALED_MID_WORD_BELOW = 2 / 3
 """The same for a token that continues a word. It cannot be a whole word, such as " the", which must be left alone."""
+MOST_HEALED_TOKENS = 5
 
 
 def draw(engine: Engine, request: Draw, ban: Ban | None, report: Callable[[list[Growth]], None], ahead: bool) -> Task:
@@ -127,6 +128,8 @@ def peek(engine: Engine, request: Peek) -> Task:
 
 def heal(engine: Engine, context: list[int]) -> Task:
     """A `Healing` if the context seems to end inside a token, and otherwise None."""
+    if healing := (yield from _heal_word(engine, context)):
+        return healing
     *before, last = context
     prefix = engine.vocabulary.text_of(last)
     family = engine.vocabulary.beginning_with(prefix)
@@ -138,6 +141,23 @@ def heal(engine: Engine, context: list[int]) -> Task:
     mid_word = prefix[0].isalpha() and engine.vocabulary.text_of(before[-1])[-1:].isalpha()
     share = 2 ** (bits - surprisal(row[last]))
     return Healing(prefix, bits) if share < (HEALED_MID_WORD_BELOW if mid_word else HEALED_BELOW) else None
+
+
+def _heal_word(engine: Engine, context: list[int]) -> Task:
+    """A `Healing` of the last word, if it takes several tokens to spell the start of what the model has as one."""
+    texts = [engine.vocabulary.text_of(token) for token in context[1:][-MOST_HEALED_TOKENS:]]
+    count = 1
+    while count < len(texts) and texts[-count].isalpha() and texts[-count - 1][-1:].isalpha():
+        count += 1
+    prefix, start = "".join(texts[-count:]), len(context) - count
+    if count == 1 or not (family := engine.vocabulary.beginning_with(prefix)):
+        return None
+    steps = {index: context[: start + index] for index in range(count)}
+    _, logits = yield from _prefill(engine, steps, engine.segment(start))
+    rows = [log_softmax(each) for each in logits]
+    written = sum(surprisal(row[token]) for row, token in zip(rows, context[start:], strict=True))
+    bits = bits_kept(rows[0], keep_only(rows[0], family))
+    return Healing(prefix, bits, count) if written - bits > -math.log2(HEALED_BELOW) else None
 
 
 def _log_probabilities(engine: Engine, logits: Row, sampler: Sampler, history: list[int]) -> Row:
