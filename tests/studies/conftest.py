@@ -1,7 +1,7 @@
 import pytest
 
 from tests.studies.lab import MODELS, Lab
-from tests.support.models import save_tiny_model
+from tests.support.tiny_model import save_tiny_model
 from treadle.catalogue.models import CatalogueModel
 
 
