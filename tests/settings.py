@@ -12,7 +12,7 @@ os.environ["TREADLE_DATA_DIR"] = folder = tempfile.mkdtemp(prefix="treadle-tests
 os.environ["TREADLE_DRAW_AHEAD"] = "off"  # It would take time from other tests. Its own tests switch it on.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"  # Playwright keeps an event loop on the tests' thread.
 atexit.register(shutil.rmtree, folder, ignore_errors=True)
-# Parallel test processes share the first one's cache, so that the coiner's dictionary is embedded once.
+# Parallel test processes share the first one's cache, so that costly fixtures are built once.
 Path(folder, "cache").symlink_to(os.environ.setdefault("TEST_CACHE_DIR", tempfile.mkdtemp(dir=folder)))
 
 from treadle.settings import *  # noqa: E402, F403

@@ -1,10 +1,9 @@
 /** A dictionary card. Its children are the buttons that the page adds. */
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { api } from "../shared/api";
 import { Term } from "../shared/Term";
 import { useAction } from "../shared/useAction";
-import { Field, Select } from "./Field";
+import { CardEditor } from "./CardEditor";
 import { percent } from "./hooks";
 import type { Word } from "./types";
 
@@ -17,7 +16,7 @@ interface Props {
 }
 
 export function Card({ word, editable, pending, children }: Props) {
-  const [editing, setEditing] = useState<Word | null>(null);
+  const [editing, setEditing] = useState(false);
   const { run, problem } = useAction();
   return (
     <article class="card word" aria-label={word.word}>
@@ -25,6 +24,7 @@ export function Card({ word, editable, pending, children }: Props) {
       <p class="row quiet">
         <span class="ipa">/{word.ipa}/</span>
         <i>{word.part}</i>
+        {word.exists && <span class="tag">already a word</span>}
         <button
           type="button"
           class="plain"
@@ -35,11 +35,15 @@ export function Card({ word, editable, pending, children }: Props) {
         </button>
       </p>
       {editing ? (
-        <Editor word={editing} onDone={() => setEditing(null)} />
+        <CardEditor word={word} onDone={() => setEditing(false)} />
       ) : (
         <>
           <p class="definition">{word.definition}</p>
-          {word.usage ? <p class="usage">{word.usage}</p> : pending && <p class="usage">Writing an example…</p>}
+          {word.usage ? (
+            <p class="usage">{word.usage}</p>
+          ) : (
+            pending && word.part !== "title" && <p class="usage">Writing an example…</p>
+          )}
         </>
       )}
       <dl>
@@ -55,16 +59,14 @@ export function Card({ word, editable, pending, children }: Props) {
         <dt>Near</dt>
         <dd>{word.neighbours.join(", ")}</dd>
         <dt>
-          <Term means="How often it is picked for its meaning from four new words. Chance is 25%. The model took no part in the search.">
-            Guessed
-          </Term>
+          <Term means="How often it is picked for its meaning from four new words. Chance is 25%.">Guessed</Term>
         </dt>
         <dd>{guessed(word) || (pending ? "…" : "not yet")}</dd>
       </dl>
       <div class="row actions">
         {children}
         {editable && !editing && (
-          <button type="button" class="plain" onClick={() => setEditing(word)}>
+          <button type="button" class="plain" onClick={() => setEditing(true)}>
             Edit
           </button>
         )}
@@ -75,8 +77,14 @@ export function Card({ word, editable, pending, children }: Props) {
 }
 
 /** The source word, with the part that was used in bold. */
-function Origin({ text, source }: Word["pieces"][number]) {
-  if (!source) return <b>{text}</b>;
+function Origin({ text, source, note }: Word["pieces"][number]) {
+  if (!source)
+    return (
+      <>
+        <b>{text}</b>
+        {note && ` (${note})`}
+      </>
+    );
   const at = source.startsWith(text) ? 0 : source.length - text.length;
   return (
     <>
@@ -103,47 +111,4 @@ function say(text: string): Promise<unknown> {
     utterance.onerror = () => reject(new Error("This browser has no voice to speak with."));
     speechSynthesis.speak(utterance);
   });
-}
-
-const EDITABLE = ["definition", "usage", "ipa", "part"] as const;
-
-/** `word` is the card as it was when editing began. */
-function Editor({ word, onDone }: { word: Word; onDone(): void }) {
-  const { submit, busy, problem } = useAction();
-  const save = submit(async (form) => {
-    const changed = EDITABLE.filter((name) => form.get(name) !== word[name]);
-    const was = Object.fromEntries(changed.map((name) => [name, word[name]]));
-    await api("PATCH /coiner/words/{word_id}", {
-      path: { word_id: word.id },
-      body: { ...Object.fromEntries(changed.map((name) => [name, form.get(name)])), was },
-    });
-    onDone();
-  });
-  return (
-    <form class="stack" onSubmit={save} aria-busy={busy}>
-      <Field label="Definition">
-        <textarea name="definition" rows={2} defaultValue={word.definition} />
-      </Field>
-      <Field label="Example">
-        <textarea name="usage" rows={3} defaultValue={word.usage} />
-      </Field>
-      <div class="fields">
-        <Field label="Pronunciation">
-          <input name="ipa" defaultValue={word.ipa} />
-        </Field>
-        <Field label="Part of speech">
-          <Select name="part" value={word.part} options={["noun", "verb", "adjective", "adverb", "title"]} />
-        </Field>
-      </div>
-      <div class="row">
-        <button type="submit" class="primary">
-          Save
-        </button>
-        <button type="button" class="plain" onClick={onDone}>
-          Cancel
-        </button>
-      </div>
-      {problem}
-    </form>
-  );
 }

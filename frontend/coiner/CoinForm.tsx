@@ -1,32 +1,48 @@
-/** Asks for a meaning: a phrase, a blend, a sum or a picture. */
-import { useState } from "preact/hooks";
+/** Asks for a meaning: a phrase, a blend of concepts, a sum, two words or a picture. */
+import { useEffect, useState } from "preact/hooks";
 import { api } from "../shared/api";
 import { useAction } from "../shared/useAction";
+import { Concepts } from "./Concepts";
 import { ControlFields, DEFAULTS, readControls } from "./ControlFields";
 import { Field, Select } from "./Field";
-import { open } from "./hooks";
-import type { Setting } from "./types";
+import { Missing, open } from "./hooks";
+import type { Search, Setting } from "./types";
 
-const KINDS = ["Phrase", "Blend", "Arithmetic", "Picture"] as const;
-const EXAMPLES = ["boasting", "joy", "criticism"];
-const MOST_CONCEPTS = 12;
+const TABS = { phrase: "Phrase", blend: "Blend", arithmetic: "Arithmetic", words: "Two words", picture: "Picture" };
+type Tab = keyof typeof TABS;
 
-export function CoinForm({ project, models, noClip }: Setting) {
-  const [kind, setKind] = useState<(typeof KINDS)[number]>("Phrase");
+/** With `?from=ID` in the address, the form opens on that search's meaning and controls. */
+export function CoinForm(setting: Setting) {
+  const from = new URLSearchParams(location.search).get("from");
+  const [earlier, setEarlier] = useState<Search | null | undefined>(from ? undefined : null);
+  useEffect(() => {
+    if (from)
+      api("GET /coiner/searches/{search_id}", { path: { search_id: from } }).then(setEarlier, () => setEarlier(null));
+  }, [from]);
+  return earlier === undefined ? <Missing state={null} /> : <Form {...setting} earlier={earlier} />;
+}
+
+function Form({ project, models, guest, noPictureModel, earlier }: Setting & { earlier: Search | null }) {
+  const [tab, setTab] = useState<Tab>(earlier?.kind ?? "phrase");
   const { submit, busy, problem } = useAction();
-  const offered = [...(kind === "Picture" ? [] : models.encoders), ...models.picture_models];
+  const spaces = (tab === "picture" ? models?.picture_models : models?.encoders) ?? [];
+  const terms = (kind: Tab) => (earlier?.kind === kind ? earlier.terms : []);
+  const only = (kind: Tab) => ({ hidden: tab !== kind, disabled: tab !== kind });
 
   const coin = submit(async (form) => {
+    const text = (name: string) => (form.has(name) ? String(form.get(name)) : undefined);
     const weights = form.getAll("weight");
     const body = {
-      meaning: String(form.get("meaning") ?? ""),
+      meaning: form.getAll("meaning").join("+"),
+      kind: tab === "blend" || tab === "picture" ? undefined : tab,
       concepts: form.getAll("concept").map((text, index) => ({ text: String(text), weight: Number(weights[index]) })),
       controls: readControls(form),
-      space: String(form.get("space")),
-      writer: String(form.get("writer")),
+      space: text("space"),
+      writer: text("writer"),
+      proposer: text("proposer"),
     };
     const path = { project_id: project };
-    if (kind !== "Picture") return open(await api("POST /coiner/projects/{project_id}/searches", { path, body }));
+    if (tab !== "picture") return open(await api("POST /coiner/projects/{project_id}/searches", { path, body }));
     const upload = new FormData();
     upload.set("picture", form.get("picture") as File);
     upload.set("options", JSON.stringify(body));
@@ -36,55 +52,73 @@ export function CoinForm({ project, models, noClip }: Setting) {
   return (
     <form class="card stack" onSubmit={coin} aria-busy={busy}>
       <fieldset class="row" aria-label="Kind of meaning">
-        {KINDS.map((each) => (
-          <button key={each} type="button" class="plain" aria-pressed={each === kind} onClick={() => setKind(each)}>
-            {each}
-          </button>
-        ))}
+        {(Object.keys(TABS) as Tab[])
+          .filter((each) => !guest || each !== "picture")
+          .map((each) => (
+            <button key={each} type="button" class="plain" aria-pressed={each === tab} onClick={() => setTab(each)}>
+              {TABS[each]}
+            </button>
+          ))}
       </fieldset>
-      <fieldset hidden={kind !== "Phrase"} disabled={kind !== "Phrase"}>
+      <fieldset {...only("phrase")}>
         <Field label="What should the word mean?">
           <input
             name="meaning"
             class="prose"
-            defaultValue={new URLSearchParams(location.search).get("meaning") ?? ""}
+            defaultValue={terms("phrase")[0]?.text ?? new URLSearchParams(location.search).get("meaning") ?? ""}
             placeholder="the guilt of owning books you have never read"
           />
         </Field>
       </fieldset>
-      <fieldset hidden={kind !== "Blend"} disabled={kind !== "Blend"} class="stack">
-        <Concepts />
+      <fieldset {...only("blend")} class="stack">
+        <Concepts given={terms("blend")} />
       </fieldset>
-      <fieldset hidden={kind !== "Arithmetic"} disabled={kind !== "Arithmetic"}>
-        <Field
-          label="Add and subtract meanings"
-          hint="Up to three words a part, with spaces around a minus. 2*joy counts double."
-        >
-          <input name="meaning" class="prose" placeholder="humans - beasts" />
+      <fieldset {...only("arithmetic")}>
+        <Field label="Add and subtract meanings" hint="2*joy counts double.">
+          <input name="meaning" class="prose" placeholder="humans - beasts" defaultValue={sum(terms("arithmetic"))} />
         </Field>
       </fieldset>
-      {kind === "Picture" &&
-        (offered.length ? (
-          <Field label="A picture to name" hint="JPEG, PNG, WebP or GIF, up to 20 MB">
+      <fieldset {...only("words")} class="fields">
+        <Field label="It starts like">
+          <input name="meaning" class="prose" placeholder="skip" defaultValue={terms("words")[0]?.text} required />
+        </Field>
+        <Field label="It ends like">
+          <input name="meaning" class="prose" placeholder="vacation" defaultValue={terms("words")[1]?.text} required />
+        </Field>
+      </fieldset>
+      {tab === "picture" &&
+        (spaces.length ? (
+          <Field label="A picture to give a title" hint="JPEG, PNG, WebP or GIF, up to 20 MB">
             <input type="file" name="picture" accept="image/jpeg,image/png,image/webp,image/gif" required />
           </Field>
         ) : (
-          <p class="notice">{noClip}</p>
+          <p class="notice">{noPictureModel}</p>
         ))}
-      <details>
-        <summary>Controls</summary>
-        <div class="fields">
-          <ControlFields controls={DEFAULTS} />
-          <Field label="Meanings by">
-            <Select name="space" options={offered} />
-          </Field>
-          <Field label="Examples by">
-            <Select name="writer" options={models.writers} />
-          </Field>
-        </div>
-      </details>
+      {tab !== "words" && (
+        <details>
+          <summary>Controls</summary>
+          <div class="fields">
+            <ControlFields controls={earlier?.controls ?? DEFAULTS} guest={guest} titled={tab === "picture"} />
+            {models && !guest && (
+              <>
+                <Field label="Meanings by">
+                  <Select name="space" options={spaces} value={earlier?.space} />
+                </Field>
+                <Field label="Guessed by">
+                  <Select name="writer" options={models.writers} />
+                </Field>
+                {models.proposers.length > 0 && (
+                  <Field label="Helped by" hint="It suggests words, judges them and writes examples">
+                    <Select name="proposer" options={[...models.proposers, ["", "no language model"]]} />
+                  </Field>
+                )}
+              </>
+            )}
+          </div>
+        </details>
+      )}
       <div>
-        <button type="submit" class="primary" disabled={!offered.length}>
+        <button type="submit" class="primary" disabled={!spaces.length}>
           Coin words
         </button>
       </div>
@@ -93,30 +127,8 @@ export function CoinForm({ project, models, noClip }: Setting) {
   );
 }
 
-function Concepts() {
-  const [count, setCount] = useState(EXAMPLES.length);
-  return (
-    <>
-      <legend>Concepts, and how much of each</legend>
-      {Array.from({ length: count }, (_, index) => index + 1).map((place) => (
-        <div class="row" key={place}>
-          <input name="concept" class="grow" aria-label={`Concept ${place}`} placeholder={EXAMPLES[place - 1]} />
-          <input
-            type="range"
-            name="weight"
-            aria-label={`Weight ${place}`}
-            min={0.1}
-            max={2}
-            step={0.1}
-            defaultValue={1}
-          />
-        </div>
-      ))}
-      <div>
-        <button type="button" class="plain" disabled={count === MOST_CONCEPTS} onClick={() => setCount(count + 1)}>
-          Add a concept
-        </button>
-      </div>
-    </>
-  );
+function sum(terms: Search["terms"]): string {
+  const times = (weight: number) => (Math.abs(weight) === 1 ? "" : `${Math.abs(weight)}*`);
+  const parts = terms.map(({ text, weight }) => `${weight < 0 ? "-" : "+"} ${times(weight)}${text}`);
+  return parts.join(" ").replace(/^\+ /, "");
 }

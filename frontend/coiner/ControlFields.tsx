@@ -6,7 +6,7 @@ export const DEFAULTS: Controls = {
   method: "blend",
   count: 6,
   shortest: 6,
-  longest: 11,
+  longest: 12,
   part: "any",
   strangeness: 0.3,
   banned: [],
@@ -21,14 +21,21 @@ export function readControls(form: FormData): Controls {
   return {
     ...DEFAULTS,
     ...Object.fromEntries(numbers.map((name) => [name, Number(text(name))])),
-    method: text("method") as Controls["method"],
-    part: text("part") as Controls["part"],
+    method: (text("method") || DEFAULTS.method) as Controls["method"],
+    part: (text("part") || DEFAULTS.part) as Controls["part"],
     like: text("like"),
     banned: text("banned").match(/[^\s,;]+/g) ?? [],
   };
 }
 
-export function ControlFields({ controls }: { controls: Controls }) {
+interface Props {
+  controls: Controls;
+  guest: boolean;
+  /** Whether to start on a two-word title. */
+  titled?: boolean;
+}
+
+export function ControlFields({ controls, guest, titled }: Props) {
   const whole = (name: "count" | "shortest" | "longest", min: number, max: number) => (
     <input type="number" name={name} min={min} max={max} defaultValue={controls[name]} />
   );
@@ -48,21 +55,24 @@ export function ControlFields({ controls }: { controls: Controls }) {
       <Field label="Stay close to">
         <input name="like" placeholder="a word" maxLength={100} defaultValue={controls.like} />
       </Field>
-      <Field label="How many">{whole("count", 1, 12)}</Field>
+      <Field label="How many">{whole("count", 1, guest ? 6 : 12)}</Field>
       <Field label="Seed">
         <input type="number" name="seed" min={0} max={2 ** 32 - 1} placeholder="random" />
       </Field>
-      <Field label="Forced novelty" hint="Each round bans the pieces of the last">
-        <Select
-          name="rounds"
-          value={controls.rounds}
-          options={[["1", "off"], ...[2, 3, 4, 5, 6].map((rounds) => [`${rounds}`, `${rounds} rounds`])]}
-        />
-      </Field>
+      {!guest && (
+        <Field label="Forced novelty" hint="Each round bans the pieces of the last">
+          <Select
+            name="rounds"
+            value={controls.rounds}
+            options={[["1", "off"], ...[2, 3, 4, 5, 6].map((rounds) => [`${rounds}`, `${rounds} rounds`])]}
+          />
+        </Field>
+      )}
       <Field label="Form" hint="A title adds real words">
         <Select
           name="title_words"
-          value={controls.title_words}
+          key={titled}
+          value={titled ? 2 : controls.title_words}
           options={[
             ["1", "one word"],
             ["2", "a two-word title"],
@@ -70,16 +80,18 @@ export function ControlFields({ controls }: { controls: Controls }) {
           ]}
         />
       </Field>
-      <Field label="Search" hint="Gumbel-softmax is slower and stranger">
-        <Select
-          name="method"
-          value={controls.method}
-          options={[
-            ["blend", "Blends"],
-            ["gumbel", "Gumbel-softmax"],
-          ]}
-        />
-      </Field>
+      {!guest && (
+        <Field label="Search" hint="Gumbel-softmax is slower and stranger">
+          <Select
+            name="method"
+            value={controls.method}
+            options={[
+              ["blend", "Blends"],
+              ["gumbel", "Gumbel-softmax"],
+            ]}
+          />
+        </Field>
+      )}
     </>
   );
 }

@@ -10,7 +10,8 @@ import { Field, Select } from "./Field";
 import { Missing, open, useLive } from "./hooks";
 import type { Gap, Setting, Survey } from "./types";
 
-export function Gaps({ project, editable, models }: Setting) {
+export function Gaps({ project, models, guest, ...setting }: Setting) {
+  const editable = setting.editable && !guest;
   const path = { project_id: project };
   const state = useLive(`coiner:${project}`, () => api("GET /coiner/projects/{project_id}/gaps", { path }));
   const [picked, setPicked] = useState("");
@@ -25,7 +26,7 @@ export function Gaps({ project, editable, models }: Setting) {
       body: { space: String(form.get("space")), probes: Number(form.get("probes")) },
     }),
   );
-  const gaps = [...state.kept, ...(survey?.gaps ?? [])];
+  const gaps = [...state.kept, ...state.dismissed, ...(survey?.gaps ?? [])];
   const rows = (shown: Gap[]) => (
     <ul class="list">
       {shown.map((gap) => (
@@ -39,7 +40,7 @@ export function Gaps({ project, editable, models }: Setting) {
       {editable && (
         <form class="row end" onSubmit={look} aria-busy={busy}>
           <Field label="Meanings by">
-            <Select name="space" options={[...models.encoders, ...models.picture_models]} />
+            <Select name="space" options={models?.encoders ?? []} />
           </Field>
           <Field label="Probes">
             <input type="number" name="probes" min={10} max={5000} defaultValue={1000} required />
@@ -55,7 +56,7 @@ export function Gaps({ project, editable, models }: Setting) {
         <>
           <p class="quiet">
             {number(survey.probes)}{" "}
-            <Term means="A random point that moves to the midpoint of its eight nearest words until it settles.">
+            <Term means="A point between two random words, which moves to the midpoint of its eight nearest words until it settles.">
               probes
             </Term>{" "}
             settled in {number(survey.found ?? 0)} places in {survey.space}. These are the widest {survey.gaps.length}.
@@ -69,9 +70,7 @@ export function Gaps({ project, editable, models }: Setting) {
           {rows(gaps.filter((gap) => gap.id === picked))}
         </>
       ) : (
-        <p class="empty">
-          Nobody has looked yet. The first look reads the whole dictionary, which takes about a minute.
-        </p>
+        <p class="empty">Nobody has looked yet.</p>
       )}
       {having("kept").length > 0 && <h2>Kept</h2>}
       {rows(having("kept"))}
@@ -94,7 +93,7 @@ function Row({ gap, editable }: { gap: Gap; editable: boolean }) {
     <button
       type="button"
       class="plain"
-      aria-pressed={gap.state === state}
+      aria-pressed={state === "kept" ? gap.state === state : undefined}
       onClick={() =>
         run(() => api("PATCH /coiner/gaps/{gap_id}", { path, body: { state: gap.state === state ? "new" : state } }))
       }
@@ -108,16 +107,23 @@ function Row({ gap, editable }: { gap: Gap; editable: boolean }) {
         <span class="title">{gap.words.slice(0, 3).join(", ")}</span>{" "}
         <span class="quiet">{gap.words.slice(3).join(", ")}</span>
       </span>
+      {gap.name && <a href={gap.name.url}>{gap.name.word || "Being named"}</a>}
       <span class="tag">{gap.distance.toFixed(3)} away</span>
       {editable && (
         <span class="row">
-          {mark("kept", "Keep")}
-          {mark("dismissed", "Dismiss")}
+          {gap.state === "dismissed" ? (
+            mark("new", "Restore")
+          ) : (
+            <>
+              {mark("kept", "Keep")}
+              {mark("dismissed", "Dismiss")}
+            </>
+          )}
           <button
             type="button"
             onClick={() => run(() => api("POST /coiner/gaps/{gap_id}/name", { path, body: {} }).then(open))}
           >
-            Name it
+            {gap.name ? "Name it again" : "Name it"}
           </button>
         </span>
       )}

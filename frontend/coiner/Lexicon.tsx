@@ -58,7 +58,7 @@ export function Lexicon({ project, editable, archived }: Setting) {
       <div class="words">
         {words.slice(0, shown).map((word) => (
           <Card key={word.id} word={word} editable={editable}>
-            <Votes word={word} open={!archived} removable={editable} />
+            <Votes word={word} open={!archived} />
           </Card>
         ))}
       </div>
@@ -80,7 +80,7 @@ export function NoWords({ project, needed = "The lexicon is empty." }: { project
   );
 }
 
-function Votes({ word, open, removable }: { word: Word; open: boolean; removable: boolean }) {
+function Votes({ word, open }: { word: Word; open: boolean }) {
   const { run, problem } = useAction();
   const path = { word_id: word.id };
   const ballot = (value: 1 | -1, label: string, sign: string) => (
@@ -107,7 +107,7 @@ function Votes({ word, open, removable }: { word: Word; open: boolean; removable
         <b class="score">{word.score}</b>
         {ballot(-1, "against", "▼")}
       </span>
-      {removable && (
+      {word.removable && (
         <button type="button" class="plain danger" onClick={remove}>
           Remove
         </button>

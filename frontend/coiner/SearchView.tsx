@@ -8,7 +8,7 @@ import { ControlFields, readControls } from "./ControlFields";
 import { Missing, open, useLive } from "./hooks";
 import type { Controls, Search, Setting, Word } from "./types";
 
-export function SearchView({ id, editable, project }: Setting & { id: string }) {
+export function SearchView({ id, editable, project, guest }: Setting & { id: string }) {
   const search = useLive(`coining:${id}`, () => api("GET /coiner/searches/{search_id}", { path: { search_id: id } }));
   if (!search || search === "gone") return <Missing state={search} />;
   const running = Boolean(search.job && isOpen(search.job));
@@ -22,6 +22,7 @@ export function SearchView({ id, editable, project }: Setting & { id: string }) 
       {search.nearest.length > 0 && <p class="lede">The nearest existing words: {search.nearest.join(", ")}.</p>}
       <JobStatus job={search.job} doing="Coining" editable={editable} />
       {search.job?.state === "cancelled" && <p class="notice">This search was cancelled.</p>}
+      {search.notice && <p class="notice">{search.notice}</p>}
       {running && !rounds.length && <Leaders leaders={search.leaders} />}
       {rounds.map((round) => (
         <section key={round}>
@@ -38,7 +39,7 @@ export function SearchView({ id, editable, project }: Setting & { id: string }) 
           </div>
         </section>
       ))}
-      {editable && (!running || rounds.length > 0) && <Again search={search} project={project} />}
+      {editable && (!running || rounds.length > 0) && <Again search={search} project={project} guest={guest} />}
     </>
   );
 }
@@ -68,20 +69,28 @@ function Choices({ word, search }: { word: Word; search: Search }) {
   const controls = { ...search.controls, like: word.word, seed: undefined, rounds: 1 };
   return (
     <>
-      <button type="button" aria-pressed={word.kept} onClick={keep}>
-        {word.kept ? "Kept" : "Keep"}
-      </button>
-      <button type="button" class="plain" onClick={() => run(() => coinAgain(search, controls))}>
-        More like this
-      </button>
+      {word.kept && !word.removable ? (
+        <span class="tag">Kept</span>
+      ) : (
+        <button type="button" aria-pressed={word.kept} onClick={keep}>
+          {word.kept ? "Kept" : "Keep"}
+        </button>
+      )}
+      {search.kind !== "words" && (
+        <button type="button" class="plain" onClick={() => run(() => coinAgain(search, controls))}>
+          More like this
+        </button>
+      )}
       {problem}
     </>
   );
 }
 
-function Again({ search, project }: { search: Search; project: string }) {
+function Again({ search, project, guest }: { search: Search; project: string; guest: boolean }) {
   const { submit, busy, problem } = useAction();
   const again = submit((form) => coinAgain(search, readControls(form)));
+  const change = <a href={`/coiner/${project}/?from=${search.id}`}>Change the meaning</a>;
+  if (search.kind === "words") return <p>{change}</p>;
   return (
     <form class="stack" onSubmit={again} aria-busy={busy}>
       <details>
@@ -89,14 +98,12 @@ function Again({ search, project }: { search: Search; project: string }) {
           Controls ({search.space}, seed {search.controls.seed})
         </summary>
         <div class="fields">
-          <ControlFields controls={search.controls} />
+          <ControlFields controls={search.controls} guest={guest} />
         </div>
       </details>
       <div class="row">
         <button type="submit">Coin again</button>
-        {!search.has_picture && (
-          <a href={`/coiner/${project}/?${new URLSearchParams({ meaning: search.definition })}`}>Change the meaning</a>
-        )}
+        {!search.has_picture && change}
       </div>
       {problem}
     </form>

@@ -23,7 +23,7 @@ function Page(setting: Setting) {
     case "game":
       return <Game {...setting} />;
     case "evolutions":
-      return setting.editable ? <EvolutionForm {...setting} /> : null;
+      return setting.editable && !setting.guest ? <EvolutionForm {...setting} /> : null;
     case "evolution":
       return <EvolutionView id={id} editable={setting.editable} />;
   }

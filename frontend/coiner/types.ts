@@ -14,6 +14,9 @@ export interface Setting {
   item: string | null;
   editable: boolean;
   archived: boolean;
-  models: Schema<"coiner.ModelChoices">;
-  noClip: string;
+  /** A guest may only use the demo. */
+  guest: boolean;
+  /** Only on the pages that let you choose one. */
+  models: Schema<"coiner.ModelChoices"> | null;
+  noPictureModel: string;
 }

@@ -21,6 +21,11 @@ def removable(user: User, kind: type[Item], item_id: UUID) -> Item:
     return item if item.created_by_id == user.pk else item_for(user, kind, item_id, Role.OWNER)
 
 
+def may_remove(user: User, project: Project, word: Word) -> bool:
+    """Whoever coined or kept a word can take it out of the lexicon, and so can the project's owners."""
+    return project.editable and (project.role == Role.OWNER or user.pk in (word.created_by_id, word.kept_by_id))
+
+
 def player_for(user: User, word_id: UUID) -> Word:
     """A word to vote on or guess, which viewers can do too."""
     word = item_for(user, Word, word_id)

@@ -1,4 +1,5 @@
 from base64 import b64decode, b64encode
+from typing import cast
 
 from django.db import models
 from django.urls import reverse
@@ -7,6 +8,8 @@ from treadle.sdk.catalogue import CatalogueModel
 from treadle.sdk.jobs import Job
 from treadle.sdk.people import User
 from treadle.sdk.projects import ProjectItem
+from treadle.sdk.revisions import revision_of
+from treadle_coiner.science.meanings import Kind, Meaning, Term
 
 JPEG_URL = "data:image/jpeg;base64,"
 
@@ -15,14 +18,21 @@ class Search(ProjectItem):
     """One attempt to find words for a meaning."""
 
     terms = models.JSONField(default=list)
+    kind = models.CharField(max_length=10, default="phrase")
+    """How the meaning was given."""
     picture = models.TextField(blank=True)
-    """A small JPEG, as a data URL. Here it goes with its project, and into its owner's export."""
+    """A small JPEG, as a data URL. In the row, it is deleted and exported with the search."""
     definition = models.TextField(blank=True)
     """Blank for a picture, until the words nearest to it are known."""
     controls = models.JSONField()
     space = models.ForeignKey(CatalogueModel, models.PROTECT, related_name="+")
+    """The encoder that it searches in or, for a picture, the picture model."""
     writer = models.ForeignKey(CatalogueModel, models.PROTECT, related_name="+")
-    """The language model that writes usage sentences and plays the guessing game."""
+    """The language model that plays the guessing game. Without a proposer, it also writes the examples."""
+    proposer = models.ForeignKey(CatalogueModel, models.PROTECT, null=True, related_name="+")
+    """A capable language model, which proposes words, judges them and writes their examples."""
+    notice = models.TextField(blank=True, default="")
+    """Why the search did without its proposer."""
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     leaders = models.JSONField(default=list)
     """The best candidates so far."""
@@ -31,6 +41,10 @@ class Search(ProjectItem):
 
     cards: list["Word"]
     """Its words with their tallies, set for the API."""
+
+    @property
+    def meaning(self) -> Meaning:
+        return Meaning(tuple(Term(**term) for term in self.terms), self.jpeg, cast(Kind, self.kind))
 
     @property
     def jpeg(self) -> bytes:
@@ -61,12 +75,25 @@ class Word(ProjectItem):
     decoys = models.JSONField(default=list)
     guessability = models.FloatField(null=True)
     guesser = models.CharField(max_length=100, blank=True)
+    exists = models.BooleanField(default=False)
+    """Whether English already has it."""
+    provenance = models.JSONField(default=dict)
     kept = models.BooleanField(default=False)
+    kept_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+
+    score: int
+    """Votes for, less votes against. `tallied` sets it."""
+    removable: bool
+    """Whether the reader may take it out of the lexicon, set for the API."""
 
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["project", "word"], condition=models.Q(kept=True), name="one_headword")
         ]
+
+    @property
+    def revision(self) -> str:
+        return revision_of(self.part, self.definition, self.ipa, self.usage)
 
 
 class Vote(models.Model):
@@ -83,14 +110,14 @@ class Guess(models.Model):
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     right = models.BooleanField()
     counts = models.BooleanField()
-    """Not if the player coined the word or had voted on it."""
+    """False if the player had coined, kept or voted on the word."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["word", "user"], name="one_word_guess")]
 
 
 class Survey(ProjectItem):
-    """One look for gaps in the language."""
+    """One search for gaps in the language."""
 
     space = models.ForeignKey(CatalogueModel, models.PROTECT, related_name="+")
     probes = models.IntegerField()
@@ -113,6 +140,8 @@ class Gap(ProjectItem):
     x = models.FloatField()
     y = models.FloatField()
     state = models.CharField(max_length=10, choices=GapState, default=GapState.NEW)
+    search = models.ForeignKey(Search, models.SET_NULL, null=True, related_name="+")
+    """The latest search for its name."""
 
     class Meta:
         ordering = ["-distance"]

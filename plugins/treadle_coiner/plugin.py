@@ -22,6 +22,7 @@ plugin = Plugin(
         "treadle_coiner.host.demo:demo",
         "treadle_coiner.host.public_pages:lexicon",
         "treadle_coiner.host.samples:sample",
+        "treadle_coiner.host.dashboard:dashboard",
     ),
     order=40,
 )

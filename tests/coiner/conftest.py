@@ -1,5 +1,6 @@
 import io
 import string
+from importlib.resources import files
 
 import pytest
 from PIL import Image
@@ -8,9 +9,9 @@ from treadle.sdk.catalogue import CatalogueModel
 from treadle.sdk.compute import finish
 from treadle.sdk.language import Weights, named
 from treadle_coiner.models import Word
-from treadle_coiner.science.meanings import Meaning, parse
-from treadle_coiner.science.requests import CRITIC, Controls
-from treadle_coiner.searches.encoders import place_of
+from treadle_coiner.science.meanings import read_meaning
+from treadle_coiner.science.requests import CRITIC, ENCODER, Controls, Models
+from treadle_coiner.searches.encoders import cache_folder
 
 GUILT = "the guilt of owning books you have never read"
 DECOYS = ["tablify", "cloudance", "marchery", "pencilous"]
@@ -29,12 +30,24 @@ def picture(colour="red", size=(64, 48), kind="PNG", mode="RGB", **options):
     return saved.getvalue()
 
 
-def coined(meaning, weights=None, **controls):
+def coined(meaning, space=None, picture_model=None, taste=None, suggestions=(), spare=0, **controls):
     from treadle_coiner.science.coinage import coin
 
-    meaning = Meaning(parse(meaning)) if isinstance(meaning, str) else meaning
-    place = place_of(weights) if weights else place_of(named("all-MiniLM-L6-v2"), named(CRITIC))
-    return finish(coin(place, meaning, Controls(**controls)))
+    meaning = read_meaning(meaning) if isinstance(meaning, str) else meaning
+    critic = None if space or picture_model else named(CRITIC)
+    models = Models(space or named(ENCODER), cache_folder(), critic, picture_model)
+    return finish(coin(models, meaning, Controls(**controls), taste, suggestions, spare))
+
+
+def photograph():
+    """A pagoda by a lake, which comes with scikit-learn."""
+    return (files("sklearn.datasets.images") / "china.jpg").read_bytes()
+
+
+@pytest.fixture
+def install(install):
+    """Without the large stock models, which would propose words if this machine happens to have them."""
+    CatalogueModel.objects.filter(name__contains="1.7B").update(retired=True)
 
 
 @pytest.fixture(scope="session")
@@ -70,6 +83,7 @@ def clip_weights(tmp_path_factory):
 
 @pytest.fixture
 def clip(install, clip_weights):
+    CatalogueModel.objects.filter(kind="clip").delete()
     return CatalogueModel.objects.create(name="tiny-clip", kind="clip", source=clip_weights.source)
 
 

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+from importlib.metadata import version
 from urllib.request import urlopen
 
 import pytest
@@ -10,8 +11,10 @@ from PIL import Image
 from tests.coiner.conftest import DECOYS, add_word, picture
 from tests.support.people import run_jobs
 from treadle.sdk.catalogue import CatalogueModel
+from treadle.sdk.language import named
 from treadle_coiner.models import Guess, Search, Word
 from treadle_coiner.searches.encoders import critic_of, find_space
+from treadle_coiner.searches.ratings import taste_of
 
 
 def upload(person, base, content, status=200, **options):
@@ -28,13 +31,17 @@ def finished(person, search):
     return search
 
 
+@pytest.mark.model
 def test_a_picture_becomes_cards_that_outlive_their_search(owner, base, clip, events):
     search = finished(owner, upload(owner, base, picture("blue"), controls={"count": 2}))
     assert search["definition"].startswith("a picture that suggests ocean")
     assert sum(event["kind"] == "leaders" for event in events) > 1
     for card in search["words"]:
-        assert card["word"] in card["usage"] and card["ipa"] and 0 <= card["guessability"] <= 1
+        assert card["usage"] == "" and card["ipa"] and 0 <= card["guessability"] <= 1
     assert owner.client.get(f"/api/v1/coiner/searches/{search['id']}/picture")["Content-Type"] == "image/jpeg"
+
+    decoys = [decoy for word in Word.objects.all() for decoy in word.decoys]
+    assert len(decoys) == len(set(decoys)) == 6
 
     kept = search["words"][0]
     more = owner.post(f"coiner/searches/{search['id']}/again", {"controls": {"like": kept["word"]}})
@@ -42,6 +49,15 @@ def test_a_picture_becomes_cards_that_outlive_their_search(owner, base, clip, ev
     owner.put(f"coiner/words/{kept['id']}/kept", {"kept": True})
     owner.delete(f"coiner/searches/{search['id']}")
     assert [word.word for word in Word.objects.all()] == [kept["word"]]
+    [exported] = owner.get(f"{base}/lexicon.json")["words"]
+    made = exported["provenance"]
+    assert made["controls"] == search["controls"] and made["treadle_version"] == version("treadle")
+    assert {role: model["name"] for role, model in made["models"].items()} == {
+        "space": "all-MiniLM-L6-v2",
+        "picture": "tiny-clip",
+        "writer": "tiny",
+    }
+    assert made["models"]["space"]["revision"] == named("all-MiniLM-L6-v2").revision
 
 
 def test_a_persons_export_holds_their_pictures_and_nobody_elses(owner, editor, base, clip):
@@ -53,6 +69,7 @@ def test_a_persons_export_holds_their_pictures_and_nobody_elses(owner, editor, b
 
 
 def test_bad_requests_say_what_to_do(owner, viewer, base):
+    CatalogueModel.objects.filter(kind="clip").update(retired=True, is_default=False)
     assert "An admin can add one" in upload(owner, base, picture(), 409)["detail"]
     assert "damaged" in upload(owner, base, b"not a picture", 400)["detail"]
     assert "must be" in upload(owner, base, picture(), 422, controls={"part": "x"})["detail"]
@@ -60,6 +77,8 @@ def test_bad_requests_say_what_to_do(owner, viewer, base):
         ({}, "empty"),
         ({"meaning": "a" * 401}, "limit is 400"),
         ({"meaning": "joy", "concepts": [{"text": "fear"}]}, "not both"),
+        ({"meaning": "skip", "kind": "words"}, "Give two words"),
+        ({"meaning": "joy", "proposer": "tiny"}, "can propose words"),
         ({"meaning": "joy", "space": "tiny"}, "no sentence encoder called"),
         ({"meaning": "joy", "controls": {"strangeness": 2}}, "from 0 to 1"),
     ]:
@@ -68,12 +87,53 @@ def test_bad_requests_say_what_to_do(owner, viewer, base):
     assert not Search.objects.exists()
 
 
-def test_a_blend_that_cancels_fails_with_its_reason(owner, base, clip):
+@pytest.mark.model
+def test_a_blend_that_cancels_fails_with_its_reason(owner, base):
     concepts = [{"text": "joy", "weight": 2}, {"text": " "}, {"text": "Joy", "weight": -2}]
-    search = owner.post(f"{base}/searches", {"concepts": concepts, "space": clip.name})
+    search = owner.post(f"{base}/searches", {"concepts": concepts})
     assert search["definition"] == "2 × joy − 2 × Joy"
     run_jobs()
     assert "cancel out" in owner.get(f"coiner/searches/{search['id']}")["job"]["message"]
+
+
+def test_the_kind_decides_how_a_meaning_is_read(owner, base):
+    for kind, weights in ("arithmetic", [1, -1]), ("phrase", [1]):
+        search = owner.post(f"{base}/searches", {"meaning": "humans-beasts", "kind": kind})
+        assert (search["kind"], [term["weight"] for term in search["terms"]]) == (kind, weights)
+
+
+def test_an_editor_can_undo_only_their_own_keep(project, owner, editor):
+    ours, theirs = (
+        f"coiner/words/{add_word(project, owner, word, kept=False).pk}" for word in ("alphance", "betitude")
+    )
+    editor.put(f"{ours}/kept", {"kept": True})
+    owner.put(f"{theirs}/kept", {"kept": True})
+    assert [editor.get(url)["removable"] for url in (ours, theirs)] == [True, False]
+    editor.put(f"{ours}/kept", {"kept": False})
+    editor.put(f"{theirs}/kept", {"kept": False}, status=403)
+    assert [word.word for word in Word.objects.filter(kept=True)] == ["betitude"]
+
+
+def test_a_projects_keeps_and_votes_become_its_taste(project, owner, base):
+    search, ignored = (owner.post(f"{base}/searches", {"meaning": "joy"})["id"] for _ in range(2))
+
+    def add(word, source, **fields):
+        return add_word(
+            project,
+            owner,
+            word,
+            pieces=[{"text": word[:4], "source": ""}, {"text": word[4:], "source": source}],
+            **fields,
+        )
+
+    liked = add("jollathon", "marathon", search_id=search)
+    add("gleecation", "vacation", search_id=search, kept=False)
+    add("gladmorse", "remorse", search_id=ignored, kept=False)
+    owner.put(f"coiner/words/{liked.pk}/vote", {"value": 1})
+    effects = taste_of(Search.objects.get(pk=search)).effects
+    # Ratings of 1.5 and 0 are 0.75 from their mean, and each counts against a prior of 6.
+    assert (effects["ends like marathon"], effects["ends like vacation"]) == pytest.approx((0.75 / 7, -0.75 / 7))
+    assert "ends like remorse" not in effects
 
 
 def test_the_catalogues_other_encoder_is_the_critic(clip):
@@ -100,7 +160,9 @@ def test_members_vote_search_and_order(project, owner, viewer, base):
 def test_edits_keep_the_word_and_other_peoples_changes(project, owner, editor, viewer):
     url = f"coiner/words/{add_word(project, owner, 'fumblate').pk}"
     assert "must contain" in editor.patch(url, {"usage": "No word here."}, status=400)["detail"]
-    editor.patch(url, {"usage": "Stop fumblating!", "was": {"usage": ""}})
+    opened = owner.get(url)["revision"]
+    editor.patch(url, {"usage": "Stop fumblating!", "revision": opened})
+    owner.patch(url, {"definition": "mine", "revision": opened}, status=409)
     owner.patch(url, {"usage": "I fumblate.", "was": {"usage": ""}}, status=409)
     viewer.patch(url, {"definition": "mine"}, status=403)
     assert viewer.get(url)["usage"] == "Stop fumblating!"
@@ -132,18 +194,28 @@ def test_only_a_newcomers_first_guess_counts(project, owner, editor, viewer, bas
     assert (word["guessed_right"], word["guessed"]) == (1, 2)
 
 
-def test_decisions_about_gaps_outlast_a_survey(owner, base, clip):
-    def look():
-        owner.post(f"{base}/surveys", {"space": clip.name, "probes": 30, "seed": 1})
+@pytest.mark.slow
+def test_decisions_about_gaps_outlast_a_survey(project, owner, base):
+    def look(seed=1):
+        owner.post(f"{base}/surveys", {"probes": 10, "seed": seed})
         run_jobs()
         return owner.get(f"{base}/gaps")["survey"]["gaps"]
 
     first, second, *rest = look()
     assert first["distance"] >= second["distance"] >= rest[-1]["distance"]
     owner.patch(f"coiner/gaps/{first['id']}", {"state": "dismissed"})
-    search = finished(owner, owner.post(f"coiner/gaps/{second['id']}/name", {"controls": {"count": 1}}))
-    assert [term["text"] for term in search["terms"]] == second["words"] and len(search["words"]) == 1
-    assert [gap["state"] for gap in look()[:3]] == ["dismissed", "kept", "new"]
+    search = owner.post(f"coiner/gaps/{second['id']}/name", {})
+    owner.post(f"jobs/{search['job']['id']}/cancel")
+    assert [term["text"] for term in search["terms"]] == second["words"]
+    add_word(project, owner, "alphance", search_id=search["id"])
+    again = look()
+    assert [gap["state"] for gap in again[:3]] == ["dismissed", "kept", "new"]
+    assert again[1]["name"] == {"url": search["url"], "word": "alphance"}
+
+    look(seed=2)
+    assert [gap["id"] for gap in owner.get(f"{base}/gaps")["dismissed"]] == [first["id"]]
+    owner.patch(f"coiner/gaps/{first['id']}", {"state": "new"})
+    assert first["id"] in [gap["id"] for gap in owner.get(f"{base}/gaps")["survey"]["gaps"]]
 
 
 @pytest.mark.parametrize(("biased", "chances"), [(True, [0.2, 0.95]), (False, [1, 1])])

@@ -1,9 +1,12 @@
 """The coiner in a browser."""
 
+from urllib.parse import urljoin
+
 from playwright.sync_api import expect
 
 from tests.coiner.conftest import GUILT, add_word, picture
 from tests.support.browser import inspect
+from treadle_coiner.models import Word
 
 VOICE = "speechSynthesis.speak = (said) => { window.said = said.text; said.onstart(); }; 0"
 
@@ -11,9 +14,6 @@ VOICE = "speechSynthesis.speak = (said) => { window.said = said.text; said.onsta
 def test_a_meaning_becomes_a_word_in_the_lexicon(browse, owner, viewer, project):
     lexicon = browse(viewer, f"/coiner/{project.pk}/lexicon/")
     page = browse(owner, f"/coiner/{project.pk}/")
-    page.get_by_role("button", name="Picture").click()
-    expect(page.get_by_text("An admin can add one")).to_be_visible()
-    page.get_by_role("button", name="Phrase").click()
     page.get_by_role("button", name="Coin words").click()
     expect(page.get_by_role("alert")).to_contain_text("The meaning is empty")
     page.get_by_label("What should the word mean?").fill(GUILT)
@@ -26,18 +26,30 @@ def test_a_meaning_becomes_a_word_in_the_lexicon(browse, owner, viewer, project)
 
     card = page.locator(".word").first
     word = card.locator("h2").inner_text()
-    expect(card.locator(".usage")).to_contain_text(word)
     page.evaluate(VOICE)
     card.get_by_role("button", name="Say it").click()
     assert page.evaluate("window.said") == word
     card.get_by_role("button", name="Edit").click()
     card.get_by_label("Example").fill(f"Each shelf fills me with <b>{word}</b>.")
+    owner.patch(f"coiner/words/{Word.objects.get(word=word).pk}", {"usage": f"Such {word}!"})
+    card.get_by_role("button", name="Save").click()
+    expect(card.get_by_text(f"Theirs: Such {word}!")).to_be_visible()
     card.get_by_role("button", name="Save").click()
     card.get_by_role("button", name="Keep").click()
     expect(card.get_by_role("button", name="Kept")).to_be_visible()
     inspect(page, "cards")
     page.get_by_role("link", name="Change the meaning").click()
     expect(page.get_by_label("What should the word mean?")).to_have_value(GUILT)
+    page.get_by_role("button", name="Two words").click()
+    page.get_by_label("It starts like").fill("motor")
+    page.get_by_label("It ends like").fill("hotel")
+    page.get_by_role("button", name="Coin words").click()
+    expect(page.get_by_role("article", name="motel", exact=True)).to_contain_text("already a word")
+    concepts = [{"text": "joy", "weight": 1.7}, {"text": "a fear of the open sea", "weight": 0.3}]
+    blend = owner.post(f"coiner/projects/{project.pk}/searches", {"concepts": concepts})
+    page.goto(urljoin(page.url, f"/coiner/{project.pk}/?from={blend['id']}"))
+    expect(page.get_by_label("Concept 2")).to_have_value("a fear of the open sea")
+    expect(page.get_by_label("Weight 1")).to_have_value("1.7")
 
     expect(lexicon.locator(".usage")).to_have_text(f"Each shelf fills me with <b>{word}</b>.")
     lexicon.get_by_role("button", name=f"Vote for {word}").click()
@@ -60,18 +72,20 @@ def test_a_picture_is_titled_and_a_gap_is_named(browse, owner, project, clip):
     page.get_by_label("How many").fill("1")
     page.get_by_label("Forced novelty").select_option("2")
     page.get_by_role("button", name="Coin words").click()
-    expect(page.get_by_text("Now also without")).to_contain_text("ocean")
+    expect(page.get_by_text("Now also without")).to_contain_text("ocean", timeout=200_000)
     inspect(page, "novelty")
 
     page.get_by_role("link", name="← Coin").click()
     page.get_by_role("link", name="Gaps").click()
-    page.get_by_label("Meanings by").select_option(clip.name)
     page.get_by_label("Probes").fill("10")
     page.get_by_role("button", name="Look for gaps").click()
     page.get_by_role("button", name="Dismiss").first.click()
     expect(page.get_by_text("Dismissed")).to_be_visible()
     expect(page.locator(".chart .point").first).to_be_attached()
     inspect(page, "gaps")
+    page.get_by_text("Dismissed").click()
+    page.get_by_role("button", name="Restore").click()
+    expect(page.get_by_text("Dismissed")).to_have_count(0)
     page.get_by_role("button", name="Name it").first.click()
     expect(page.locator("h1")).to_contain_text("something between")
 

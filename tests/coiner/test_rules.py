@@ -7,14 +7,13 @@ from PIL import Image
 from tests.coiner.conftest import GUILT, picture
 from treadle.sdk.errors import Refused
 from treadle_coiner.science import english
-from treadle_coiner.science.blends import join, tails
 from treadle_coiner.science.decency import hides_offence, offends
-from treadle_coiner.science.dictionary import Atlas
-from treadle_coiner.science.endings import part_of
+from treadle_coiner.science.dictionary import Dictionary
 from treadle_coiner.science.guessability import chance
-from treadle_coiner.science.meanings import Meaning, Term, parse
+from treadle_coiner.science.meanings import Term, read_meaning
+from treadle_coiner.science.parts_of_speech import part_of
 from treadle_coiner.science.pictures import reduced
-from treadle_coiner.science.pool import Pool
+from treadle_coiner.science.pool import Pool, Proposal, Reader
 from treadle_coiner.science.pronunciation import ipa, transcribe
 from treadle_coiner.science.requests import Controls, Piece
 from treadle_coiner.science.rules import Rules
@@ -32,8 +31,22 @@ from treadle_coiner.science.spelling import oddness
     ],
 )
 def test_a_meaning_is_a_phrase_or_a_sum(text, terms):
-    assert parse(text) == tuple(Term(*term) for term in terms)
-    assert parse(str(Meaning(parse(text)))) == parse(text)
+    meaning = read_meaning(text)
+    assert meaning.terms == tuple(Term(*term) for term in terms) == read_meaning(str(meaning)).terms
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "terms"),
+    [
+        ("humans-beasts", "arithmetic", [("humans", 1), ("beasts", -1)]),
+        ("self-doubt -fear of the deep sea", "arithmetic", [("self-doubt", 1), ("fear of the deep sea", -1)]),
+        ("- 2*joy + fear", "arithmetic", [("joy", -2), ("fear", 1)]),
+        ("humans - beasts", "phrase", [("humans - beasts", 1)]),
+        ("Café + ice cream", "words", [("Café", 1), ("ice cream", 1)]),
+    ],
+)
+def test_a_kind_settles_the_reading(text, kind, terms):
+    assert read_meaning(text, kind).terms == tuple(Term(*term) for term in terms)
 
 
 @pytest.mark.parametrize(
@@ -41,7 +54,7 @@ def test_a_meaning_is_a_phrase_or_a_sum(text, terms):
 )
 def test_unusable_meanings_are_refused(text, message):
     with pytest.raises(Refused, match=message):
-        Meaning(parse(text))
+        read_meaning(text)
 
 
 @pytest.mark.parametrize(
@@ -49,13 +62,13 @@ def test_unusable_meanings_are_refused(text, message):
     [
         *("library", "libraries", "tabled", "affectivity", "chicago", "phenomena"),  # exist
         *("bookance", "guiltism", "unreadery", "ownitude"),  # the meaning's own words
-        *("remorce", "remrose", "remorsse", "remorces"),  # slips
+        *("remorce", "remrose", "remorsse", "remorces"),  # typos
         *("phuckle", "shyttery", "snigglet", "tomeslut"),
         *("tomeish", "tome", "tomelectuality"),  # banned, short and long
     ],
 )
 def test_the_rules_refuse(word):
-    rules = Rules(Controls(banned=("-ISH",)), Meaning(parse(GUILT)).own_words, ["remorse"])
+    rules = Rules(Controls(banned=("-ISH",)), read_meaning(GUILT).own_words, ["remorse"])
     assert not rules.allows(word)
     assert rules.allows("remorsance")
 
@@ -81,24 +94,19 @@ def test_a_real_word_with_one_wrong_letter_is_a_misspelling():
     assert not any(map(english.is_misspelt, ["resonous", "complisive", "remorsance"]))
 
 
-def test_the_leaders_are_no_slips_and_share_no_piece():
+def test_the_leaders_are_no_typos_and_share_no_piece():
     fits = {"hungryness": 0.9, "melancholly": 0.9, "melanch": 0.9, "famishance": 0.8, "famitude": 0.7, "cravance": 0.5}
     vectors = np.array([[1, 0], *[[0, 1]] * 20], np.float32)
-    atlas, controls = Atlas(["melancholy", *english.words()[:20]], vectors), Controls(strangeness=1)
-    pool = Pool(
-        lambda words: np.array([[fits[word], 0] for word in words]),
-        atlas,
-        vectors[0],
-        controls,
-        Rules(controls, [], []),
-    )
-    pool.score({word: (Piece(word[:4]), Piece(word[4:])) for word in fits})
+    dictionary, controls = Dictionary(["melancholy", *english.words()[:20]], vectors), Controls(strangeness=1)
+    reader = Reader(lambda words: np.array([[1, 0]] * len(words)), vectors[0], vectors[1:])
+    pool = Pool(reader, dictionary, None, controls, Rules(controls, [], []))
+    pool.score([Proposal(word, (Piece(word[:4]), Piece(word[4:])), 10 * fit) for word, fit in fits.items()])
     assert [each.word for each in pool.leaders(2)] == ["famishance", "cravance"]
 
 
 def test_opposites_are_avoided_unless_the_meaning_denies_something():
-    assert "warm" in Meaning(parse("brittle and cold")).opposites
-    assert not any(Meaning(parse(text)).opposites for text in ("never cold", "it isn’t cold", "drink - cold"))
+    assert "warm" in read_meaning("brittle and cold").opposites
+    assert not any(read_meaning(text).opposites for text in ("never cold", "it isn’t cold", "drink - cold"))
 
 
 def test_decency_looks_inside_coined_words_only():
@@ -111,18 +119,6 @@ def test_the_essays_words_read_as_english():
     assert [part_of(word) for word in ("resonous", "regretify", "tomance")] == ["adjective", "verb", "noun"]
     assert [part_of("irritharsh", "harsh"), part_of("gloomtable", "table")] == ["adjective", "noun"]
     assert english.is_glued("homeweb") and not english.is_glued("resonous")
-
-
-def test_pieces_share_letters_at_the_joint():
-    assert join(Piece("snack", "snack"), Piece("ckle", "tickle")) == "snackle"
-    assert join(Piece("remorse", "remorse"), Piece("ous")) == "remorsous"
-    assert join(Piece("regret", "regret"), Piece("brary", "library")) == ""
-    assert join(Piece("scared", "scared"), Piece("ity")) == ""
-    assert join(Piece("envy", "envy"), Piece("some")) == "envisome"
-
-
-def test_a_tail_keeps_some_of_its_words_root():
-    assert [piece.text for piece in tails("hostility")] == ["hostility", "ostility", "tility"]
 
 
 def test_pronunciation():

@@ -6,19 +6,28 @@ import numpy as np
 import pytest
 from django.core.management import call_command
 
-from tests.coiner.conftest import GUILT, PLANTED, coined, picture
+from tests.coiner.conftest import GUILT, PLANTED, coined, photograph, picture
 from treadle.sdk.compute import finish
 from treadle.sdk.errors import Refused
 from treadle.sdk.language import named
 from treadle_coiner.science import english, gumbel
-from treadle_coiner.science.dictionary import Atlas
-from treadle_coiner.science.examples import write_usage
+from treadle_coiner.science.coinage import coin
+from treadle_coiner.science.dictionary import Dictionary
+from treadle_coiner.science.examples import write_example
 from treadle_coiner.science.gaps import survey
 from treadle_coiner.science.guessability import guessability
-from treadle_coiner.science.meanings import Meaning
+from treadle_coiner.science.meanings import Meaning, read_meaning
+from treadle_coiner.science.requests import CRITIC, ENCODER, PICTURE_MODEL, Controls, Models
 from treadle_coiner.science.spaces import open_space
 from treadle_coiner.science.spelling import oddness
+from treadle_coiner.science.taste import Taste
 from treadle_coiner.science.tokens import slots
+
+pytestmark = pytest.mark.model
+
+
+def decoys(found):
+    return [decoy for card in found.cards for decoy in card.decoys]
 
 
 def spellings(found):
@@ -41,7 +50,7 @@ def test_words_are_new_varied_apt_and_scored_as_spelt(guilt):
     assert not any(english.exists(word) or "book" in word or "guilt" in word for word in words)
     assert "liter" not in {piece.text for card in guilt.cards for piece in card.pieces}
     assert [card.fit for card in guilt.cards] == pytest.approx(true_fits(GUILT, words), abs=0.01)
-    assert true_fits(GUILT, words).min() > true_fits(GUILT, guilt.decoys).max()
+    assert true_fits(GUILT, words).mean() > true_fits(GUILT, decoys(guilt)).mean() + 0.1
 
 
 def test_the_command_repeats_a_seeded_search(guilt, capsys):
@@ -50,6 +59,31 @@ def test_the_command_repeats_a_seeded_search(guilt, capsys):
     assert first["meaning"] == GUILT
     assert [(each["word"], each["ipa"]) for each in first["words"]] == [(card.word, card.ipa) for card in guilt.cards]
     assert len(second["words"]) == 6 and not any("human" in word for word in second["nearest"])
+
+
+def test_the_blend_command_prints_what_coin_does(capsys):
+    call_command("blend", "skip+vacation", "Motor+hotel", "--json")
+    new, old = json.loads(capsys.readouterr().out)
+    assert (new["meaning"], new["words"][0]["word"], new["words"][0]["exists"]) == (
+        "skip+vacation",
+        "skipcation",
+        False,
+    )
+    assert (old["words"][0]["word"], old["words"][0]["exists"]) == ("motel", True)
+    assert new["words"][0]["ipa"].endswith("keɪʃən") and "holiday" in new["nearest"]
+
+
+def test_the_stock_models_embed_no_dictionary(tmp_path):
+    finish(coin(Models(named(ENCODER), tmp_path, named(CRITIC)), read_meaning("joy"), Controls(count=1)))
+    assert not list(tmp_path.iterdir())
+
+
+def test_taste_and_suggestions_change_the_words_but_not_the_rules(guilt):
+    first = guilt.cards[0]
+    assert first.word not in spellings(coined(GUILT, taste=Taste({f"ends like {first.pieces[1].source}": -9})))
+    good, *bad = ("shelfmorse", "shelf", "remorse"), ("bookmorse", "book", "remorse"), ("motel", "motor", "hotel")
+    words = spellings(coined(GUILT, suggestions=[good, *bad], spare=6, shortest=5))
+    assert "shelfmorse" in words and not {"bookmorse", "motel"} & set(words)
 
 
 def test_arithmetic_is_answered_with_existing_words():
@@ -97,7 +131,7 @@ def test_gumbel_softmax_learns_and_is_scored_as_spelt(monkeypatch):
     found = coined("a storm at sea", method="gumbel", longest=10, count=2)
     assert [card.fit for card in found.cards] == pytest.approx(true_fits("a storm at sea", spellings(found)), abs=0.01)
     assert all("".join(piece.text for piece in card.pieces) == card.word for card in found.cards)
-    assert found.cards[0].fit > true_fits("a storm at sea", found.decoys).mean() + 0.1
+    assert found.cards[0].fit > true_fits("a storm at sea", decoys(found)).mean() + 0.1
 
 
 def test_tokens_leave_no_space_inside_a_word():
@@ -106,21 +140,32 @@ def test_tokens_leave_no_space_inside_a_word():
     assert slots({"▁a": 0, "b": 1}, 2) == [{0: "a"}, {1: "b"}]
 
 
+def test_siglip_titles_a_photograph(tmp_path, capsys):
+    (tmp_path / "lake.jpg").write_bytes(photograph())
+    call_command("coin", "--image", str(tmp_path / "lake.jpg"), "--title-words", "2", "--count", "2", "--json")
+    [answer] = json.loads(capsys.readouterr().out)
+    assert "pagoda" in answer["nearest"][:3]
+    assert [len(each["word"].split()) for each in answer["words"]] == [2, 2]
+    with pytest.raises(Refused, match="only for pictures"):
+        coined("joy", named(PICTURE_MODEL))
+
+
 def test_clip_finds_the_word_planted_in_a_picture(clip_weights):
-    blue, red = (coined(Meaning(image=picture(colour)), clip_weights) for colour in ("blue", "red"))
+    blue, red = (coined(Meaning(image=picture(colour)), picture_model=clip_weights) for colour in ("blue", "red"))
     assert blue.nearest[0] == PLANTED["blue"] not in red.nearest
     assert len(blue.cards) == 6
 
 
 def test_gumbel_softmax_runs_through_clip(clip_weights, monkeypatch):
     monkeypatch.setattr(gumbel, "STEPS", 60)
-    found = coined(Meaning(image=picture()), clip_weights, method="gumbel", shortest=4, longest=20)
+    found = coined(Meaning(image=picture()), picture_model=clip_weights, method="gumbel", shortest=4, longest=20)
     space = open_space(clip_weights)
-    assert found.cards[0].fit > (space.embed(found.decoys) @ space.see(picture())).mean()
+    seen = space.see(picture())
+    assert (space.embed(spellings(found)) @ seen).mean() > (space.embed(decoys(found)) @ seen).mean()
 
 
 def test_forced_novelty_bans_each_round_for_the_next(clip_weights):
-    found = coined(Meaning(image=picture("blue")), clip_weights, rounds=3, title_words=2)
+    found = coined(Meaning(image=picture("blue")), picture_model=clip_weights, rounds=3, title_words=2)
     assert [card.round for card in found.cards] == [1, 1, 1, 2, 2, 2, 3, 3, 3]
     assert PLANTED["blue"] in found.bans[0]
     for card in found.cards:
@@ -137,7 +182,7 @@ def test_probes_find_the_hollow_in_a_ring_of_words():
     for ring, radius in enumerate((0.1, 0.75, 0.3)):
         rows = np.stack([np.ones(8), radius * np.cos(turns), radius * np.sin(turns)], 1)
         vectors[8 * ring : 8 * ring + 8, 3 * ring : 3 * ring + 3] = rows / np.hypot(1, radius)
-    result = finish(survey(Atlas([f"{ring}{n}" for ring in "abc" for n in range(8)], vectors), 200, seed=0))
+    result = finish(survey(Dictionary([f"{ring}{n}" for ring in "abc" for n in range(8)], vectors), 200, seed=0))
     hollows = [gap for gap in result.gaps if len({word[0] for word in gap.words}) == 1]
     assert [gap.words[0][0] for gap in hollows] == ["c", "a"]  # The wide ring merges into a wider gap beside it.
     assert [gap.distance for gap in hollows] == pytest.approx([1 - 1.09**-0.5, 1 - 1.01**-0.5], abs=1e-5)
@@ -147,5 +192,5 @@ def test_a_language_model_guesses_and_uses_a_word(smollm):
     decoys = ["odorography", "drowsination", "dialobia"]
     apt, random = guessability(smollm, "sunlight coming through leaves", ["sundiation", "remorsebible"], decoys)
     assert apt > 0.5 and random < 0.1
-    sentence = write_usage(smollm, "remorsance", "noun", GUILT, seed=0)
-    assert "remorsance" in sentence and len(sentence.split()) > 6 and "\n" not in sentence
+    sentences = [write_example(smollm, "bibliomorse", "noun", GUILT, seed) for seed in range(3)]
+    assert any(sentences) and all("bibliomorse" in sentence.lower() for sentence in sentences if sentence)

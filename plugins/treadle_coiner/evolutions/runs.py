@@ -1,4 +1,4 @@
-"""Letting the lexicon's words compete in the naming game."""
+"""Starting, running and deleting runs of the naming game."""
 
 from collections.abc import Sequence
 from contextlib import closing

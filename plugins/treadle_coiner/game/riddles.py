@@ -19,9 +19,8 @@ def unguessed(project: Project, user: User) -> list[Word]:
 
 
 def lineup(word: Word, user: User) -> list[str]:
-    """The word among some of the decoys that the model faced. Asking again gives the same line-up."""
-    dice = random.Random(f"{word.pk}:{user.pk}")
-    return dice.sample([word.word, *dice.sample(word.decoys, LINEUP - 1)], LINEUP)
+    """The word among its decoys. Asking again gives the same line-up."""
+    return random.Random(f"{word.pk}:{user.pk}").sample([word.word, *word.decoys[: LINEUP - 1]], LINEUP)
 
 
 @transaction.atomic
@@ -29,11 +28,12 @@ def guess(word: Word, user: User, choice: str) -> Guess:
     """Only a person's first guess at a word stands."""
     if not word.kept or choice not in lineup(word, user):
         raise Refused("That word is not in the line-up. Reload the page for a new one.", 409)
-    fresh = word.created_by_id != user.pk and not word.votes.filter(user=user).exists()
+    fresh = user.pk not in (word.created_by_id, word.kept_by_id) and not word.votes.filter(user=user).exists()
     made, new = Guess.objects.get_or_create(
         word=word, user=user, defaults={"right": choice == word.word, "counts": fresh}
     )
     if new:
-        record_usage(user, "coiner", "guess", project=word.project)
+        outcome = "known" if not fresh else "right" if made.right else "wrong"
+        record_usage(user, "coiner", "guess", project=word.project, tool=outcome)
         coiner_topic.publish(word.project_id, "lexicon")
     return made

@@ -1,6 +1,7 @@
 from typing import Any
 from uuid import UUID
 
+from django.db.models import Prefetch
 from ninja import Router
 
 from treadle.sdk.jobs import describe, once
@@ -20,9 +21,15 @@ router = Router()
 def get_gaps(request: Request, project_id: UUID) -> Any:
     project = coiner_for(request.user, project_id)
     made = Survey.objects.filter(project=project).select_related("space", "job").order_by("-created_at")
-    latest, finished = made.first(), made.exclude(found=None).first()
-    kept = Gap.objects.filter(project=project, state=GapState.KEPT).exclude(survey=finished)
-    return {"survey": finished, "job": describe(latest.job) if latest and latest.job else None, "kept": kept}
+    gaps = Gap.objects.select_related("search").defer("search__picture").prefetch_related("search__words")
+    latest, finished = made.first(), made.exclude(found=None).prefetch_related(Prefetch("gaps", gaps)).first()
+    earlier = list(gaps.filter(project=project).exclude(survey=finished).exclude(state=GapState.NEW))
+    return {
+        "survey": finished,
+        "job": describe(latest.job) if latest and latest.job else None,
+        "kept": [gap for gap in earlier if gap.state == GapState.KEPT],
+        "dismissed": [gap for gap in earlier if gap.state == GapState.DISMISSED],
+    }
 
 
 @router.post("/projects/{uuid:project_id}/surveys", response=schemas.SurveyOut)

@@ -5,7 +5,7 @@ from uuid import UUID
 from ninja import Field, Schema
 
 from treadle.sdk.jobs import JobOut
-from treadle_coiner.models import GapState
+from treadle_coiner.models import Gap, GapState
 from treadle_coiner.schemas import Seed, WithJob
 
 
@@ -15,6 +15,11 @@ class NewSurvey(Schema):
     seed: Seed
 
 
+class GapName(Schema):
+    url: str = Field(description="The page of its search")
+    word: str = Field(description="A word that was kept from that search, or else its best. Blank until there is one.")
+
+
 class GapOut(Schema):
     id: UUID
     words: list[str]
@@ -22,6 +27,14 @@ class GapOut(Schema):
     x: float
     y: float
     state: GapState
+    name: GapName | None
+
+    @staticmethod
+    def resolve_name(gap: Gap) -> dict[str, str] | None:
+        if not gap.search:
+            return None
+        words = sorted(gap.search.words.all(), key=lambda word: (not word.kept, word.rank))
+        return {"url": gap.search.get_absolute_url(), "word": words[0].word if words else ""}
 
 
 class GapChange(Schema):
@@ -41,3 +54,4 @@ class Gaps(Schema):
     survey: SurveyOut | None = Field(description="The latest that finished")
     job: JobOut | None = Field(description="That of the latest survey")
     kept: list[GapOut] = Field(description="From earlier surveys")
+    dismissed: list[GapOut] = Field(description="From earlier surveys")

@@ -13,7 +13,8 @@ from treadle_coiner.models import Gap, GapState, Search, Survey
 from treadle_coiner.science.meanings import Meaning, Term
 from treadle_coiner.science.requests import Controls
 from treadle_coiner.searches.actions import start_search
-from treadle_coiner.searches.encoders import place_of
+from treadle_coiner.searches.encoders import cache_folder
+from treadle_coiner.searches.proposers import find_proposer
 from treadle_coiner.topics import coiner_topic
 
 
@@ -26,8 +27,12 @@ def start_survey(project: Project, user: User, space: CatalogueModel, probes: in
 
 @transaction.atomic
 def mark(gap: Gap, user: User, state: GapState) -> None:
+    """A gap that is restored joins the latest survey, so that it is listed again."""
     gap.state = state
-    gap.save(update_fields=["state"])
+    if state == GapState.NEW:
+        finished = Survey.objects.filter(project=gap.project, space=gap.survey.space).exclude(found=None)
+        gap.survey = finished.order_by("-created_at").first() or gap.survey
+    gap.save(update_fields=["state", "survey"])
     record_usage(user, "coiner", "mark", project=gap.project)
     coiner_topic.publish(gap.project_id, "gaps")
 
@@ -37,8 +42,12 @@ def name_gap(gap: Gap, user: User, controls: Controls, definition: str) -> Searc
     """A gap is the midpoint of its words, so their blend is its meaning."""
     mark(gap, user, GapState.KEPT)
     definition = definition.strip() or f"something between {', '.join(gap.words[:3])} and {gap.words[3]}"
-    meaning = Meaning(tuple(map(Term, gap.words)))
-    return start_search(gap.project, user, meaning, controls, gap.survey.space, find_model(), definition)
+    meaning, proposer = Meaning(tuple(map(Term, gap.words)), kind="blend"), find_proposer(user, None)
+    gap.search = start_search(
+        gap.project, user, meaning, controls, gap.survey.space, find_model(), definition, proposer
+    )
+    gap.save(update_fields=["search"])
+    return gap.search
 
 
 def _survey(run: Run) -> None:
@@ -46,8 +55,8 @@ def _survey(run: Run) -> None:
         return
     fetch_model(survey.space, run.report)
     run.report(None, f"Opening {survey.space}")
-    arguments = place_of(survey.space.weights), survey.probes, survey.seed
-    steps = compute.stream("treadle_coiner.science.coinage:find_gaps", *arguments)
+    arguments = survey.space.weights, cache_folder(), survey.probes, survey.seed
+    steps = compute.stream("treadle_coiner.science.gaps:find_gaps", *arguments)
     result = compute.finish(steps, lambda step: run.report(step.done, step.message))
     with run.saving():
         # Probes often settle where earlier ones did, and what was decided about such a gap holds.

@@ -11,7 +11,7 @@ from treadle.sdk.demos import Allow, DefaultModel, Demo, Visit, demos
 from treadle.sdk.people import User
 from treadle.sdk.projects import Project
 from treadle_coiner.models import Search
-from treadle_coiner.science.meanings import Meaning, parse
+from treadle_coiner.science.meanings import read_meaning
 from treadle_coiner.science.requests import Controls
 from treadle_coiner.searches.actions import start_search
 from treadle_coiner.searches.encoders import find_space
@@ -20,14 +20,14 @@ MEANING = "the guilt of owning books you have never read"
 SEARCH_COST = 10
 
 
-class Light(BaseModel):
+class GuestControls(BaseModel):
     method: Literal["blend"] = "blend"
     count: int = Field(1, le=6)
     rounds: int = Field(1, le=1)
 
 
-class Searching(BaseModel):
-    controls: Light | None = None
+class GuestSearch(BaseModel):
+    controls: GuestControls | None = None
     writer: DefaultModel = None
     space: str | None = None
 
@@ -41,7 +41,7 @@ class Searching(BaseModel):
 
 def coin(project: Project, user: User, text: str, count: int = 4) -> Search:
     controls = Controls(count=count, seed=secrets.randbelow(10**6))
-    return start_search(project, user, Meaning(parse(text)), controls, find_space(None), find_model())
+    return start_search(project, user, read_meaning(text), controls, find_space(None), find_model())
 
 
 def _start(visit: Visit, text: str) -> str:
@@ -53,7 +53,7 @@ def _start(visit: Visit, text: str) -> str:
 
 
 def _prepare(house: Project, bot: User) -> None:
-    """The first search in a space embeds its vocabulary, which no visitor should wait for."""
+    """Fetch the encoders, and embed the dictionary if the default encoder is not the stock one."""
     if not Search.objects.filter(space=find_space(None)).exists():
         coin(house, bot, MEANING, count=1)
 
@@ -68,8 +68,8 @@ demo = demos.offer(
         example=MEANING,
         prepare=_prepare,
         allows=(
-            Allow("POST projects/*/searches", SEARCH_COST, Searching),
-            Allow("POST searches/*/again", SEARCH_COST, Searching),
+            Allow("POST projects/*/searches", SEARCH_COST, GuestSearch),
+            Allow("POST searches/*/again", SEARCH_COST, GuestSearch),
             Allow("DELETE searches/*"),
             Allow("PATCH words/*"),
             Allow("PUT words/*/kept", 0.1),

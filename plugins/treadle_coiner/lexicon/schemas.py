@@ -5,12 +5,14 @@ from uuid import UUID
 
 from ninja import Field, Schema
 
+from treadle.sdk.revisions import Revised
 from treadle_coiner.science.meanings import LONGEST
 
 
 class WordPiece(Schema):
     text: str
     source: str
+    note: str = Field("", description="What a Greek or Latin root means")
 
 
 class WordOut(Schema):
@@ -29,6 +31,9 @@ class WordOut(Schema):
     guesser: str
     guessed: int
     guessed_right: int
+    exists: bool = Field(description="Whether English already has it")
+    revision: str
+    removable: bool = Field(description="Whether you may take it out of the lexicon")
     kept: bool
     score: int
     vote: int
@@ -41,7 +46,7 @@ class WordFields(Schema):
     usage: str | None = Field(None, max_length=2000)
 
 
-class WordChange(WordFields):
+class WordChange(WordFields, Revised):
     was: WordFields = Field(WordFields.model_validate({}), description="Refuse the change unless these still hold")
 
 

@@ -1,5 +1,7 @@
 """A project's words: keeping, editing, voting and finding them."""
 
+from collections.abc import Iterable
+
 from django.db import IntegrityError, transaction
 from django.db.models import Count, OuterRef, Q, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
@@ -8,6 +10,8 @@ from django.urls import reverse
 from treadle.sdk.errors import Refused
 from treadle.sdk.people import User
 from treadle.sdk.projects import Project, log_activity, record_usage
+from treadle.sdk.revisions import check_revision, revision_of
+from treadle_coiner.access import may_remove
 from treadle_coiner.models import Vote, Word
 from treadle_coiner.science.examples import uses
 from treadle_coiner.topics import coiner_topic, search_topic
@@ -34,11 +38,19 @@ def lexicon_of(project: Project, user: User | None = None, query: str = "", orde
     return tallied(words, user).order_by(*ORDERS[order])
 
 
+def cards_for(user: User, project: Project, words: Iterable[Word]) -> list[Word]:
+    """The words, each saying whether the user may remove it. `project` must come from an access check."""
+    cards = list(words)
+    for word in cards:
+        word.removable = may_remove(user, project, word)
+    return cards
+
+
 @transaction.atomic
 def keep(word: Word, user: User, kept: bool) -> None:
     try:
         with transaction.atomic():
-            changed = Word.objects.filter(pk=word.pk, kept=not kept).update(kept=kept)
+            changed = Word.objects.filter(pk=word.pk, kept=not kept).update(kept=kept, kept_by=user if kept else None)
     except IntegrityError as error:
         raise Refused(f"The lexicon already has “{word.word}”. Edit that entry, or remove it first.", 409) from error
     if changed and kept:
@@ -50,15 +62,17 @@ def keep(word: Word, user: User, kept: bool) -> None:
 
 
 @transaction.atomic
-def edit(word: Word, user: User, changes: dict[str, str], was: dict[str, str]) -> None:
-    """`was` has the fields as the editor saw them, so that nobody else's change is overwritten."""
+def edit(word: Word, user: User, changes: dict[str, str], revision: str | None, was: dict[str, str]) -> None:
+    """`revision` guards the whole card against someone else's change, and `was` guards single fields."""
+    word = Word.objects.select_for_update().get(pk=word.pk)
+    check_revision(revision, word.revision)
+    check_revision(revision_of(*was.values()), revision_of(*(getattr(word, name) for name in was)))
     changes = {name: " ".join(text.split()) for name, text in changes.items()}
-    if "usage" in changes and not uses(changes["usage"], word.word):
+    if changes.get("usage") and not uses(changes["usage"], word.word):
         raise Refused(f"The example must contain “{word.word}”.")
-    if not all(changes.values()):
+    if not all(text for name, text in changes.items() if name != "usage"):
         raise Refused("The definition and the pronunciation cannot be empty.")
-    if changes and not Word.objects.filter(pk=word.pk, **was).update(**changes):
-        raise Refused("Someone changed this card meanwhile. Copy your text, then cancel to see theirs.", 409)
+    Word.objects.filter(pk=word.pk).update(**changes)
     _announce(word, user, "edit")
 
 

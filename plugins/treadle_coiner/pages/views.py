@@ -11,13 +11,14 @@ from treadle_coiner.access import coiner_for
 from treadle_coiner.lexicon.words import lexicon_of
 from treadle_coiner.models import Evolution, Search, Word
 from treadle_coiner.searches.actions import searches_in
-from treadle_coiner.searches.encoders import NO_CLIP, model_choices
+from treadle_coiner.searches.choices import model_choices
+from treadle_coiner.searches.encoders import NO_PICTURE_MODEL
 
 SECTIONS = {"home": "Coin", "lexicon": "Lexicon", "gaps": "Gaps", "game": "Guessing game", "evolutions": "Evolution"}
 LEDES = {
     "home": "Describe something that has no word, and get new ones for it.",
     "lexicon": "The words that this project has kept.",
-    "gaps": "Find places that lie among English words, yet far from all of them.",
+    "gaps": "Find meanings that lie between familiar words, and have no word of their own.",
     "game": "Pick the new word that has the meaning. Your guesses show which words explain themselves.",
     "evolutions": "Let your words compete among agents, and see which catches on.",
 }
@@ -66,8 +67,9 @@ def _page(
         "item": item,
         "editable": project.editable,
         "archived": project.archived,
-        "models": model_choices().model_dump(),
-        "noClip": NO_CLIP,
+        "models": model_choices(request.user).model_dump() if (view or tab) in ("home", "gaps") else None,
+        "guest": request.user.is_guest,
+        "noPictureModel": NO_PICTURE_MODEL,
     }
     context = {"project": project, "setting": setting, "sections": SECTIONS, "tab": tab, "title": SECTIONS[tab]}
     return render(request, f"coiner/{template}.html", context | {"lede": "" if item else LEDES[tab]} | more)

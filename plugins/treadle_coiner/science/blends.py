@@ -1,158 +1,200 @@
-"""The default search. It joins the head of one apt word to the tail of another, or to an ending.
+"""Blending two words as people do: every cut is ranked by a log-linear model fitted to real blends."""
 
-Each pass scores the most promising joins exactly, and learns from them which heads and tails carry the meaning.
-"""
-
-import re
-from collections import Counter
-from collections.abc import Iterator
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib.resources import files
+from itertools import accumulate
 
 import numpy as np
+from numpy.typing import NDArray
 
 from treadle_coiner.science import english
-from treadle_coiner.science.decency import hides_offence
-from treadle_coiner.science.endings import ENDINGS, part_of, root
-from treadle_coiner.science.pool import Pool
+from treadle_coiner.science.pronunciation import letter_sounds, shared_opening
+from treadle_coiner.science.recall import recall
 from treadle_coiner.science.requests import Piece
+from treadle_coiner.science.spelling import letter_bits
 
-SOURCES = 70
-LEGIBLE = 40
-"""Further tails, from short words that the model reads whole inside another."""
-PASSES = 4
-SCORED = 300
-"""Joins embedded in a pass, out of four times as many that are spelt out."""
-RELATED = 0.4
-"""The least cosine between words of one family, measured from the average word."""
 VOWELS = "aeiouy"
-_FINISHED = re.compile("...(?:[^e]ed|ing|ish|ful|less|ness|ous|ly)$")
-"""English adds no further ending to these: "scaredity" is no word."""
+_SUFFIXES = {"ation", "tion", "ion", "ment", "ity", "ness", "ing", "er", "or", "ous", "ive", "al", "ic", "ance", "ence"}
+Features = dict[str, float]
 
 
-def heads(word: str) -> Iterator[Piece]:
-    """The word, and its openings that end at a vowel's edge and are long enough to recall it."""
-    yield Piece(word, word)
-    for cut in range(max(4, len(word) // 2), min(len(word), 9)):
-        if (word[cut] in VOWELS and word[cut - 1] not in VOWELS) or (word[cut - 1] in "oi" and word[cut] not in VOWELS):
-            yield Piece(word[:cut], word)
+@dataclass(frozen=True)
+class Span:
+    """Some letters at the start or the end of a word, and how they sound in it."""
+
+    letters: str
+    sounds: tuple[str, ...]
+    """Phonemes, without their stress."""
+    vowels: tuple[str, ...]
+    stressed: bool
+    """Whether they hold the word's main stress."""
 
 
-def tails(word: str) -> Iterator[Piece]:
-    """The word, and its closings that start at a vowel or at the consonant before one, and still recall it.
+@dataclass(frozen=True)
+class Blend:
+    word: str
+    first: str
+    second: str
+    opening: int
+    """How many of its letters are the start of `first`."""
+    closing: int
+    """How many are the end of `second`. Letters that the words share count for both."""
 
-    The "lity" of "hostility" says no more than an ending would, and suits few heads.
-    """
-    yield Piece(word, word)
-    for cut in range(max(1, len(word) - 8), len(word) - 3):
-        if re.match("[^aeiouy]?[aeiouy]", closing := word[cut:]) and len(root(closing)) >= 3:
-            yield Piece(closing, word)
+    @property
+    def overlap(self) -> int:
+        return self.opening + self.closing - len(self.word)
 
+    @property
+    def head(self) -> Span:
+        return splits(self.first)[self.opening][0]
 
-def join(head: Piece, tail: Piece) -> str:
-    """One spelling, in which letters that the two share at the joint appear once. Empty if they do not go together."""
-    front, back = head.text, tail.text
-    if head.source[:4] == tail.source[:4]:
-        return ""
-    if not tail.source:
-        if _FINISHED.search(front) or front[-1] == back[0] not in VOWELS:
-            return ""
-        if back[0] in VOWELS:
-            return (front.rstrip(VOWELS) if len(front.rstrip(VOWELS)) >= 4 else re.sub("[ey]$", "", front)) + back
-        return re.sub("(?<![aeiou])y$", "i", front) + back
-    for shared in (3, 2, 1):
-        if front.endswith(back[:shared]) and len(back) > shared + 1:
-            return front + back[shared:]
-    return front + back if (front[-1] in VOWELS) != (back[0] in VOWELS) or back == tail.source else ""
+    @property
+    def tail(self) -> Span:
+        return splits(self.second)[-1 - self.closing][1]
 
+    @property
+    def replaced(self) -> Span:
+        """The letters of the second word that the head stands in for."""
+        return splits(self.second)[-1 - self.closing + self.overlap][0]
 
-def search(pool: Pool, aspects: list[str], closings: frozenset[str], random: np.random.Generator) -> Iterator[float]:
-    """Fills the pool, and yields the share done.
+    @property
+    def extra_syllables(self) -> int:
+        """How many more it has than the second word."""
+        return len(self.head.vowels) - len(self.replaced.vowels)
 
-    `aspects` are words that each name one side of the meaning, and `closings` the tails that the model reads whole.
-    """
-    controls = pool.controls
-    if not (sources := _sources(pool, aspects)):
-        return
-    fronts = list({piece.text: piece for word in reversed(sources) for piece in heads(word)}.values())
-    backs = list({piece.text: piece for word in reversed(sources) for piece in tails(word)}.values())
-    fronts, backs = ([piece for piece in side if not _misleads(pool, piece)] for side in (fronts, backs))
-    legible = [word for word in pool.atlas.nearest(pool.target, 4000) if word in closings and not pool.rules.bans(word)]
-    backs += [Piece(word, word) for word in legible[:LEGIBLE] if word not in sources]
-    backs = [piece for piece in backs if piece.text not in ENDINGS] + [Piece(ending) for ending in ENDINGS]
-    backs = [piece for piece in backs if controls.part in ("any", part_of(piece.text, piece.source))]
-    guess = _first_guess(pool, fronts, backs, closings)
-    lengths = np.add.outer([len(piece.text) for piece in fronts], [len(piece.text) for piece in backs])
-    untried = (lengths >= controls.shortest) & (lengths <= controls.longest + 2)
-    surprise, seen = np.zeros(guess.shape), np.zeros(guess.shape, bool)
-
-    for done in range(1, PASSES + 1):
-        whim = random.gumbel(size=guess.shape) * pool.unit * (0.05 + 0.05 * controls.strangeness) / done
-        hope = guess + _learnt(surprise, seen) + whim
-        order = np.argsort(np.where(untried, -hope, np.inf), axis=None)[: min(untried.sum(), 30 * SCORED)]
-        cells: dict[str, tuple[int, int]] = {}
-        for row, column in (divmod(cell, len(backs)) for cell in order.tolist()):
-            word = join(fronts[row], backs[column])
-            if word in pool.candidates or not pool.rules.allows(word, backs[column].source):
-                untried[row, column] = False
-            elif cells.setdefault(word, (row, column)) and len(cells) == 4 * SCORED:
-                break
-        promise = np.array([hope[cell] for cell in cells.values()]) - pool.prices(list(cells))
-        words = np.array(list(cells))[np.argsort(-promise)[:SCORED]].tolist()
-        for each in pool.score({word: (fronts[cells[word][0]], backs[cells[word][1]]) for word in words}):
-            surprise[cells[each.word]], seen[cells[each.word]] = each.fit - guess[cells[each.word]], True
-        yield done / PASSES
+    @property
+    def pieces(self) -> tuple[Piece, Piece]:
+        return Piece(self.head.letters, self.first), Piece(self.tail.letters, self.second)
 
 
-def _sources(pool: Pool, aspects: list[str]) -> list[str]:
-    """Words near the whole meaning, and near each side of it, with at most two of a family such as "read"."""
-    aims = [pool.target, *(pool.target + 0.7 * pool.embed(aspects) if aspects else [])]
-    lists = [[word for word in pool.atlas.nearest(aim, 300) if not pool.rules.bans(word)] for aim in aims]
-    ranks = {word: rank for words in lists[1:] for rank, word in enumerate(words[: SOURCES // len(lists)])}
-    families: Counter[str] = Counter()
-    sources = []
-    for word in dict.fromkeys([*lists[0][: SOURCES // 3], *sorted(ranks, key=ranks.__getitem__), *lists[0]]):
-        families[word[:4]] += 1
-        if families[word[:4]] <= 2 and not hides_offence(word):
-            sources.append(word)
-    return sources[:SOURCES]
+@lru_cache(maxsize=2048)
+def splits(word: str) -> list[tuple[Span, Span]]:
+    """The word's start and end at each cut, from before its first letter to after its last."""
+    by_letter = [[] if each == "-" else each.split("+") for each in letter_sounds(word)]
+    sounds = [sound for each in by_letter for sound in each]
+
+    def span(letters: str, own: list[str]) -> Span:
+        vowels = tuple(sound[:-1] for sound in own if sound[-1].isdigit())
+        return Span(letters, tuple(sound.rstrip("012") for sound in own), vowels, "1" in "".join(own))
+
+    places = accumulate(map(len, by_letter), initial=0)
+    return [(span(word[:cut], sounds[:at]), span(word[cut:], sounds[at:])) for cut, at in enumerate(places)]
 
 
-def _misleads(pool: Pool, piece: Piece) -> bool:
-    """Whether it spells an unrelated word, as the "liter" of "literature" does."""
-    if piece.text not in pool.atlas:
-        return False
-    spelt, meant = pool.atlas.of([piece.text, piece.source]) - pool.atlas.centre
-    return bool(spelt @ meant < RELATED * np.linalg.norm(spelt) * np.linalg.norm(meant))
+def every_blend(first: str, second: str, least_opening: int = 1, least_closing: int = 1) -> list[Blend]:
+    """Each spelling that starts as `first` and ends as `second`, once."""
+    heads = [first[:cut] for cut in range(1, len(first) + 1)]
+    spellings = dict.fromkeys(head + second[cut:] for head in heads for cut in range(len(second)))
+    return [
+        Blend(word, first, second, opening, closing)
+        for word in spellings
+        if word not in (first, second)
+        and (opening := shared_opening(word, first)) >= least_opening
+        and (closing := shared_opening(word[::-1], second[::-1])) >= least_closing
+    ]
 
 
-def _first_guess(pool: Pool, fronts: list[Piece], backs: list[Piece], closings: frozenset[str]) -> np.ndarray:
-    """The fit of each head and tail if their meanings just added up. A piece says as much as it recalls of its word."""
-    vectors = pool.embed([piece.text for piece in fronts])
-    ahead = (vectors + pool.atlas.of([piece.source for piece in fronts])) / 2
-    behind = np.zeros((len(backs), ahead.shape[1]), np.float32)
-    if cut := [piece for piece in backs if piece.source]:
-        shares = np.array([(len(piece.text) / len(piece.source)) ** 2 for piece in cut])
-        shares *= [0.8 if piece.text in closings else 0.4 for piece in cut]
-        behind[: len(cut)] = pool.atlas.of([piece.source for piece in cut]) * shares[:, None]
-    lengths = np.add.outer((ahead**2).sum(1).clip(1), (behind**2).sum(1)) + 2 * ahead @ behind.T
-    return np.asarray(np.add.outer(ahead @ pool.target, behind @ pool.target) / np.sqrt(lengths))
+def features(blends: Sequence[Blend]) -> list[Features]:
+    bits, starts = letter_bits([blend.word for blend in blends])
+    rows = (bits[start : start + len(blend.word) + 1].tolist() for blend, start in zip(blends, starts, strict=True))
+    return [_shape(each) | _sound(each) | _spelling(each, row) for each, row in zip(blends, rows, strict=True)]
 
 
-def _learnt(surprise: np.ndarray, seen: np.ndarray) -> np.ndarray:
-    """How much better than guessed each head and tail did, shrunk towards nothing where it was seldom tried."""
-    left = (surprise - surprise.sum() / max(seen.sum(), 1)) * seen
-    by_head = left.sum(1, keepdims=True) / (seen.sum(1, keepdims=True) + 1)
-    by_tail = ((left - by_head) * seen).sum(0) / (seen.sum(0) + 1)
-    return np.asarray(by_head + by_tail)
+def _shape(blend: Blend) -> Features:
+    """How much of each word is kept, and how much they share."""
+    front, back = blend.opening / len(blend.first), blend.closing / len(blend.second)
+    longer, shared = len(blend.word) - len(blend.second), blend.word[len(blend.word) - blend.closing : blend.opening]
+    return {
+        "first kept": front,
+        "second kept": back,
+        "least kept": min(front, back),
+        "first whole": front == 1,
+        "second whole": back == 1,
+        "both whole": front == back == 1,
+        "end to end": front == back == 1 and not shared,
+        "head of one letter": blend.opening == 1,
+        "head letters up to 4": min(blend.opening, 4) / 2,
+        "head letters past 6": max(blend.opening - 6, 0) / 2,
+        "tail letters up to 4": min(blend.closing, 4) / 2,
+        "one letter shared": len(shared) >= 1,
+        "two letters shared": len(shared) >= 2,
+        "three letters shared": len(shared) >= 3,
+        "vowel shared": any(letter in VOWELS for letter in shared),
+        "letters longer than second": max(longer, 0) / 3,
+        "letters shorter than second": max(-longer, 0) / 3,
+        "as long as second": longer == 0,
+        "letters shorter than first": max(len(blend.first) - len(blend.word), 0) / 3,
+        "tail recalls second": recall(blend.tail.letters, blend.second, at_end=True) ** 0.5 if blend.closing > 2 else 0,
+        "tail is a bare suffix": blend.tail.letters in _SUFFIXES,
+        "head is a word": front < 1 and blend.opening > 2 and blend.head.letters in english.familiar(),
+        "tail is a word": back < 1 and blend.closing > 2 and blend.tail.letters in english.familiar(),
+    }
 
 
-def decoys(count: int, random: np.random.Generator) -> list[str]:
-    """Words like those that the search makes, from sources picked at random."""
-    common = [word for word in english.words()[500:6000] if 4 <= len(word) <= 8]
-    made: list[str] = []
-    while len(made) < count:
-        first, second = (common[at] for at in random.integers(len(common), size=2))
-        backs = list(tails(second)) if len(made) % 2 else [Piece(ending) for ending in ENDINGS]
-        word = join(Piece(first, first), backs[random.integers(len(backs))])
-        if 6 <= len(word) <= 12 and word not in made and not english.exists(word) and not hides_offence(word):
-            made.append(word)
-    return made
+def _sound(blend: Blend) -> Features:
+    """Rhythm, stress, and where the cut falls in each word's syllables."""
+    head, dropped = splits(blend.first)[blend.opening]
+    replaced, rest = splits(blend.second)[-1 - blend.closing + blend.overlap]
+    lost, tail = splits(blend.second)[-1 - blend.closing]
+    extra = blend.extra_syllables
+    ends_open = bool(head.vowels) and head.sounds[-1] == head.vowels[-1]
+    starts_open = bool(rest.vowels) and rest.sounds[0] == rest.vowels[0]
+    return {
+        "rhythm of second": extra == 0,
+        "one syllable more": extra == 1,
+        "syllables past one more": max(extra - 1, 0),
+        "syllables fewer": max(-extra, 0),
+        "syllables of first": len(dropped.vowels) == len(rest.vowels),
+        "head has no vowel": not head.vowels,
+        "head syllables past 2": max(len(head.vowels) - 2, 0),
+        "tail has no vowel": not tail.vowels,
+        "head keeps stress": head.stressed,
+        "tail keeps stress": tail.stressed,
+        "two vowels meet": ends_open and starts_open,
+        "two consonants meet": not ends_open and not starts_open,
+        "consonant then vowel": not ends_open and starts_open,
+        "head ends before a vowel": bool(dropped.vowels) and dropped.sounds[0] == dropped.vowels[0],
+        "tail starts at a vowel": bool(tail.vowels) and tail.sounds[0] == tail.vowels[0],
+        "tail starts before a vowel": bool(tail.vowels) and tail.sounds[1:2] == tail.vowels[:1],
+        "only an onset is lost": bool(lost.letters) and not lost.vowels,
+        "only a silent letter is dropped": bool(dropped.letters) and not dropped.sounds,
+        "same last sound": bool(head.sounds) and head.sounds[-1:] == replaced.sounds[-1:],
+        "same next sound": bool(rest.sounds) and dropped.sounds[:1] == rest.sounds[:1],
+        "same last vowel": bool(head.vowels) and head.vowels[-1:] == replaced.vowels[-1:],
+        "same next vowel": bool(rest.vowels) and dropped.vowels[:1] == rest.vowels[:1],
+        "sound said twice": bool(head.sounds) and head.sounds[-1:] == rest.sounds[:1],
+        "replaces like letters": len(set(head.letters) & set(replaced.letters)) / 2,
+        "replaces a like ending": (head.letters[-1] in VOWELS) == (replaced.letters[-1:] in VOWELS),
+    }
+
+
+def _spelling(blend: Blend, bits: list[float]) -> Features:
+    joint = bits[blend.opening : blend.opening + 3]
+    return {
+        "bits": sum(bits) / 10,
+        "bits a letter": sum(bits) / len(bits),
+        "bits at the joint": sum(joint) / 5,
+        "worst letter at the joint": max(joint) / 5,
+    }
+
+
+@cache
+def _weights() -> Features:
+    return dict(json.loads((files("treadle_coiner") / "data" / "blend_weights.json").read_bytes())["weights"])
+
+
+def scores(blends: Sequence[Blend]) -> NDArray[np.float64]:
+    """Among blends of the same two words, the log-odds that people would make each."""
+    if not blends:
+        return np.zeros(0)
+    rows = features(blends)
+    return np.asarray(np.array([list(row.values()) for row in rows], float) @ [_weights()[name] for name in rows[0]])
+
+
+def ranked_blends(first: str, second: str) -> list[Blend]:
+    """Best first."""
+    blends = every_blend(first, second)
+    return [blends[at] for at in np.argsort(-scores(blends), kind="stable")]

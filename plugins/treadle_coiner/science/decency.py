@@ -12,6 +12,12 @@ _BY_LETTER = """ass arse anal anus tit cum cock dick prick piss crap turd fart b
 fag dyke homo queer negr niga coon spic gook wop wog dago jap paki kraut abbo gyps gimp tard hooker skank poof pube
 coolie chinam halfbreed mulatt honkey whitey kkk sex tosser bimbo cripple midget pikey hymie heeb jew"""
 
+# Not offensive, but they spoil a word unless the meaning asks for them.
+_UNPLEASANT = re.compile(
+    r"vomit|puke|barf|snot|mucus|phlegm|urin[ae]|fec[ae]|poop|diarr|excre|sewage|scab|scum|maggot|tumor|cancer|lepro"
+    r"|herpe|corpse|suicid|abort|genocid|slave|tortur|terroris|bowel|rectu|nipple|breast|erot|nude|\bpus|\bpoo(?![lrd])"
+)
+
 
 def _sound(word: str) -> str:
     for spelt, said in (("ph", "f"), ("c(?!h)|q", "k"), ("y", "i"), ("z", "s"), (r"([^g])\1+", r"\1")):
@@ -29,6 +35,15 @@ _WHOLE = re.compile(rf"\b(?:{_LETTERS.pattern})(?:s|es|ed|er|ers|ing|y)?\b", re.
 
 def hides_offence(word: str) -> bool:
     return bool(_LETTERS.search(word) or _SOUNDS.search(_sound(word)))
+
+
+def adds_offence(word: str, *sources: str) -> bool:
+    """Whether it spells something offensive that the words it was made from do not."""
+    return any(not any(found in source for source in sources) for found in _LETTERS.findall(word))
+
+
+def is_unpleasant(text: str) -> bool:
+    return bool(_UNPLEASANT.search(text))
 
 
 def offends(text: str) -> bool:

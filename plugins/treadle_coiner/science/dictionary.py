@@ -1,36 +1,32 @@
-"""The dictionary's words as vectors. They are embedded once per model, in chunks that are kept on disk."""
+"""Familiar English words as vectors. Each mixes the word's own vector with that of its definition."""
 
-import hashlib
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from pathlib import Path
 
 import numpy as np
-from filelock import FileLock
-from numpy.typing import NDArray
 
 from treadle.sdk.language import Weights
 from treadle_coiner.science import english
 from treadle_coiner.science.decency import offends
-from treadle_coiner.science.requests import Place, Progress
+from treadle_coiner.science.requests import Progress
+from treadle_coiner.science.vector_cache import Embed, Vectors, cached_vectors, unit
 
-Vectors = NDArray[np.float32]
-Embed = Callable[[Sequence[str]], Vectors]
-CHUNK = 2048
+DEFINITION_SHARE = 0.4
+"""An encoder places a rare word partly by its spelling, which the definition corrects."""
+MOST_LOADED = 3
 
 
 @dataclass(frozen=True)
-class Atlas:
+class Dictionary:
     words: list[str]
     vectors: Vectors
+    """Unit vectors. What all words have in common is taken out."""
 
     @cached_property
     def _rows(self) -> dict[str, int]:
         return {word: row for row, word in enumerate(self.words)}
-
-    @cached_property
-    def centre(self) -> Vectors:
-        return np.asarray(self.vectors.mean(0))
 
     def __contains__(self, word: str) -> bool:
         return word in self._rows
@@ -38,43 +34,36 @@ class Atlas:
     def of(self, words: Sequence[str]) -> Vectors:
         return self.vectors[[self._rows[word] for word in words]]
 
-    def nearest(self, vector: Vectors, count: int) -> dict[str, float]:
-        """Words and their cosines, nearest first."""
+    def only(self, words: list[str]) -> "Dictionary":
+        return Dictionary(words, self.of(words))
+
+    def lemma(self, word: str, context: Vectors) -> str:
+        """The listed word that this one is a form of, or "". The context decides if "leaves" is "leaf" or "leave"."""
+        forms = [form for form in (*english.bases(word), *sorted(english.irregular_forms(word))) if form in self]
+        return forms[int((self.of(forms) @ context).argmax())] if forms else ""
+
+    def nearest(self, vector: Vectors, count: int) -> list[str]:
+        """Nearest first."""
         cosines = self.vectors @ vector
         best = np.argpartition(-cosines, count)[:count]
-        return {self.words[at]: float(cosines[at]) for at in best[np.argsort(-cosines[best])]}
+        return [self.words[at] for at in best[np.argsort(-cosines[best])]]
 
 
-_loaded: dict[tuple[Weights, int | None], Atlas] = {}
+_loaded: dict[Weights, Dictionary] = {}
 
 
-def open_atlas(place: Place, embed: Embed, count: int | None = None) -> Generator[Progress, None, Atlas]:
-    """The `count` most familiar words, or all."""
-    key = place.weights, count
-    if key not in _loaded:
-        listed = english.words()[:count]
-        words, chunks = list[str](), []
-        for start in range(0, len(listed), CHUNK):
-            yield Progress(start / len(listed), f"Reading the dictionary: {start:,} of {len(listed):,} words")
-            chunk = [word for word in listed[start : start + CHUNK] if not offends(word)]
-            words += chunk
-            chunks.append(_kept(place, embed, chunk))
-        if len(_loaded) >= 3:
+def open_dictionary(weights: Weights, cache: Path, embed: Embed) -> Generator[Progress, None, Dictionary]:
+    if weights not in _loaded:
+        entries = english.entries()
+        lines = [f"{word}: {entry.definition}" for word, entry in entries.items()]
+        vectors = yield from cached_vectors(weights, cache, partial(_embed_entries, embed), lines)
+        if len(_loaded) >= MOST_LOADED:
             del _loaded[next(iter(_loaded))]
-        _loaded[key] = Atlas(words, np.concatenate(chunks))
-    return _loaded[key]
+        whole = Dictionary(list(entries), unit(vectors - vectors.mean(0)))
+        _loaded[weights] = whole.only([word for word in entries if not offends(word)])
+    return _loaded[weights]
 
 
-def definitions(place: Place, embed: Embed) -> Vectors:
-    """Those of some words picked at random."""
-    return _kept(place, embed, english.shipped("glosses.xz"))
-
-
-def _kept(place: Place, embed: Embed, texts: list[str]) -> Vectors:
-    path = place.cache / f"{hashlib.sha256(repr((place.weights, texts)).encode()).hexdigest()[:24]}.npy"
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(path.with_suffix(".lock")):  # Two searches that start together embed each chunk once.
-        if not path.exists():
-            np.save(draft := path.with_suffix(".part.npy"), embed(texts).astype(np.float16))
-            draft.replace(path)  # Whole or not at all, since the process may be killed.
-    return np.asarray(np.load(path), np.float32)
+def _embed_entries(embed: Embed, lines: Sequence[str]) -> Vectors:
+    words, definitions = zip(*(line.split(": ", 1) for line in lines), strict=True)
+    return (1 - DEFINITION_SHARE) * embed(words) + DEFINITION_SHARE * embed(definitions)

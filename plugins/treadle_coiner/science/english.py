@@ -2,6 +2,7 @@
 
 import lzma
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from string import ascii_lowercase
@@ -14,6 +15,24 @@ FAMILIAR = 20_480
 _ENDINGS = ("s", "es", "ed", "ing", "ings", "er", "ers", "est", "ly")
 
 
+@dataclass(frozen=True)
+class Entry:
+    rarity: int
+    """From 0, for the commonest words, to 4."""
+    category: int
+    """The number of WordNet's lexicographer file for its commonest sense."""
+    definition: str
+
+    @property
+    def concrete(self) -> bool:
+        """An animal, artefact, body part, food, natural object, phenomenon, plant or substance."""
+        return self.category in (5, 6, 8, 13, 17, 19, 20, 27)
+
+    @property
+    def is_person(self) -> bool:
+        return self.category == 18
+
+
 def shipped(name: str) -> list[str]:
     return lzma.decompress((files("treadle_coiner") / "data" / name).read_bytes()).decode().splitlines()
 
@@ -22,6 +41,13 @@ def shipped(name: str) -> list[str]:
 def words() -> list[str]:
     """WordNet's nouns, verbs and adjectives, most familiar first, without names and slurs."""
     return shipped("words.xz")
+
+
+@cache
+def entries() -> dict[str, Entry]:
+    """The words that new ones are made from, commonest first."""
+    rows = (line.split(" ", 3) for line in shipped("dictionary.xz"))
+    return {word: Entry(int(rarity), int(category), definition) for word, rarity, category, definition in rows}
 
 
 @cache
@@ -58,6 +84,16 @@ def irregular_forms(word: str) -> set[str]:
     """Its forms that no ending gives: "forgetting" has "forgot", and "mice" has "mouse"."""
     own = set(bases(word))
     return {form for family in _families() if own & family for form in family}
+
+
+def is_inflected(word: str) -> bool:
+    """Whether it is a plural, or an irregular form such as "spoken"."""
+    return word in _irregular() or (word.endswith("s") and word[:-1] in entries())
+
+
+@cache
+def _irregular() -> frozenset[str]:
+    return frozenset(form for line in shipped("forms.xz") for form in line.split()[1:])
 
 
 @cache

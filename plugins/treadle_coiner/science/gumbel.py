@@ -6,16 +6,17 @@ from functools import partial
 import numpy as np
 import torch
 
-from treadle_coiner.science.pool import Pool
+from treadle_coiner.science.pool import Pool, Proposal
 from treadle_coiner.science.requests import Piece
 from treadle_coiner.science.spaces import Space
 from treadle_coiner.science.tokens import slots
+from treadle_coiner.science.vector_cache import Vectors
 
 STEPS, STARTS = 300, 8
 READ_EVERY = 10
 
 
-def search(space: Space, pool: Pool, random: np.random.Generator) -> Iterator[float]:
+def search(space: Space, aim: Vectors, pool: Pool, random: np.random.Generator) -> Iterator[float]:
     """Fills the pool with the spellings that it passes through, and yields the share done."""
     count = min(max(round(pool.controls.longest / 4), 2), 5)
     longest = pool.controls.longest - 2 * (count - 1)
@@ -32,7 +33,7 @@ def search(space: Space, pool: Pool, random: np.random.Generator) -> Iterator[fl
     sample = space.tokenizer.encode("a")
     at = sample.special_tokens_mask.index(0)
     ids = torch.tensor([sample.ids[:at] + [sample.ids[at]] * count + sample.ids[at + 1 :]] * STARTS, device=device)
-    target = torch.tensor(pool.target, device=device)
+    target = torch.tensor(aim, device=device)
     dice = torch.Generator(device).manual_seed(int(random.integers(2**62)))
     logits = [torch.zeros(STARTS, len(slot), device=device, requires_grad=True) for slot in options]
     optimiser = torch.optim.Adam(logits, lr=0.3)
@@ -50,7 +51,7 @@ def search(space: Space, pool: Pool, random: np.random.Generator) -> Iterator[fl
             picks = [torch.stack([each.argmax(-1) for each in scores], 1) for scores in (logits, noisy)]
             spelt = [[slot[pick] for slot, pick in zip(letters, row, strict=True)] for row in torch.cat(picks).tolist()]
             proposals = {"".join(texts): tuple(map(Piece, texts)) for texts in spelt}
-            pool.score({word: pieces for word, pieces in proposals.items() if pool.rules.allows(word)})
+            pool.score([Proposal(word, pieces) for word, pieces in proposals.items() if pool.rules.allows(word)])
             yield step / STEPS
 
 

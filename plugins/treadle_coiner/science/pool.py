@@ -1,74 +1,111 @@
 """The candidates of one search: scoring them, and choosing a varied few."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from treadle_coiner.science import english
-from treadle_coiner.science.dictionary import Atlas, Embed, Vectors
+from treadle_coiner.science.dictionary import Dictionary
 from treadle_coiner.science.requests import Candidate, Controls, Piece
 from treadle_coiner.science.rules import Rules, likeness
 from treadle_coiner.science.spelling import oddness
+from treadle_coiner.science.target import Target
+from treadle_coiner.science.taste import Taste
+from treadle_coiner.science.vector_cache import Embed, Vectors
 
-EASY_BITS = 34
+EASY_BITS = 32
 """Up to this `oddness`, a spelling costs nothing."""
-GLUE = 0.08
-"""The price of being two words end to end, in the pool's `unit`."""
-MISSPELT = 0.85
-"""At this likeness to a word that means much the same, a spelling reads as a slip."""
+GLUE = 1.0
+"""The price of being two words end to end."""
+MISSPELT = 0.88
+"""At this likeness to a word that means much the same, a spelling reads as a typo."""
 LOOKED_AT = 300
+RIVALS = 3
+LEAD, SCALE = 0.07, 0.14
+"""A word starts to be guessable at about this lead in cosine, give or take the scale."""
+CLARITY = 2.2
+"""The most that a spelling gains, from each encoder, for suggesting the meaning by itself."""
 
 
+@dataclass(frozen=True)
+class Proposal:
+    word: str
+    pieces: tuple[Piece, ...]
+    craft: float = 0
+    """How apt its sources are, and how well they are joined."""
+
+
+@dataclass(frozen=True)
+class Reader:
+    """An encoder that tells how well a spelling alone suggests the meaning."""
+
+    embed: Embed
+    aim: Vectors
+    definitions: Vectors
+    """Those of unrelated words."""
+
+    def clarity(self, vectors: Vectors) -> Vectors:
+        """Rises with each word's lead for the meaning over the unrelated definitions that suit it best."""
+        rivals = np.partition(vectors @ self.definitions.T, -RIVALS)[:, -RIVALS:].mean(1)
+        return np.asarray(CLARITY * np.tanh((vectors @ self.aim - rivals - LEAD) / SCALE))
+
+
+@dataclass
 class Pool:
-    def __init__(self, embed: Embed, atlas: Atlas, target: Vectors, controls: Controls, rules: Rules) -> None:
-        self.embed, self.atlas, self.target, self.controls, self.rules = embed, atlas, target, controls, rules
-        self.candidates: dict[str, Candidate] = {}
-        self.vectors: dict[str, Vectors] = {}
-        cosines = atlas.vectors @ target
-        # Spaces differ in how widely their cosines range, so prices are in this unit.
-        self.unit = float(cosines.max() - cosines.mean())
-        self._slips: dict[str, bool] = {}
+    reader: Reader
+    dictionary: Dictionary
+    target: Target
+    controls: Controls
+    rules: Rules
+    taste: Taste = field(default_factory=Taste)
+    candidates: dict[str, Candidate] = field(default_factory=dict)
+    vectors: dict[str, Vectors] = field(default_factory=dict)
+    _typos: dict[str, bool] = field(default_factory=dict)
 
     def prices(self, words: list[str]) -> np.ndarray:
-        """What each spelling costs in fit."""
-        steepness = 0.0012 * (1 - self.controls.strangeness) ** 1.5 + 0.00003
-        glued = np.array([english.is_glued(word) for word in words], float)
-        bits = oddness(words)
-        unsayable = 0.1 * (bits - 41 - 20 * self.controls.strangeness).clip(0)
-        return np.asarray(self.unit * (steepness * (bits - EASY_BITS).clip(0) ** 2 + unsayable + GLUE * glued))
+        """What each spelling loses for being hard to say, long or glued."""
+        bits, strangeness = oddness(words), self.controls.strangeness
+        odd = 0.008 * (1 - strangeness) ** 1.5 * (bits - EASY_BITS).clip(0) ** 2
+        unsayable = 0.5 * (bits - 39 - 20 * strangeness).clip(0)
+        return np.asarray(odd + unsayable + [GLUE * english.is_glued(word) + 0.03 * len(word) for word in words])
 
-    def score(self, proposals: Mapping[str, tuple[Piece, ...]]) -> list[Candidate]:
+    def score(self, proposals: Sequence[Proposal]) -> None:
         """Add spellings that the rules allow, each embedded as it is written."""
-        if not (words := list(proposals)):
-            return []
-        vectors = self.embed(words)
-        fits = vectors @ self.target
-        scored = [
-            Candidate(word, proposals[word], float(fit), float(merit))
-            for word, fit, merit in zip(words, fits, fits - self.prices(words), strict=True)
-        ]
+        if not (words := [each.word for each in proposals]):
+            return
+        vectors = self.reader.embed(words)
+        merits = self.reader.clarity(vectors) - self.prices(words)
+        for each, fit, merit in zip(proposals, (vectors @ self.reader.aim).tolist(), merits.tolist(), strict=True):
+            bonus = each.craft + self.taste.bonus(each.word, each.pieces)
+            self.candidates[each.word] = Candidate(each.word, each.pieces, fit, merit + bonus)
         self.vectors.update(zip(words, vectors, strict=True))
-        self.candidates.update(zip(words, scored, strict=True))
-        return scored
+
+    def rerank(self, shortlist: Sequence[Candidate], gains: np.ndarray) -> None:
+        """Keep only the shortlist, with these gains added to its merits."""
+        pairs = zip(shortlist, gains.tolist(), strict=True)
+        self.candidates = {each.word: replace(each, merit=each.merit + gain) for each, gain in pairs}
+
+    def ranked(self) -> list[Candidate]:
+        return sorted(self.candidates.values(), key=lambda each: -each.merit)
 
     def leaders(self, count: int) -> list[Candidate]:
         """The best that differ from each other. Alike ones only fill places that would stay empty."""
-        allowed = (each for each in self.candidates.values() if not self.rules.bans(each.word))
-        ranked = sorted(allowed, key=lambda each: -each.merit)[:LOOKED_AT]
+        ranked = self.ranked()[:LOOKED_AT]
         chosen: list[Candidate] = []
         for differs in (_unrelated, _respelt):
             for each in ranked:
-                if len(chosen) < count and all(differs(each, other) for other in chosen) and not self._slip(each.word):
+                if len(chosen) < count and all(differs(each, other) for other in chosen) and not self._is_typo(each):
                     chosen.append(each)
         return sorted(chosen, key=lambda each: -each.merit)
 
-    def _slip(self, word: str) -> bool:
-        if word not in self._slips:
-            alike = self.atlas.nearest(self.vectors[word], 12)
-            self._slips[word] = english.is_misspelt(word) or any(
+    def _is_typo(self, candidate: Candidate) -> bool:
+        if (word := candidate.word) not in self._typos:
+            alike = self.dictionary.nearest(self.vectors[word], 12)
+            self._typos[word] = english.is_misspelt(word) or any(
                 real.startswith(word) or likeness(word, real) >= MISSPELT for real in alike
             )
-        return self._slips[word]
+        return self._typos[word]
 
 
 def _respelt(first: Candidate, second: Candidate) -> bool:

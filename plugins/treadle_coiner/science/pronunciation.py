@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import takewhile
 
 import numpy as np
@@ -49,11 +49,15 @@ class Pronouncer:
         recalled, stray = self._recalled(word, head, tail), STRAY if tail else STRAY_BEFORE_ENDING
         return re.findall(r"\w+", self._known.get(word) or self._guess(word, recalled, stray))
 
+    def by_letter(self, word: str) -> list[str]:
+        """The sounds of each letter, such as "K+S" for an x, or "-" for a silent one."""
+        return (self._known.get(word) or self._guess(word, [""] * len(word), 0)).split()[-len(word) :]
+
     def _recalled(self, word: str, head: str, tail: str) -> list[str]:
         """For each letter, its sound in the word that it came from, if that is known. Both stresses count as one."""
         front, back = (self._known.get(source, "").replace("2", "1").split() for source in (head, tail))
-        back = back[len(back) - _shared(word[::-1], tail[::-1]) :]
-        front = front[: min(_shared(word, head), len(word) - len(back))]
+        back = back[len(back) - shared_opening(word[::-1], tail[::-1]) :]
+        front = front[: min(shared_opening(word, head), len(word) - len(back))]
         return front + [""] * (len(word) - len(front) - len(back)) + back
 
     def _guess(self, word: str, recalled: list[str], stray: float) -> str:
@@ -75,7 +79,7 @@ class Pronouncer:
         return " ".join(self._sounds[symbol] for symbol in paths[0])
 
 
-def _shared(first: str, second: str) -> int:
+def shared_opening(first: str, second: str) -> int:
     """How many letters the two open with."""
     return sum(takewhile(bool, map(str.__eq__, first, second)))
 
@@ -102,6 +106,11 @@ def _consonants(phonemes: list[str]) -> str:
 @cache
 def _pronouncer() -> Pronouncer:
     return Pronouncer(shipped("sounds.xz"))
+
+
+@lru_cache(maxsize=8192)
+def letter_sounds(word: str) -> list[str]:
+    return _pronouncer().by_letter(word)
 
 
 def ipa(text: str, pieces: Sequence[Piece] = ()) -> str:

@@ -1,27 +1,32 @@
-"""What can be asked of a search, and what it answers. No torch, so any process can import it."""
+"""What can be asked of a search, and what it answers. It imports no torch, so any process can use it."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from treadle.sdk.errors import Refused
 from treadle.sdk.language import Weights
 
 Part = Literal["any", "noun", "verb", "adjective"]
 Method = Literal["blend", "gumbel"]
-CRITIC = "sentence-transformers/all-MiniLM-L12-v2@a50ef00143b4d5391434df20ae11632588ac25be"
-"""The default where there is no catalogue to choose from."""
+# The stock models, which the commands use.
+ENCODER = "all-MiniLM-L6-v2"
+CRITIC = "all-MiniLM-L12-v2"
+PICTURE_MODEL = "siglip-base-patch16-224"
 
 
 @dataclass(frozen=True)
-class Place:
-    """An embedding space."""
+class Models:
+    """The encoders that a search uses."""
 
-    weights: Weights
+    space: Weights
+    """The encoder in which it searches."""
     cache: Path
-    """A folder for the dictionary's vectors. It may be deleted at any time."""
+    """A folder for vectors that take long to work out. It may be deleted at any time."""
     critic: Weights | None = None
     """Another sentence encoder, for a second opinion on the shortlist."""
+    picture: Weights | None = None
+    """SigLIP or CLIP, for a meaning with a picture."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +34,7 @@ class Controls:
     method: Method = "blend"
     count: int = 6
     shortest: int = 6
-    longest: int = 11
+    longest: int = 12
     part: Part = "any"
     strangeness: float = 0.3
     """From 0, for the most English spellings, to 1."""
@@ -57,7 +62,17 @@ class Controls:
 class Piece:
     text: str
     source: str = ""
-    """The word that it was cut from. An ending or a bare token has none."""
+    """The word that it was cut from. A root or a bare token has none."""
+    note: str = ""
+    """What a root means."""
+
+
+class Suggestion(NamedTuple):
+    """A language model's word, and the two that it says it blended."""
+
+    word: str
+    first: str
+    second: str
 
 
 @dataclass(frozen=True)
@@ -67,7 +82,7 @@ class Candidate:
     fit: float
     """The cosine between the meaning and the spelling, as it really tokenises."""
     merit: float
-    """The fit, less the price of an odd spelling. Candidates are ranked by it."""
+    """What candidates are ranked by."""
 
 
 @dataclass(frozen=True)
@@ -76,9 +91,13 @@ class Card:
     part: str
     ipa: str
     pieces: tuple[Piece, ...]
-    neighbours: list[str]
-    fit: float
-    round: int
+    decoys: list[str]
+    """Words made the same way for no meaning, for the guessing game."""
+    round: int = 1
+    neighbours: list[str] = field(default_factory=list)
+    fit: float = 0
+    exists: bool = False
+    """Whether English already has it. Only a blend of two chosen words can."""
 
 
 @dataclass(frozen=True)
@@ -96,5 +115,3 @@ class Coinage:
     """The existing words that come closest to the meaning."""
     bans: list[list[str]]
     """What each round banned for the next."""
-    decoys: list[str]
-    """Words made the same way for no meaning, for the guessing game."""

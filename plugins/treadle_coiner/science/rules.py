@@ -6,15 +6,15 @@ from difflib import SequenceMatcher
 
 from treadle_coiner.science import english
 from treadle_coiner.science.decency import hides_offence
-from treadle_coiner.science.endings import part_of
 from treadle_coiner.science.meanings import SMALL, plain
-from treadle_coiner.science.requests import Controls
+from treadle_coiner.science.parts_of_speech import part_of
+from treadle_coiner.science.requests import Controls, Part
 
 STEM = 5
 
 
 def stems(words: Iterable[str]) -> set[str]:
-    """What betrays each word inside another: "books" gives "book", "sandy" "sand" and "forgetting" "forge"."""
+    """The letters that give each word away inside another: "books" gives "book", and "forgetting" gives "forge"."""
     found = set()
     for word in words:
         if len(word) > 3 or (len(word) == 3 and word not in SMALL):  # Banning "the" would ban half of English.
@@ -30,10 +30,10 @@ def stems(words: Iterable[str]) -> set[str]:
 class Rules:
     def __init__(self, controls: Controls, own_words: Iterable[str], synonyms: Iterable[str]) -> None:
         self._controls = controls
-        self._banned = stems(own_words) | {
-            piece for each in controls.banned for piece in re.findall("[a-z]+", plain(each))
-        }
-        self._slips = {slip for synonym in synonyms for slip in _slips(synonym)}
+        self.banned_by_user = tuple(piece for each in controls.banned for piece in re.findall("[a-z]+", plain(each)))
+        self._banned = stems(own_words) | set(self.banned_by_user)
+        self._banned_sources: set[str] = set()
+        self._typos = {typo for synonym in synonyms for typo in _typos(synonym)}
         self.ban([])
 
     def ban(self, pieces: Iterable[str]) -> None:
@@ -43,6 +43,17 @@ class Rules:
     def bans(self, text: str) -> bool:
         return bool(self._pattern.search(text))
 
+    def ban_sources(self, words: Iterable[str]) -> None:
+        """Ban the words' stems, and their tails too."""
+        self._banned_sources.update(words)
+        self.ban(word[:STEM] for word in self._banned_sources)
+
+    def bans_source(self, word: str) -> bool:
+        return word in self._banned_sources
+
+    def wants_part(self, part: Part) -> bool:
+        return self._controls.part in ("any", part)
+
     def allows(self, word: str, source: str = "") -> bool:
         """`source` is the word that its end was cut from, if any."""
         controls = self._controls
@@ -51,13 +62,14 @@ class Rules:
             and word != controls.like
             and not self.bans(word)
             and not english.exists(word)
-            and controls.part in ("any", part_of(word, source))
-            and all(self._slips.isdisjoint(_slips(base)) for base in english.bases(word))
+            and not self.bans_source(source)
+            and self.wants_part(part_of(word, source))
+            and all(self._typos.isdisjoint(_typos(base)) for base in english.bases(word))
             and not hides_offence(word)
         )
 
 
-def _slips(word: str) -> list[str]:
+def _typos(word: str) -> list[str]:
     """Two words share one of these if a letter added, dropped, changed or moved makes one the other."""
     return [word, *(word[:at] + word[at + 1 :] for at in range(len(word)))]
 

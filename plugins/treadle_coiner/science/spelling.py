@@ -20,11 +20,15 @@ def _model() -> Ngrams:
     return Ngrams(_letters(english.words()), order=4)
 
 
+def letter_bits(words: Sequence[str]) -> tuple[NDArray[np.float64], Ints]:
+    """The surprisal of every letter and of each word's end, in one array, and where each word starts in it."""
+    text = _letters(words)
+    return _model().bits(_model().histories(text), text), np.flatnonzero(np.roll(text, 1) == EDGE)
+
+
 def oddness(words: Sequence[str]) -> NDArray[np.float64]:
     """The bits of each spelling, with its most surprising letter counted twice: one bad joint spoils a word."""
     if not words:
         return np.zeros(0)
-    text = _letters(words)
-    bits = _model().bits(_model().histories(text), text)
-    starts = np.flatnonzero(np.roll(text, 1) == EDGE)
+    bits, starts = letter_bits(words)
     return np.asarray(np.add.reduceat(bits, starts) + np.maximum.reduceat(bits, starts))

@@ -15,6 +15,8 @@ from treadle_coiner.science.requests import Controls
 from treadle_coiner.searches.jobs import search_job
 from treadle_coiner.topics import search_topic
 
+_BLEND = "a blend of {} and {}"
+
 
 @transaction.atomic
 def start_search(
@@ -25,16 +27,19 @@ def start_search(
     space: CatalogueModel,
     writer: CatalogueModel,
     definition: str = "",
+    proposer: CatalogueModel | None = None,
 ) -> Search:
     """`definition` is what the cards say, if not the meaning as it was given."""
     search = Search(
         project=project,
         created_by=user,
         terms=[asdict(term) for term in meaning.terms],
-        definition=definition or str(meaning),
+        kind=meaning.kind,
+        definition=definition or (_BLEND.format(*meaning.pair) if meaning.kind == "words" else str(meaning)),
         controls=asdict(controls),
         space=space,
         writer=writer,
+        proposer=proposer,
     )
     search.jpeg = meaning.image
     search.job = enqueue(search_job, {}, user=user, project=project, topic=search_topic.name(search.pk))

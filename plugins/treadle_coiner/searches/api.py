@@ -13,13 +13,13 @@ from treadle.sdk.people import Request
 from treadle.sdk.projects import Project, Role, item_for
 from treadle.sdk.text import checked
 from treadle_coiner.access import coiner_for, removable
-from treadle_coiner.lexicon.words import tallied
+from treadle_coiner.lexicon.words import cards_for, tallied
 from treadle_coiner.models import Search
-from treadle_coiner.science.meanings import Meaning
 from treadle_coiner.searches import schemas
 from treadle_coiner.searches.actions import delete_search, searches_in, start_search
-from treadle_coiner.searches.encoders import find_space, model_choices
-from treadle_coiner.searches.jobs import meaning_of
+from treadle_coiner.searches.choices import model_choices
+from treadle_coiner.searches.encoders import find_space
+from treadle_coiner.searches.proposers import find_proposer, proposers_for
 
 router = Router()
 
@@ -27,7 +27,7 @@ router = Router()
 @router.get("/projects/{uuid:project_id}/models", response=schemas.ModelChoices)
 def list_models(request: Request, project_id: UUID) -> schemas.ModelChoices:
     coiner_for(request.user, project_id)
-    return model_choices()
+    return model_choices(request.user)
 
 
 @router.get("/projects/{uuid:project_id}/searches", response=list[schemas.SearchLink])
@@ -53,15 +53,16 @@ def create_picture_search(
         body = schemas.NewSearch.model_validate_json(options)
     except ValidationError as error:
         raise Refused(explain_errors(error.errors(), whole="The options"), 422) from error
-    for text in (body.definition, body.controls.like, *body.controls.banned, body.space or "", body.writer or ""):
-        checked(text)
+    for text in body.definition, body.controls.like, *body.controls.banned, body.space, body.writer, body.proposer:
+        checked(text or "")
     return _start(request, project, body, compute.parse(pictures.reduced, picture.read(pictures.MOST_BYTES + 1)))
 
 
 @router.get("/searches/{uuid:search_id}", response=schemas.SearchOut)
 def get_search(request: Request, search_id: UUID) -> Search:
     search = item_for(request.user, Search.objects.select_related("space", "job"), search_id)
-    search.cards = list(tallied(search.words.all(), request.user).order_by("rank"))
+    words = tallied(search.words.all(), request.user).order_by("rank")
+    search.cards = cards_for(request.user, search.project, words)
     return search
 
 
@@ -76,7 +77,8 @@ def get_picture(request: Request, search_id: UUID) -> HttpResponse:
 def search_again(request: Request, search_id: UUID, body: schemas.NewCoining) -> Search:
     """A new search for the same meaning, under other controls. Set `like` for more like one word."""
     old = item_for(request.user, Search, search_id, Role.EDITOR)
-    settings = meaning_of(old), body.controls.checked(), old.space, old.writer, body.definition or old.definition
+    proposer = old.proposer if old.proposer in proposers_for(request.user) else None
+    settings = old.meaning, body.controls.checked(), old.space, old.writer, body.definition or old.definition, proposer
     return get_search(request, once(request, lambda: start_search(old.project, request.user, *settings).pk))
 
 
@@ -87,6 +89,7 @@ def remove_search(request: Request, search_id: UUID) -> None:
 
 
 def _start(request: Request, project: Project, body: schemas.NewSearch, picture: bytes = b"") -> Search:
-    meaning, space = Meaning(body.terms(), picture), find_space(body.space, bool(picture))
-    settings = meaning, body.controls.checked(), space, find_model(body.writer), body.definition
+    meaning, space = body.read(picture), find_space(body.space, bool(picture))
+    proposer = find_proposer(request.user, body.proposer)
+    settings = meaning, body.controls.checked(), space, find_model(body.writer), body.definition, proposer
     return get_search(request, once(request, lambda: start_search(project, request.user, *settings).pk))

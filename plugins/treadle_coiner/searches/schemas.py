@@ -1,6 +1,6 @@
 """What the API takes and gives for a search."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 from uuid import UUID
 
 from ninja import Field, Schema
@@ -9,7 +9,7 @@ from treadle.sdk.errors import Refused
 from treadle_coiner.lexicon.schemas import WordOut
 from treadle_coiner.models import Search
 from treadle_coiner.schemas import LeadingWord, Seed, WithJob
-from treadle_coiner.science.meanings import LONGEST, MOST_TERMS, Term, parse
+from treadle_coiner.science.meanings import LONGEST, MOST_TERMS, Kind, Meaning, Term, read_meaning
 from treadle_coiner.science.requests import Controls, Method, Part
 
 
@@ -42,15 +42,21 @@ class NewCoining(Schema):
 
 class NewSearch(NewCoining):
     meaning: str = Field("", description="A phrase, or a sum such as `humans - beasts`")
+    kind: Literal["phrase", "arithmetic", "words"] | None = Field(
+        None, description="How to read `meaning`. `words` blends two, as in `skip+vacation`. By default, it is guessed."
+    )
     concepts: list[Concept] = Field([], max_length=MOST_TERMS, description="A weighted blend, in place of `meaning`")
     space: str | None = Field(None, description="An encoder or a CLIP model in the catalogue")
     writer: str | None = Field(None, description="The language model that guesses the words and writes examples")
+    proposer: str | None = Field(
+        None, description='A capable model to propose and judge words. By default the first you have; "" for none.'
+    )
 
-    def terms(self) -> tuple[Term, ...]:
+    def read(self, picture: bytes = b"") -> Meaning:
         if self.concepts and self.meaning:
             raise Refused("Give a meaning or a blend of concepts, not both.")
         blend = tuple(Term(" ".join(each.text.split()), each.weight) for each in self.concepts if each.text.strip())
-        return blend or parse(self.meaning)
+        return Meaning(blend, picture, "blend") if blend else read_meaning(self.meaning, self.kind, picture)
 
 
 class SearchLink(Schema):
@@ -61,7 +67,9 @@ class SearchLink(Schema):
 
 class SearchOut(WithJob, SearchLink):
     terms: list[Concept]
+    kind: Kind
     has_picture: bool
+    notice: str = Field(description="Why the search did without its proposer, if it did")
     controls: Controls
     space: str = Field(alias="space.name")
     leaders: list[LeadingWord]
@@ -80,3 +88,4 @@ class ModelChoices(Schema):
     encoders: list[str]
     picture_models: list[str]
     writers: list[str]
+    proposers: list[str]

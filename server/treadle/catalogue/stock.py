@@ -26,6 +26,7 @@ ENCODERS = [
     Weights("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"),
     Weights("sentence-transformers/all-MiniLM-L12-v2", "a50ef00143b4d5391434df20ae11632588ac25be"),
 ]
+PICTURE_MODELS = [Weights("google/siglip-base-patch16-224", "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed")]
 
 
 def short_name(weights: Weights) -> str:
@@ -34,7 +35,7 @@ def short_name(weights: Weights) -> str:
 
 def named(name: str) -> Weights:
     """What a command means by a name: a stock model at its pinned revision, else a folder or `NAME[@REVISION]`."""
-    for weights in *LANGUAGE, *ENCODERS:
+    for weights in *LANGUAGE, *ENCODERS, *PICTURE_MODELS:
         if name.casefold() in (weights.source.casefold(), short_name(weights).casefold()):
             return weights
     return Weights(name) if Path(name).is_dir() else Weights(*name.split("@", 1))

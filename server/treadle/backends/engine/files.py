@@ -16,11 +16,12 @@ from treadle.errors import Refused
 
 # No pickled weights and no code.
 TOKENIZER = ["*.json", "*.txt", "*.model", "*.jinja"]
-WANTED = [*TOKENIZER, "model*.safetensors"]
+WANTED = [*TOKENIZER, "model*.safetensors", "*_Dense/model.safetensors"]
 UNWANTED = ["onnx/*", "openvino/*", "coreml/*", "original/*"]
 FINGERPRINTED = [
     *("*.safetensors", "*config.json", "1_Pooling/config.json", "*.jinja"),
     *("tokenizer*", "vocab*", "merges.txt", "*.model", "added_tokens.json", "special_tokens_map.json"),
+    *("modules.json", "config_sentence_transformers.json", "*_Dense/*"),
 ]
 """The files that decide what a model computes. Notes and logs beside them may change."""
 
