@@ -19,6 +19,7 @@ from tests.support.people import Person
 from tests.test_outsiders import PARAMETER, example, routes, worlds  # noqa: F401
 from treadle.accounts.models import User
 from treadle.api import api
+from treadle.projects import actions
 from treadle.projects.models import Membership, Project
 
 REFUSALS = {401, 403, 404, 405, 409}
@@ -94,6 +95,9 @@ def pages(worlds):  # noqa: F811
 @pytest.mark.parametrize("role", ["stranger", "guest", "player", "viewer", "editor", "admin", "archive's owner"])
 def test_no_page_offers_what_it_will_refuse(role, worlds, owner):  # noqa: F811
     person = cast(role, owner, worlds[""].parameters["project_id"])
+    if role == "archive's owner":  # The party's join form belongs to no project, so it needs a room that is open.
+        room = owner.post(f"party/projects/{actions.create(owner.user, 'Open').pk}/rooms", {})
+        worlds["party"].bodies["party/"]["code"] = room["code"]
     pending, statuses, tried, wrong = [(url, None) for url in pages(worlds)], {}, set(), []
     while pending:
         url, linked_from = pending.pop()
