@@ -155,6 +155,7 @@ def test_a_guest_who_becomes_a_player_reads_their_work_and_owns_it_again_as_a_me
     assert [guest.get(path)["role"] for path in (sandbox, f"projects/{project.pk}")] == ["owner", "viewer"]
 
 
+@pytest.mark.slow
 def test_an_idle_guest_expires_with_all_their_work(guest):
     start(guest, "arena"), start(guest, "competitions"), draw(guest)
     run_jobs()

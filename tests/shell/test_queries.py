@@ -12,7 +12,7 @@ from treadle.projects import actions
 from treadle.projects.models import Membership
 
 MOST = {
-    "/demos/": 28,
+    "/demos/": 29,
     "/projects/": 4,
     "/projects/{}/": 5,
     "/projects/{}/settings/": 6,

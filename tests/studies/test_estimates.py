@@ -50,6 +50,7 @@ def test_a_planted_law_is_recovered(curator):
 
 
 @pytest.mark.parametrize(("curator", "straying"), [(people, 0.1), (bot, 0)])
+@pytest.mark.slow
 def test_intervals_cover_at_their_stated_rate(curator, straying):
     rates = coverage(curator, straying, studies=50)
     assert 0.91 <= rates.pop("need") <= 0.99  # Of 250
