@@ -81,8 +81,6 @@ class Word(ProjectItem):
     kept = models.BooleanField(default=False)
     kept_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
 
-    score: int
-    """Votes for, less votes against. `tallied` sets it."""
     removable: bool
     """Whether the reader may take it out of the lexicon, set for the API."""
 

@@ -88,7 +88,8 @@ class SiglipModel:
         self._model.to(DEVICE).eval().requires_grad_(False)
         self._pixels = transformers.SiglipImageProcessorPil.from_pretrained(folder)
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        length = self._model.config.text_config.max_position_embeddings
+        text_config: Any = self._model.config.text_config
+        length = text_config.max_position_embeddings
         pad = json.loads((folder / "tokenizer_config.json").read_bytes())["pad_token"]
         self._tokenizer.enable_truncation(length)
         self._tokenizer.enable_padding(pad_id=self._tokenizer.token_to_id(pad), pad_token=pad, length=length)
