@@ -35,7 +35,8 @@ def vectors_of(method: Method, texts: Sequence[str]) -> Floats:
     encoder = open_encoder(method.weights, exact=method.name == "essay")
     if method.layer > (layers := encoder.model.config.num_hidden_layers):
         raise Refused(f"The model has {layers} layers, so choose one from 0 to {layers}.")
-    return encoder.embed([text[:READ] for text in texts], method.layer, method.pooling)
+    # Naming a pooling gives the bare network's states, which are what stored versions were trained on.
+    return encoder.embed([text[:READ] for text in texts], method.layer, method.pooling or encoder.pooling)
 
 
 def embed(method: Method, texts: list[str]) -> bytes:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import torch
 from safetensors.torch import load_file
@@ -35,6 +35,8 @@ class Recipe:
     """The results of several are joined end to end."""
     layers: tuple[Layer, ...]
     """Applied to the pooled vector."""
+    bare_pooling: Literal["first", "mean"]
+    """The default for the bare network's states. Stored classifiers depend on it, so it must not change."""
 
 
 def read_recipe(folder: Path) -> Recipe:
@@ -55,6 +57,7 @@ def read_recipe(folder: Path) -> Recipe:
         settings.get("max_seq_length"),
         (modes,) if isinstance(modes, str) else tuple(modes or ["mean"]),
         tuple(_dense(path) if kind == "Dense" else normalize for kind, path in zip(kinds[2:], paths[2:], strict=True)),
+        "first" if pooling.get("pooling_mode_cls_token") else "mean",
     )
 
 

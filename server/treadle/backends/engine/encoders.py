@@ -19,7 +19,6 @@ from treadle.backends.engine.networks.compiled.modules import use_int16_linears
 
 Pooling = Literal["mean", "first", "last"]
 TOKENS_PER_BATCH = 512
-_POOLINGS: dict[str, Pooling] = {"cls": "first", "lasttoken": "last"}
 
 
 def quick_dtype() -> torch.dtype:
@@ -48,7 +47,7 @@ class Encoder:
         longest = min(source.model_max_length, self.model.config.max_position_embeddings)
         self.tokenizer.enable_truncation(self._recipe.most_tokens or longest)
         self._empty = [source.bos_token_id or 0]
-        self.pooling: Pooling = _POOLINGS.get(self._recipe.pooling[0], "mean")
+        self.pooling: Pooling = self._recipe.bare_pooling
         self._width = self.pool(torch.ones(1, 1, self.model.config.hidden_size), torch.tensor([[True]])).shape[1]
 
     def pool(self, states: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
