@@ -5,7 +5,7 @@ import pytest
 from tests.support.site import eventually
 from tests.support.tiny_model import save_tiny_model
 from treadle.catalogue.handles import loaded_models
-from treadle.catalogue.metering import Meter, metered_by
+from treadle.catalogue.token_meter import Meter, metered_by
 from treadle.sdk.language import Draw, LanguageModel, Sampler, Stop
 
 

@@ -2,8 +2,8 @@
 
 from pydantic import BaseModel, Field
 
+from treadle_arena.science.imitator_updates import Revising
 from treadle_arena.science.prompts import Rules
-from treadle_arena.science.revision import Revising
 
 MOST_AGENTS = 12
 MOST_TRIALS = 50_000

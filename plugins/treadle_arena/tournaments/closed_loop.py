@@ -3,7 +3,7 @@
 from treadle.sdk.jobs import Run
 from treadle_arena.agents import roster
 from treadle_arena.agents.player_registry import PlayerRegistry
-from treadle_arena.science.revision import Played, revision_ask, with_new_examples
+from treadle_arena.science.imitator_updates import Played, revision_ask, with_new_examples
 from treadle_arena.science.transcript import ARMS
 from treadle_arena.topics import tournament_topic
 from treadle_arena.tournaments.caps import add_tokens

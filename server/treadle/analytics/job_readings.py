@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from treadle.analytics.models import Reading
 from treadle.analytics.usage import reading_of
-from treadle.catalogue.metering import Meter, metered_by
+from treadle.catalogue.token_meter import Meter, metered_by
 from treadle.jobs.models import Job, Lane
 
 

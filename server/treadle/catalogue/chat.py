@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from treadle.accounts.models import User
 from treadle.backends.engine.requests import Message
-from treadle.catalogue.metering import note_tokens
 from treadle.catalogue.models import CatalogueModel
 from treadle.catalogue.remote_handles import remote
 from treadle.catalogue.spending import spending
+from treadle.catalogue.token_meter import note_tokens
 
 TOKENS_AROUND_A_MESSAGE = 16
 

@@ -23,7 +23,7 @@ from treadle.backends.engine.requests import (
     Token,
 )
 from treadle.catalogue import model_process
-from treadle.catalogue.metering import metered
+from treadle.catalogue.token_meter import metered
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ from treadle.backends.remote.endpoint import WRAPPING_TOKENS, ChatFailure, Endpo
 from treadle.backends.remote.outputs import Chunk
 from treadle.backends.remote.sampler_settings import require_accepted
 from treadle.catalogue.handles import LanguageModel
-from treadle.catalogue.metering import metered
 from treadle.catalogue.spending import Bill
 from treadle.catalogue.stand_ins import StandIn
+from treadle.catalogue.token_meter import metered
 from treadle.errors import Refused
 from treadle.subprocesses.child import Child
 

@@ -8,7 +8,7 @@ from django.db.models import Q
 from treadle.accounts.models import User
 from treadle.analytics.models import Reading, Usage
 from treadle.analytics.usage import reading_of
-from treadle.catalogue.metering import Meter, metered_by
+from treadle.catalogue.token_meter import Meter, metered_by
 from treadle.jobs.models import Job
 from treadle.projects.models import Project
 

@@ -22,7 +22,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         from treadle.sdk.language import LanguageModel, named
-        from treadle_curation.science.edit_price import price_edit
+        from treadle_curation.science.command_price import price_edit
 
         texts = [checked(options[name]) for name in ("before", "typed", "replacing", "kept")]
         if not options["typed"] and not options["replacing"]:
