@@ -80,8 +80,8 @@ def _listed(card: dict[str, Any], protocol: Protocol) -> ListedModel:
     windows = [card.get(key) for key in _WINDOW_KEYS] + [(card.get("top_provider") or {}).get("context_length")]
     window = min((each for each in windows if isinstance(each, int) and each > 0), default=None)
     if protocol != "openrouter":
-        # Ollama's list can give the length that a model was trained on, which is not what it is run with.
-        return ListedModel(storable(card["id"]), None if protocol == "ollama" else window)
+        # These two can list the length that a model was trained on, which is not what it is run with.
+        return ListedModel(storable(card["id"]), None if protocol in ("ollama", "llama.cpp") else window)
     # Its prices are for one token, and are negative for a model that routes to others.
     prices = [round(float(card["pricing"][part]) * 1e6, 6) for part in ("prompt", "completion")]
     priced, supported = min(prices) >= 0, card.get("supported_parameters")
