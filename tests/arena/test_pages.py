@@ -75,6 +75,7 @@ def test_agents_prompts_and_a_closed_loop(arena, owner, project, browse):
 
 
 def test_two_people_meet_in_the_lobby_and_play(arena, owner, editor, project, browse, monkeypatch):
+    fair_flip = lobby.flip
     monkeypatch.setattr(lobby, "flip", lambda seed: "self")
     arena.enrol(Script("Ann"), Script("Bob"))
     judge, twin = (browse(person, f"/arena/{project.pk}/play/") for person in (owner, editor))
@@ -96,6 +97,7 @@ def test_two_people_meet_in_the_lobby_and_play(arena, owner, editor, project, br
     expect(judge.get_by_text("As judge you were right in 1 of 1")).to_be_visible()
     inspect(judge, "lobby")
 
+    monkeypatch.setattr(lobby, "flip", fair_flip)  # The next game flips until the coin picks the person.
     judge.get_by_role("link", name="Tournaments").click()
     button(judge, "Try to pass as a model").click()
     expect(judge.locator(".samples dd.prompt")).to_have_count(3)
