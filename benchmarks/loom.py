@@ -1,4 +1,4 @@
-"""A large imported tree in a real browser: importing, opening, moving about and autocomplete."""
+"""A large imported tree in a real browser: importing, opening, moving about and autocomplete, with a world."""
 
 import json
 import os
@@ -9,6 +9,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import astuple, dataclass
 from statistics import median
 from typing import Any
+from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
@@ -19,6 +20,7 @@ from benchmarks.support.prose import prose
 BROWSERS = ["chromium", "chromium-browser", "google-chrome"]
 DRAFTS, STEPS, OPENINGS, MOVES = 4, 40, 3, 40
 LONG_STORY = 250
+ENTRIES = 200
 TYPED = " Then she walked home"
 KEYS = ["ArrowLeft", "ArrowLeft", "ArrowDown", "ArrowUp", "ArrowRight"]
 
@@ -70,13 +72,36 @@ def loom_file(nodes: int) -> bytes:
     return json.dumps({"root": root, "selected_node_id": selected}).encode()
 
 
+def add_world(admin: Caller, tree: str) -> None:
+    """A memory, an author's note, and entries of which the text names about a tenth."""
+    named = sorted({word for word in prose(0, 60).split() if word.isalpha() and len(word) > 3})
+    entries = {
+        number: {"key": [f"name{number}", named[number % len(named)] * (number % 10 == 0)], "content": prose(number, 3)}
+        for number in range(ENTRIES)
+    }
+    book = {"file": ("world.json", json.dumps({"entries": entries}))}
+    assert admin.client.post(f"{tree}/lorebooks", files=book).raise_for_status().json()["added"] == ENTRIES
+    admin.call("PUT", f"{tree}/memory", memory=prose(1, 6), authors_note=prose(2, 1))
+
+
+def context_ms(admin: Caller, tree: str, node: int) -> float:
+    times = []
+    for _ in range(OPENINGS + 2):
+        start = time.perf_counter()
+        admin.call("POST", f"{tree}/draws/context", node=node)
+        times.append(1000 * (time.perf_counter() - start))
+    return median(times)
+
+
 def upload(admin: Caller, project: str, content: bytes) -> tuple[str, float]:
     """The tree's page, and the seconds until the selection bits of its path are known."""
     start = time.perf_counter()
     answer = admin.client.post(f"curation/projects/{project}/imports", files={"files": ("tree.json", content)})
     [tree] = answer.raise_for_status().json()["trees"]
     assert admin.call("GET", f"curation/trees/{tree['id']}/nodes/{tree['node']}/label")["selection_bits"] > 0
-    return tree["url"], time.perf_counter() - start
+    seconds = time.perf_counter() - start
+    add_world(admin, f"curation/trees/{tree['id']}")
+    return tree["url"], seconds
 
 
 def signed_in(browser: Browser, admin: Caller) -> Page:
@@ -143,6 +168,8 @@ def measure(options: Namespace) -> list[Figure]:
         upload(admin, project, loom_file(200))
         small = costs(admin, project, page, options.nodes)
         keystrokes = autocomplete(page)
+        address = urlsplit(page.url)
+        world_ms = context_ms(admin, address.path.strip("/"), int(parse_qs(address.query)["node"][0]))
         edit_s = late_edit(admin, project)
         large = costs(admin, project, page, 10 * options.nodes)
     growth = max(big / little for big, little in zip(astuple(large), astuple(small), strict=True))
@@ -152,6 +179,7 @@ def measure(options: Namespace) -> list[Figure]:
         Figure("autocomplete_ms", median(keystrokes), "keystroke to painted suggestions, median", at_most=150),
         Figure("import_s", small.import_s, "upload to selection bits", at_most=5),
         Figure("late_edit_s", edit_s, f"the last letter of {LONG_STORY} steps, after an early edit", at_most=1),
+        Figure("context_ms", world_ms, f"the next draw's context among {ENTRIES} world entries, median"),
         Figure("growth_10x", growth, "the worst of the next three over its cost above", at_most=12),
         *(Figure(f"large_{name}", value, f"{10 * options.nodes:,} nodes") for name, value in vars(large).items()),
     ]

@@ -39,8 +39,6 @@ def _weave(page: Page) -> None:
         expect(page.locator(".draft[data-state=done]")).to_have_count(4)
         page.keyboard.press("1")
         expect(page.locator("[data-field=Selection]")).to_have_text(str(2 * pick))
-        if pick < 3:
-            page.keyboard.press("Space")
 
 
 def _play(page: Page) -> None:

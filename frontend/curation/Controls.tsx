@@ -61,7 +61,7 @@ export function Controls({ loom, actions }: Props) {
         <button type="button" class="plain" title="Draw settings" onClick={() => setOpen(true)}>
           {count(drafts, "draft")} · {length}
           {loom.modelName() !== loom.model.value && ` · ${loom.modelName()}`}
-          {loom.steering.value.note.trim() && " · steered"} ▾
+          {loom.isSteered() && " · steered"} ▾
         </button>
         <button type="button" class="plain" disabled={!actions.undoable.value.length} onClick={actions.undo}>
           Undo
@@ -69,7 +69,7 @@ export function Controls({ loom, actions }: Props) {
       </div>
       {open && (
         <Dialog title="Draw settings" onClose={() => setOpen(false)}>
-          <SettingsForm loom={loom} />
+          <SettingsForm loom={loom} borrowed={actions.borrowed} />
         </Dialog>
       )}
     </div>
@@ -92,7 +92,7 @@ function DrawPrice({ loom }: { loom: Loom }) {
       {loom.point.value !== null && "Type to edit here, or draw a new branch. "}
       Picking one of {answer.offered > drafts ? `all ${answer.offered}` : "them"} will cost{" "}
       {bits(answer.selection_bits)}
-      {loom.steering.value.note.trim() && ", plus the steering"}.
+      {loom.isSteered() && ", plus any steering"}.
     </span>
   );
 }

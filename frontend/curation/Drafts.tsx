@@ -1,10 +1,11 @@
-/** The options side by side, each with the price of taking it. */
+/** The options for the next step, each with the price of taking it. */
 import { useEffect, useRef } from "preact/hooks";
 import { bits, count, excerpt } from "../shared/format";
 import { JobStatus, useJob } from "../shared/Job";
 import type { Props } from "./actions";
 import type { Loom } from "./loom";
 import { dropFocus, options } from "./navigation";
+import { PassedOver } from "./PassedOver";
 import { opening } from "./spelling";
 import type { Node } from "./types";
 import { useQuery } from "./useQuery";
@@ -72,6 +73,7 @@ export function Drafts({ loom, actions }: Props) {
           <Draft key={node.id} loom={loom} actions={actions} node={node} index={index} />
         ))}
       </ol>
+      {loom.node.value.kind === "edited" && <PassedOver loom={loom} />}
     </section>
   );
 }
@@ -121,7 +123,7 @@ function Draft({ loom, actions, node, index }: Props & { node: Node; index: numb
   const counts = loom.label.value?.continued.includes(node.id) ?? false;
   const here = loom.present.value.filter((name) => name !== loom.me && loom.cursors.value[name] === node.id);
   const pick = (event: MouseEvent) => {
-    loom.go(node.id);
+    actions.take(node.id);
     dropFocus(event);
   };
   return (
@@ -135,7 +137,7 @@ function Draft({ loom, actions, node, index }: Props & { node: Node; index: numb
               {name} is here
             </span>
           ))}
-          {price !== undefined && <b>{bits(price)}</b>}
+          {price !== undefined && <b>{price < 0 ? `saves ${bits(-price)}` : bits(price)}</b>}
         </span>
         <span class={`text ${node.kind}`}>{shortened(opening(text))}</span>
         {node.state === "done" && !text.trim() && <Blank loom={loom} node={node} />}

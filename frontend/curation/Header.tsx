@@ -2,8 +2,10 @@
 import type { Props } from "./actions";
 import { Find } from "./Find";
 import { Keys } from "./Keys";
+import { dropFocus } from "./navigation";
 import { Rename } from "./Rename";
 import { Share } from "./Share";
+import { WorldDialog } from "./WorldDialog";
 
 export function Header({ loom, actions, lent }: Props & { lent: boolean }) {
   const others = loom.present.value.filter((name) => name !== loom.me);
@@ -35,9 +37,23 @@ export function Header({ loom, actions, lent }: Props & { lent: boolean }) {
         </label>
       )}
       {!loom.editable.value && <span class="tag">read only</span>}
+      {!lent && <WorldDialog loom={loom} />}
       <Find loom={loom} />
       {loom.editable.value && !lent && <Rename loom={loom} />}
       <Share loom={loom} lent={lent} />
+      <button
+        type="button"
+        id="focus"
+        class="plain"
+        title="Show only the story and its drafts"
+        aria-pressed={loom.focused.value}
+        onClick={(event) => {
+          loom.focused.value = !loom.focused.value;
+          dropFocus(event);
+        }}
+      >
+        Focus
+      </button>
       <Keys loom={loom} actions={actions} />
     </header>
   );

@@ -24,7 +24,7 @@ const SHORTCUTS: Shortcut[] = [
     keys: [..."123456789"],
     shown: "1–9",
     does: "Pick a draft",
-    run: ({ loom }, key) => loom.go(options(loom).nodes[Number(key) - 1]?.id ?? 0),
+    run: ({ loom, actions }, key) => actions.take(options(loom).nodes[Number(key) - 1]?.id ?? 0),
   },
   { keys: [" ", "d"], shown: "Space D", does: "Draw", run: ({ actions }) => actions.draw() },
   { keys: ["t"], shown: "T", does: "Type at the end", run: () => document.dispatchEvent(new Event("loom-type")) },
@@ -32,6 +32,8 @@ const SHORTCUTS: Shortcut[] = [
   { keys: ["a"], shown: "A", does: "Autocomplete", run: ({ loom }) => loom.toggle("suggest") },
   { keys: ["w"], shown: "W", does: "See the wavefunction", run: ({ loom }) => loom.toggle("wave") },
   { keys: ["c"], shown: "C", does: "Compare this path with others", run: ({ loom }) => loom.toggle("compare") },
+  { keys: ["x"], shown: "X", does: "See what the model will see", run: ({ loom }) => loom.toggle("context") },
+  { keys: ["z"], shown: "Z", does: "Focus on the story", run: () => document.getElementById("focus")?.click() },
   { keys: ["f"], shown: "F", does: "Show the whole text at once", run: ({ loom }) => loom.toggleWholeText() },
   { keys: ["/"], shown: "/", does: "Find text or a tag", run: () => document.getElementById("find")?.click() },
   {
@@ -83,7 +85,8 @@ export function Keys(props: Props) {
       const target = event.target as HTMLElement;
       const composing = target.isContentEditable || event.defaultPrevented;
       const pressesControl = event.key === " " && target.closest("button, summary, a");
-      if (composing || pressesControl || target.closest("input, select, textarea, dialog")) return;
+      if (composing || pressesControl || target.closest("input, select, textarea")) return;
+      if (document.querySelector("dialog[open]")) return; // Even if a control in it has just gone, with the focus.
       const undo = (event.ctrlKey || event.metaKey) && event.key === "z";
       if (!undo && (event.ctrlKey || event.metaKey || event.altKey)) return;
       const key = undo ? "u" : event.key.length === 1 ? event.key.toLowerCase() : event.key;

@@ -1,4 +1,4 @@
-/** The label of the current path: its figures, a chart of bits along the text, and each step. */
+/** The label of the current path: one line, which opens to its figures, a chart of bits along the text, and each step. */
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { Chart, type Figure } from "../shared/Chart";
 import { count, excerpt, magnification, number } from "../shared/format";
@@ -43,9 +43,19 @@ const FIELDS: [string, string, (label: Label) => string][] = [
   ["Tokens", "The word pieces after the prompt.", (label) => number(label.tokens)],
 ];
 
+const SAMPLER = [
+  ["temperature", "temperature"],
+  ["top_p", "top-p"],
+  ["top_k", "top-k"],
+  ["min_p", "min-p"],
+  ["repetition_penalty", "repetition penalty"],
+  ["repetition_window", "penalty window"],
+] as const;
+
 export function LabelPanel({ loom }: { loom: Loom }) {
   const label = loom.label.value;
   const [open, setOpen] = useState(false);
+  const [unfolded, setUnfolded] = useState(false);
   const [charted, setCharted] = useState(label);
   useEffect(() => {
     const timer = setTimeout(() => setCharted(label), CHART_PAUSE_MS);
@@ -53,53 +63,57 @@ export function LabelPanel({ loom }: { loom: Loom }) {
   }, [label]);
   const figure = useMemo(() => charted && alongTheText(charted.steps), [charted]);
   if (!label) return null;
+  const words = loom.text().match(/\S+/g)?.length ?? 0;
   const ranged = label.most_bits > label.total_bits;
   return (
     <section class="card label" aria-label="Label" aria-busy={label.node !== loom.nodeId.value}>
-      <p class="total">
-        <output data-field="Total">
-          {number(label.total_bits, ranged ? 1 : 2)}
-          {ranged && `–${number(label.most_bits)}`}
-        </output>{" "}
-        <Term means="Selection plus intervention. One bit is one yes-or-no decision that the model did not make.">
-          bits of curation
-        </Term>
-      </p>
-      <dl>
-        {FIELDS.map(([name, means, show]) => (
-          <div key={name}>
-            <dt>
-              <Term means={means}>{name}</Term>
-            </dt>
-            <dd data-field={name}>{show(label)}</dd>
-          </div>
+      <details onToggle={(event) => setUnfolded(event.currentTarget.open)}>
+        <summary class="total">
+          <output data-field="Total">
+            {number(label.total_bits, ranged ? 1 : 2)}
+            {ranged && `–${number(label.most_bits)}`}
+          </output>{" "}
+          bits{label.estimate.length > 0 || ranged ? ", estimated" : " of curation"} · {count(words, "word")}
+        </summary>
+        <p class="hint">One bit is one yes-or-no decision that you made and the model did not.</p>
+        <dl>
+          {FIELDS.map(([name, means, show]) => (
+            <div key={name}>
+              <dt>
+                <Term means={means}>{name}</Term>
+              </dt>
+              <dd data-field={name}>{show(label)}</dd>
+            </div>
+          ))}
+        </dl>
+        <Caveats label={label} />
+        {label.steps.length > 0 && (
+          <>
+            {unfolded && figure && label.tokens > 0 && (
+              <Chart figure={figure} description="Bits of curation along the text" />
+            )}
+            <details onToggle={(event) => setOpen(event.currentTarget.open)}>
+              <summary>Step by step</summary>
+              {open && <Steps loom={loom} steps={label.steps} />}
+            </details>
+          </>
+        )}
+        {label.generators.map(describe).map((generator) => (
+          <p class="hint" key={generator}>
+            {generator}
+          </p>
         ))}
-        <div>
-          <dt>
-            <Term means="In the whole text, with the prompt.">Words</Term>
-          </dt>
-          <dd data-field="Words">{number(loom.text().match(/\S+/g)?.length ?? 0)}</dd>
-        </div>
-      </dl>
-      <Caveats label={label} />
-      {label.steps.length > 0 && (
-        <>
-          {figure && label.tokens > 0 && <Chart figure={figure} description="Bits of curation along the text" />}
-          <details onToggle={(event) => setOpen(event.currentTarget.open)}>
-            <summary>Step by step</summary>
-            {open && <Steps loom={loom} steps={label.steps} />}
-          </details>
-        </>
-      )}
-      {label.generators.map(({ model, revision, temperature, top_p }) => (
-        <p class="hint" key={`${model} ${temperature} ${top_p}`}>
-          {model}
-          {revision && ` at ${revision.slice(0, 7)}`}
-          {temperature !== null && `, temperature ${temperature}, top-p ${top_p}`}
-        </p>
-      ))}
+      </details>
     </section>
   );
+}
+
+function describe(generator: Label["generators"][number]): string {
+  const { model, revision } = generator;
+  const used = SAMPLER.flatMap(([key, name]) =>
+    typeof generator[key] === "number" ? `${name} ${generator[key]}` : [],
+  );
+  return [revision ? `${model} at ${revision.slice(0, 7)}` : model, ...used].join(", ");
 }
 
 function Caveats({ label }: { label: Label }) {

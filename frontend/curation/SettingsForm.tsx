@@ -1,88 +1,211 @@
 /** The settings of a draw. */
+import { useState } from "preact/hooks";
 import type { Loom } from "./loom";
-import type { Settings } from "./types";
+import { BUILT_IN, SAMPLER_SETTINGS, samplerOf, savedPresets } from "./presets";
+import { commaSeparated } from "./spelling";
+import type { Sampler, Settings } from "./types";
 
-export function SettingsForm({ loom }: { loom: Loom }) {
+type Numeric = keyof Sampler | "drafts" | "max_tokens" | "doubt";
+
+const RANGES: Record<Numeric, [label: string, min: number, max: number, step: 1 | "any"]> = {
+  drafts: ["Drafts", 1, 16, 1],
+  max_tokens: ["Tokens at most", 1, 512, 1],
+  doubt: ["Doubt, in bits of entropy", 0.5, 20, "any"],
+  temperature: ["Temperature", 0, 5, "any"],
+  top_p: ["Top-p", 0.01, 1, "any"],
+  top_k: ["Top-k (0 is off)", 0, 100_000, 1],
+  min_p: ["Min-p", 0, 1, "any"],
+  repetition_penalty: ["Repetition penalty", 1, 3, "any"],
+  repetition_window: ["Penalty window, in tokens", 1, 8192, 1],
+};
+
+function set(loom: Loom, change: Partial<Settings>): void {
+  loom.settings.value = { ...loom.settings.value, ...change };
+}
+
+function steer(loom: Loom, change: Partial<Loom["steering"]["value"]>): void {
+  loom.steering.value = { ...loom.steering.value, ...change };
+}
+
+export function SettingsForm({ loom, borrowed }: { loom: Loom; borrowed: boolean }) {
   const settings = loom.settings.value;
-  const set = (change: Partial<Settings>) => {
-    loom.settings.value = { ...settings, ...change };
-  };
-  const numeric = (
-    name: "drafts" | "max_tokens" | "temperature" | "top_p" | "doubt",
-    label: string,
-    min: number,
-    max: number,
-    step: 1 | "any",
-  ) => (
-    <div class="field">
-      <label for={name}>{label}</label>
-      <input
-        id={name}
-        type="number"
-        required
-        min={min}
-        max={max}
-        step={step}
-        value={settings[name]}
-        onChange={({ currentTarget: field }) => field.reportValidity() && set({ [name]: field.valueAsNumber })}
-      />
-    </div>
-  );
   return (
     <div class="stack">
+      {!borrowed && <ModelMenu loom={loom} />}
       <div class="fields">
-        {numeric("drafts", "Drafts", 1, 16, 1)}
-        {numeric("max_tokens", "Tokens at most", 1, 512, 1)}
+        <NumberField loom={loom} name="drafts" />
+        <NumberField loom={loom} name="max_tokens" />
         <div class="field">
           <label for="stop_at">Stop early</label>
           <select
             id="stop_at"
             value={settings.stop_at}
-            onChange={(event) => set({ stop_at: event.currentTarget.value as Settings["stop_at"] })}
+            onChange={(event) => set(loom, { stop_at: event.currentTarget.value as Settings["stop_at"] })}
           >
             <option value="none">Never</option>
             <option value="sentence">At a sentence's end</option>
             <option value="paragraph">At a paragraph's end</option>
-            <option value="doubt">Where the model is undecided</option>
+            <option value="doubt" disabled={!loom.takes("doubt")}>
+              Where the model is undecided
+            </option>
           </select>
         </div>
-        {settings.stop_at === "doubt" && numeric("doubt", "Doubt, in bits of entropy", 0.5, 20, "any")}
-        {!loom.fixed && numeric("temperature", "Temperature", 0, 5, "any")}
-        {!loom.fixed && numeric("top_p", "Top-p", 0.01, 1, "any")}
+        {settings.stop_at === "doubt" && <NumberField loom={loom} name="doubt" disabled={!loom.takes("doubt")} />}
       </div>
-      <p class="hint">
-        {loom.fixed
-          ? `Every draw in this tree is at temperature ${loom.fixed.temperature}.`
-          : "A lower temperature or top-p gives safer drafts. That changes the generator, and the label says so."}
-      </p>
+      {!borrowed && (
+        <label class="row">
+          <input
+            type="checkbox"
+            checked={loom.drawOnPick.value}
+            onChange={(event) => {
+              loom.drawOnPick.value = event.currentTarget.checked;
+            }}
+          />
+          Draw again when I pick a draft
+        </label>
+      )}
+      {loom.fixed ? (
+        <p class="hint">Every draw in this tree is at temperature {loom.fixed.temperature}.</p>
+      ) : (
+        <Sampling loom={loom} />
+      )}
+      {!borrowed && <Steering loom={loom} />}
       <div class="field">
         <label for="stop">Also stop after any of these, one to a line</label>
         <textarea
           id="stop"
           rows={2}
           defaultValue={settings.stop.join("\n")}
-          onChange={(event) => set({ stop: event.currentTarget.value.split("\n").filter(Boolean) })}
+          onChange={(event) => set(loom, { stop: event.currentTarget.value.split("\n").filter(Boolean) })}
         />
       </div>
-      {loom.models.value.length > 0 && <Steering loom={loom} />}
     </div>
   );
 }
 
-function Steering({ loom }: { loom: Loom }) {
-  const steering = loom.steering.value;
-  const set = (change: Partial<typeof steering>) => {
-    loom.steering.value = { ...steering, ...change };
+function NumberField(props: { loom: Loom; name: Numeric; value?: number; disabled?: boolean }) {
+  const { loom, name, value = loom.settings.value[name], disabled } = props;
+  const [label, min, max, step] = RANGES[name];
+  return (
+    <div class="field">
+      <label for={name}>{label}</label>
+      <input
+        id={name}
+        type="number"
+        required
+        {...{ min, max, step, value, disabled }}
+        onChange={({ currentTarget: field }) => field.reportValidity() && set(loom, { [name]: field.valueAsNumber })}
+      />
+    </div>
+  );
+}
+
+function ModelMenu({ loom }: { loom: Loom }) {
+  const details = loom.modelDetails.value;
+  return (
+    <div class="field">
+      <label for="model">Model</label>
+      <div class="row">
+        <select
+          id="model"
+          value={loom.modelName()}
+          onChange={(event) => steer(loom, { model: event.currentTarget.value })}
+        >
+          {Object.entries(details).map(([name, { chat_note }]) => (
+            <option key={name} value={name}>
+              {name}
+              {chat_note && " (chat only)"}
+            </option>
+          ))}
+        </select>
+        {!loom.guest && <a href={`/models/?next=${encodeURIComponent(location.pathname)}`}>Use a better model…</a>}
+      </div>
+      <span class="hint">{details[loom.modelName()]?.chat_note}</span>
+    </div>
+  );
+}
+
+function Sampling({ loom }: { loom: Loom }) {
+  const [name, setName] = useState("");
+  const presets = { ...BUILT_IN, ...savedPresets.value };
+  const settings = loom.settings.value;
+  const matches = (preset: Sampler) => SAMPLER_SETTINGS.every((each) => preset[each] === settings[each]);
+  const current = Object.entries(presets).findLast(([, preset]) => matches(preset))?.[0] ?? "";
+  const used = samplerOf(settings, (each) => loom.takes(each));
+  const save = (event: SubmitEvent) => {
+    event.preventDefault();
+    savedPresets.value = { ...savedPresets.value, [name.trim()]: samplerOf(settings) };
+    setName("");
+  };
+  const forget = () => {
+    savedPresets.value = Object.fromEntries(Object.entries(savedPresets.value).filter(([each]) => each !== current));
   };
   return (
     <>
       <div class="field">
-        <label for="model">Model</label>
-        <select id="model" value={loom.modelName()} onChange={(event) => set({ model: event.currentTarget.value })}>
-          {[...new Set([loom.model.value, ...loom.models.value])].map((name) => (
-            <option key={name}>{name}</option>
-          ))}
-        </select>
+        <label for="preset">Sampling</label>
+        <div class="row">
+          <select id="preset" value={current} onChange={(event) => set(loom, presets[event.currentTarget.value] ?? {})}>
+            {!current && <option value="">Custom</option>}
+            {Object.keys(presets).map((each) => (
+              <option key={each}>{each}</option>
+            ))}
+          </select>
+          {Object.hasOwn(savedPresets.value, current) && (
+            <button type="button" class="plain" onClick={forget}>
+              Delete this preset
+            </button>
+          )}
+        </div>
+        <span class="hint">
+          These settings are part of the generator: they cost nothing, and the label names them.
+          {!SAMPLER_SETTINGS.every((each) => loom.takes(each)) && " This model takes only some of them."}
+        </span>
+      </div>
+      <details>
+        <summary>Advanced</summary>
+        <div class="stack">
+          <div class="fields">
+            {SAMPLER_SETTINGS.map((each) => (
+              <NumberField key={each} loom={loom} name={each} value={used[each]} disabled={!loom.takes(each)} />
+            ))}
+          </div>
+          <form class="row" onSubmit={save}>
+            <input
+              aria-label="Name of a new preset"
+              placeholder="Name these settings"
+              maxLength={40}
+              value={name}
+              onInput={(event) => setName(event.currentTarget.value)}
+            />
+            <button type="submit" disabled={!name.trim()}>
+              Save as a preset
+            </button>
+          </form>
+        </div>
+      </details>
+    </>
+  );
+}
+
+function Steering({ loom }: { loom: Loom }) {
+  const { note, banned = [] } = loom.steering.value;
+  return (
+    <>
+      <div class="field">
+        <label for="banned">Banned words, with commas between</label>
+        <input
+          id="banned"
+          placeholder="suddenly, a testament to"
+          disabled={!loom.takes("banned")}
+          defaultValue={banned.join(", ")}
+          onInput={(event) => steer(loom, { banned: commaSeparated(event.currentTarget.value) })}
+        />
+        <span class="hint">
+          {loom.takes("banned")
+            ? "A ban is steering, so each draft shows what it cost."
+            : "Only local models take a ban."}
+        </span>
       </div>
       <div class="field">
         <label for="note">Steering note</label>
@@ -91,10 +214,10 @@ function Steering({ loom }: { loom: Loom }) {
           rows={2}
           maxLength={2000}
           placeholder="A ghost story, told in short sentences."
-          value={steering.note}
-          onInput={(event) => set({ note: event.currentTarget.value })}
+          value={note}
+          onInput={(event) => steer(loom, { note: event.currentTarget.value })}
         />
-        <span class="hint">The model reads it first, and readers never do. Each draft shows what that cost.</span>
+        <span class="hint">It is for your own draws. Notes that all the tree's writers share are under World.</span>
       </div>
     </>
   );

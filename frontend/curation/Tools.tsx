@@ -5,11 +5,13 @@ import { Autocomplete } from "./Autocomplete";
 import type { Props } from "./actions";
 import { Compare } from "./Compare";
 import { HeatMap } from "./HeatMap";
+import { NextContext } from "./NextContext";
 import { dropFocus } from "./navigation";
 import type { Tool } from "./types";
 import { Wavefunction } from "./Wavefunction";
 
 const TOOLS: { tool: Tool; name: string; writes?: boolean; View: ComponentType<Props> }[] = [
+  { tool: "context", name: "Context", writes: true, View: NextContext },
   { tool: "tokens", name: "Heat map", View: HeatMap },
   { tool: "suggest", name: "Autocomplete", writes: true, View: Autocomplete },
   { tool: "wave", name: "Wavefunction", writes: true, View: Wavefunction },

@@ -17,7 +17,11 @@ export class Actions {
   readonly pricing = signal(false);
   private abort = new AbortController();
 
-  constructor(private readonly loom: Loom) {}
+  constructor(
+    private readonly loom: Loom,
+    /** In a borrowed tree each draw is paid for, so none starts unasked. */
+    readonly borrowed: boolean,
+  ) {}
 
   /** Draw at the current place, first saving any unsaved text. */
   draw = () =>
@@ -25,16 +29,24 @@ export class Actions {
       const { loom } = this;
       if (loom.unsaved.edit.value || loom.unsaved.typed.value.trim()) await this.save();
       if (loom.unsaved.edit.value) return;
-      const { stop_at, doubt, ...settings } = { ...loom.settings.value, ...loom.fixed };
-      const stop = stop_at === "doubt" ? { doubt } : { stop_at };
-      const body = { ...loom.position(), ...settings, ...stop, note: loom.steering.value.note };
-      const drawn = this.apply(await api("POST /curation/trees/{tree_id}/draws", this.with(body)));
+      const drawn = this.apply(await api("POST /curation/trees/{tree_id}/draws", this.with(loom.nextDraw())));
       loom.go(drawn.node);
       loom.watch(drawn.job);
       document.dispatchEvent(new Event("loom-draw"));
       const drafts = drawn.nodes.filter((node) => node.state === "waiting").map((node) => node.id);
       this.remember(() => this.retract(drafts, drawn.node));
     });
+
+  /** Go to an option and, if it is a draft that nobody has continued, draw what follows. */
+  take = async (id: number) => {
+    const { loom } = this;
+    loom.go(id);
+    if (!loom.drawOnPick.value || this.borrowed) return;
+    while (loom.nodeId.value === id && (loom.node.value.state !== "done" || this.busy.value)) await pause();
+    const { kind, finish } = loom.node.value;
+    const open = kind === "sampled" && finish !== "end" && !loom.tree.children(id, true).length;
+    if (loom.nodeId.value === id && open && loom.point.value === null && !loom.unsaved.any.value) await this.draw();
+  };
 
   /** Give up on the action under way. Whatever was typed stays. */
   cancel = () => this.abort.abort();
@@ -66,7 +78,7 @@ export class Actions {
 
   pick = (nodes: number[]) =>
     this.attempt(async () => {
-      this.loom.go(this.apply(await api("POST /curation/trees/{tree_id}/picks", this.with({ nodes }))).node);
+      void this.take(this.apply(await api("POST /curation/trees/{tree_id}/picks", this.with({ nodes }))).node);
     });
 
   split = () =>

@@ -4,17 +4,17 @@ import { ApiError, api, messageOf } from "../shared/api";
 import { isOpen, type Job } from "../shared/Job";
 import { follow, refreshOn } from "../shared/live";
 import type { Events, Schema } from "../shared/schema";
+import { BALANCED, samplerOf } from "./presets";
 import { stored } from "./stored";
 import { Tree } from "./tree";
-import type { Changed, Label, Node, Position, Settings, Tool } from "./types";
+import type { Changed, Label, Node, Position, Settings, Tool, World } from "./types";
 import { Unsaved } from "./unsaved";
 
 const DEFAULTS: Settings = {
   drafts: 4,
   max_tokens: 48,
   stop_at: "sentence",
-  temperature: 0.8,
-  top_p: 1,
+  ...BALANCED,
   stop: [],
   doubt: 6,
 };
@@ -43,6 +43,10 @@ export class Loom {
   readonly connections = signal(0);
   readonly model = signal("");
   readonly models = signal<string[]>([]);
+  readonly modelDetails = signal<Schema<"curation.Snapshot">["model_details"]>({});
+  readonly world = signal<World | null>(null);
+  /** Rises whenever the world has been changed. */
+  readonly worldVersion = signal(0);
   readonly importReport = signal<[string, number][]>([]);
   readonly editable = signal(false);
   readonly owner = signal(false);
@@ -60,10 +64,13 @@ export class Loom {
   readonly showHidden = signal(false);
   readonly settings = stored("loom.settings", DEFAULTS);
   readonly followOthers = stored("loom.follow", true);
-  /** Whether the text takes all the room that it needs, in place of scrolling above the drafts. */
+  readonly drawOnPick = stored("loom.drawOnPick", true);
+  /** Whether the page shows only the story and its drafts. */
+  readonly focused = stored("loom.focus", false);
+  /** Whether the text takes all the room that it needs, in place of scrolling by itself. */
   readonly wholeText = stored("loom.unrolled", false);
   readonly tool = signal(fromAddress("tool") as Tool | null);
-  /** The model to use in place of the tree's, and the note that it sees. */
+  /** The model to use in place of the tree's, and this person's own note and banned words. */
   readonly steering;
   readonly unsaved;
   /** The child through which each node was last left, so that going right returns there. */
@@ -81,13 +88,23 @@ export class Loom {
   constructor(
     id: string,
     readonly me: string,
+    readonly guest: boolean,
     /** The project whose roles apply, unless the tree is borrowed. */
     project?: string,
     /** The sampler, where whoever lent the tree has fixed it. */
     readonly fixed?: Pick<Settings, "temperature" | "top_p">,
   ) {
     this.ids = { tree_id: id };
-    this.steering = stored(`loom.steering.${id}`, { model: "", note: "" });
+    this.settings.value = { ...DEFAULTS, ...this.settings.value };
+    this.steering = stored<{ model: string; note: string; banned?: string[] }>(`loom.steering.${id}`, {
+      model: "",
+      note: "",
+    });
+    const connected = fromAddress("model"); // "Use a better model" comes back with this.
+    if (connected) {
+      this.steering.value = { ...this.steering.value, model: connected };
+      history.replaceState(null, "", addressWith("model", null));
+    }
     this.lineEnd = stored(`loom.line.${me}.${id}`, 0);
     this.unsaved = new Unsaved(this, `${me}.${id}`);
     follow("tree", id, {
@@ -99,6 +116,7 @@ export class Loom {
           this.tree.growing.value = { ...this.tree.growing.value, ...texts };
         },
         cursor: (move) => this.seeMove(move),
+        world: () => void this.worldVersion.value++,
         presence: (names) => {
           this.present.value = names;
         },
@@ -117,6 +135,7 @@ export class Loom {
     addEventListener("popstate", () => this.go(Number(fromAddress("node")), true));
     effect(() => this.fetchLabel());
     effect(() => this.priceImported());
+    effect(() => this.fetchWorld());
   }
 
   /** Move to a node. A move that is `following` someone or something else is not followed, and makes no history. */
@@ -160,6 +179,33 @@ export class Loom {
     return this.models.value.includes(model) ? model : this.model.value;
   }
 
+  /** Whether the current model takes this setting. */
+  takes(setting: string): boolean {
+    return this.modelDetails.value[this.modelName()]?.draw_settings.includes(setting) ?? false;
+  }
+
+  /** The next draw, as the API wants it. Settings that the model does not take are left at their plain values. */
+  nextDraw() {
+    const { stop_at, doubt, ...settings } = this.settings.value;
+    const { note, banned = [] } = this.steering.value;
+    const adaptive = this.takes("doubt") ? { doubt } : { stop_at: "sentence" as const };
+    return {
+      ...this.position(),
+      ...settings,
+      ...samplerOf(settings, (name) => this.takes(name)),
+      ...this.fixed,
+      ...(stop_at === "doubt" ? adaptive : { stop_at }),
+      note,
+      banned: this.takes("banned") ? banned : [],
+    };
+  }
+
+  /** Whether anything that the reader will not see may bear on the next draw. */
+  isSteered(): boolean {
+    const [{ note, banned }, world] = [this.nextDraw(), this.world.value];
+    return Boolean(note.trim() || banned.length || world?.memory || world?.authors_note || world?.entries.length);
+  }
+
   position(): Position {
     const point = this.point.value;
     const at = point === null ? null : [...this.text().slice(0, point)].length;
@@ -193,6 +239,7 @@ export class Loom {
       this.permit(snapshot);
       this.model.value = snapshot.model;
       this.models.value = snapshot.models;
+      this.modelDetails.value = snapshot.model_details;
       this.importReport.value = snapshot.report;
       this.cursors.value = snapshot.cursors;
       this.present.value = snapshot.present;
@@ -249,6 +296,19 @@ export class Loom {
       );
     }, REST_MS);
     return () => clearTimeout(timer);
+  }
+
+  private fetchWorld(): (() => void) | undefined {
+    this.worldVersion.value;
+    if (!this.connections.value) return;
+    const abort = new AbortController();
+    api("GET /curation/trees/{tree_id}/world", { path: this.ids, signal: abort.signal }).then(
+      (world) => {
+        this.world.value = world;
+      },
+      (error) => abort.signal.aborted || this.report(error),
+    );
+    return () => abort.abort();
   }
 
   private fetchLabel(): (() => void) | undefined {

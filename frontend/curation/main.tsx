@@ -2,7 +2,6 @@ import { effect } from "@preact/signals";
 import { render } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Actions, type Props } from "./actions";
-import { Contents } from "./Contents";
 import { Controls } from "./Controls";
 import { Drafts } from "./Drafts";
 import { HandIn } from "./HandIn";
@@ -11,13 +10,16 @@ import { LabelPanel } from "./LabelPanel";
 import { Loom } from "./loom";
 import { Notes } from "./Notes";
 import { Notices } from "./Notices";
+import { Outline } from "./Outline";
 import { Report } from "./Report";
 import { TextColumn } from "./TextColumn";
 import { Tools } from "./Tools";
 import { TreeMap } from "./TreeMap";
 import { typedWords } from "./unsaved";
 import "./loom.css";
+import "./layout.css";
 import "./tools.css";
+import "./world.css";
 import "./piece.css";
 
 const arrivedBy = location.hash;
@@ -53,7 +55,7 @@ function Page({ loom, actions, lent }: Props & { lent: boolean }) {
     </section>
   );
   return (
-    <div class="loom">
+    <div class="loom" data-focus={loom.focused.value}>
       <Header loom={loom} actions={actions} lent={lent} />
       {large && map}
       <div class="writing">
@@ -61,14 +63,16 @@ function Page({ loom, actions, lent }: Props & { lent: boolean }) {
         <Notices loom={loom} actions={actions} />
         {loom.editable.value && <Controls loom={loom} actions={actions} />}
         <Tools loom={loom} actions={actions} />
-        <Drafts loom={loom} actions={actions} />
       </div>
-      <div class="beside stack">
+      <div class="beside">
         {handIn && <HandIn loom={loom} to={handIn} />}
         <LabelPanel loom={loom} />
+        <Drafts loom={loom} actions={actions} />
+      </div>
+      <div class="overview stack">
+        <Outline loom={loom} />
         {!large && map}
         <Notes loom={loom} actions={actions} />
-        <Contents loom={loom} />
         <Report loom={loom} open={arrivedBy === "#report"} />
         <p class="hint key-to-text">
           <span class="prompt">prompt</span> <span>sampled</span> <span class="typed">typed</span>
@@ -81,10 +85,17 @@ function Page({ loom, actions, lent }: Props & { lent: boolean }) {
 
 const mount = document.getElementById("loom") as HTMLElement;
 const { tree = "", me = "", project, temperature, handIn } = mount.dataset;
-const loom = new Loom(tree, me, project, temperature ? { temperature: Number(temperature), top_p: 1 } : undefined);
+const loom = new Loom(
+  tree,
+  me,
+  "guest" in mount.dataset,
+  project,
+  temperature ? { temperature: Number(temperature), top_p: 1 } : undefined,
+);
 const afterTitle = document.title.slice(document.title.lastIndexOf(" · Loom"));
 effect(() => {
   if (loom.tree.title.value) document.title = loom.tree.title.value + afterTitle;
 });
 mount.replaceChildren();
-render(<Page loom={loom} actions={new Actions(loom)} lent={"lent" in mount.dataset} />, mount);
+const lent = "lent" in mount.dataset;
+render(<Page loom={loom} actions={new Actions(loom, lent)} lent={lent} />, mount);

@@ -5,7 +5,7 @@ import pytest
 from django.core.cache import cache
 from playwright.sync_api import expect
 
-from tests.browser.test_writing_together import field, finished_drafts
+from tests.browser.test_writing_together import field, finished_drafts, stop_drawing_on_picks
 from tests.curation.conftest import Loom
 from tests.curation.files import node
 from tests.support.browser import inspect
@@ -22,6 +22,7 @@ def loom(owner, project):
 def page(browse, owner, loom):
     page = browse(owner, f"/curation/trees/{loom.id}/")
     expect(page.locator(".reading")).to_have_text("One <b>two</b> 🍣 three four")
+    stop_drawing_on_picks(page)
     return page
 
 
@@ -70,14 +71,14 @@ def test_the_keyboard_does_everything(page):
     inspect(page, "loom-keys")
 
 
-def test_a_long_text_leaves_room_for_its_drafts_until_it_is_unrolled(browse, owner, project):
-    loom = Loom.create(owner, project, "A line.\n" * 40 + "The end")
-    page = browse(owner, f"/curation/trees/{loom.id}/#draw")
+def test_a_laptop_shows_twenty_lines_beside_the_drafts(browse, owner, project):
+    loom = Loom.create(owner, project, "".join(f"Line {number}.\n" for number in range(1, 40)) + "The end")
+    page = browse(owner, f"/curation/trees/{loom.id}/#draw", viewport={"width": 1366, "height": 850})
     finished_drafts(page)
-    for part in page.locator(".draft").first, page.get_by_text("The end"):
+    for part in page.locator(".draft").first, page.get_by_text("Line 21."), page.get_by_text("The end"):
         expect(part).to_be_in_viewport(ratio=1)
     page.keyboard.press("f")
-    expect(page.locator(".draft").first).not_to_be_in_viewport()
+    expect(page.get_by_text("The end")).not_to_be_in_viewport()
 
 
 def test_dictated_lines_leave_a_long_text_as_it_was(browse, owner, project):
@@ -173,6 +174,7 @@ def test_import_continue_swap_stitch_and_publish(browse, owner, stranger, projec
     inspect(page, "loom-report")
     page.keyboard.press("Escape")
     expect(field(page, "Tokens")).not_to_have_text("0")
+    stop_drawing_on_picks(page)
 
     select(page, "old")
     page.keyboard.type("sea")
@@ -241,6 +243,7 @@ def test_picking_notes_search_and_comparing(page, loom):
         page.get_by_role("button", name="Satisfactory").nth(index).click()
         expect(page.locator("[aria-label=Satisfactory][aria-pressed=true]")).to_have_count(index + 1)
     page.get_by_role("button", name="Pick among the 2 ticked · 1 bit").click()
+    field(page, "Total").click()
     expect(page.get_by_text("1 enforced pick")).to_be_visible()
     picked = current(page).text_content()
     page.get_by_text("This step").click()

@@ -28,6 +28,13 @@ def field(page, name):
     return page.locator(f"[data-field={name}]")
 
 
+def stop_drawing_on_picks(page):
+    page.get_by_title("Draw settings").click()
+    page.get_by_label("Draw again when I pick a draft").uncheck()
+    page.keyboard.press("Escape")
+    page.get_by_title("Draw settings").blur()
+
+
 def finished_drafts(page):
     expect(page.get_by_role("heading", name="What comes next")).to_be_visible()
     expect(page.locator(".draft[data-state=done]")).to_have_count(4)
@@ -55,6 +62,8 @@ def test_two_people_write_together_on_a_real_model_and_a_restart_loses_nothing(t
         ben.get_by_role("link", name="started the tree").click()
         expect(ann.get_by_role("button", name="ben")).to_be_visible()
 
+        for page in ann, ben:
+            stop_drawing_on_picks(page)
         ben.evaluate(WATCH_STREAMING)
         ann.get_by_role("button", name="Draw 4").click()
         drafts = finished_drafts(ann)
@@ -81,6 +90,7 @@ def test_two_people_write_together_on_a_real_model_and_a_restart_loses_nothing(t
             expect(field(page, "Selection")).to_have_text(f"{round(chosen, 2):g}")
             assert float(field(page, "Intervention").text_content()) == pytest.approx(quoted, abs=0.06)
             assert float(field(page, "Total").text_content()) == pytest.approx(chosen + quoted, abs=0.06)
+        field(ann, "Total").click()
         ann.get_by_text("Step by step").click()
         expect(ann.locator(".chart .main-svg").first).to_be_visible()
         inspect(ann, "loom")
