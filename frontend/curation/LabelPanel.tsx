@@ -69,10 +69,10 @@ export function LabelPanel({ loom }: { loom: Loom }) {
     <section class="card label" aria-label="Label" aria-busy={label.node !== loom.nodeId.value}>
       <details onToggle={(event) => setUnfolded(event.currentTarget.open)}>
         <summary class="total">
-          <output data-field="Total">
+          <b data-field="Total">
             {number(label.total_bits, ranged ? 1 : 2)}
             {ranged && `–${number(label.most_bits)}`}
-          </output>{" "}
+          </b>{" "}
           bits{label.estimate.length > 0 || ranged ? ", estimated" : " of curation"} · {count(words, "word")}
         </summary>
         <p class="hint">One bit is one yes-or-no decision that you made and the model did not.</p>

@@ -75,10 +75,11 @@ def test_a_laptop_shows_twenty_lines_beside_the_drafts(browse, owner, project):
     loom = Loom.create(owner, project, "".join(f"Line {number}.\n" for number in range(1, 40)) + "The end")
     page = browse(owner, f"/curation/trees/{loom.id}/#draw", viewport={"width": 1366, "height": 850})
     finished_drafts(page)
-    for part in page.locator(".draft").first, page.get_by_text("Line 21."), page.get_by_text("The end"):
+    line = page.locator(".cm-content").get_by_text
+    for part in page.locator(".draft").first, line("Line 21."), line("The end"):
         expect(part).to_be_in_viewport(ratio=1)
     page.keyboard.press("f")
-    expect(page.get_by_text("The end")).not_to_be_in_viewport()
+    expect(line("The end")).not_to_be_in_viewport()
 
 
 def test_dictated_lines_leave_a_long_text_as_it_was(browse, owner, project):
