@@ -176,6 +176,7 @@ def test_a_promoted_viewer_gets_the_controls(browse, owner, viewer, project, loo
     expect(page.get_by_text("read only")).to_be_visible()
     owner.patch(f"projects/{project.pk}/members/{viewer.user.pk}", {"role": "editor"})
     page.get_by_title("Draw settings").click()
+    page.get_by_role("dialog").get_by_text("Advanced").click()
     page.get_by_label("Temperature").fill("0.72")
     button(page, "Close").click()
     with page.expect_request("**/draws") as draw:

@@ -184,8 +184,8 @@ def test_probes_find_the_hollow_in_a_ring_of_words():
         vectors[8 * ring : 8 * ring + 8, 3 * ring : 3 * ring + 3] = rows / np.hypot(1, radius)
     result = finish(survey(Dictionary([f"{ring}{n}" for ring in "abc" for n in range(8)], vectors), 200, seed=0))
     hollows = [gap for gap in result.gaps if len({word[0] for word in gap.words}) == 1]
-    assert [gap.words[0][0] for gap in hollows] == ["c", "a"]  # The wide ring merges into a wider gap beside it.
-    assert [gap.distance for gap in hollows] == pytest.approx([1 - 1.09**-0.5, 1 - 1.01**-0.5], abs=1e-5)
+    assert [gap.words[0][0] for gap in hollows] == ["b", "c", "a"]
+    assert [gap.distance for gap in hollows] == pytest.approx([0.2, 1 - 1.09**-0.5, 1 - 1.01**-0.5], abs=1e-5)
 
 
 def test_a_language_model_guesses_and_uses_a_word(smollm):

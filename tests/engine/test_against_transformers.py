@@ -61,7 +61,8 @@ def test_a_mixed_batch_matches(model):
         drawn = [threads.submit(model.draw, request) for request in draws]
         scores = model.score(*(Score(context, typed, Sampler(temperature=0.7)) for context in contexts))
     for request, drafts, scored in zip(draws, drawn, scores, strict=True):
-        assert scored.bits == pytest.approx(reference.bits(model.weights, request.context, typed, 0.7), abs=CLOSE)
+        expected = reference.bits(model.weights, request.context, typed, 0.7)
+        assert scored.bits == pytest.approx(expected, abs=CLOSE / 0.7)  # The temperature divides a logit's error too.
         assert list(map(ids_of, drafts.result())) == list(map(ids_of, check_draw(model, request)))
 
 
