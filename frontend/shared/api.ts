@@ -55,6 +55,7 @@ export async function request<T>(method: string, path: string, body?: unknown, s
   const ahead = Date.parse(response.headers.get("Date") ?? "") - Date.now();
   skew = Math.abs(ahead) > LEAST_SKEW_MS ? ahead : 0;
   const answer = await response.json().catch(() => null);
+  signal?.throwIfAborted(); // Or a call that was cancelled in mid-answer would seem to have answered null.
   if (!response.ok) throw new ApiError(answer?.detail ?? `The server answered ${response.status}.`, response.status);
   return answer;
 }
