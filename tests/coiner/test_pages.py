@@ -65,7 +65,7 @@ def test_a_meaning_becomes_a_word_in_the_lexicon(browse, owner, viewer, project)
 def test_a_picture_is_titled_and_a_gap_is_named(browse, owner, project, clip):
     page = browse(owner, f"/coiner/{project.pk}/")
     page.get_by_role("button", name="Picture").click()
-    page.get_by_label("A picture to name").set_input_files(
+    page.get_by_label("A picture to give a title").set_input_files(
         {"name": "a.png", "mimeType": "image/png", "buffer": picture("blue")}
     )
     page.get_by_text("Controls").click()

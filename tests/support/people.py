@@ -10,10 +10,10 @@ from django.test import Client
 from treadle.accounts.models import User
 from treadle.catalogue.actions import add_stock
 from treadle.catalogue.models import CatalogueModel
-from treadle.jobs import queue, runner
 from treadle.live.hub import hub
 from treadle.projects import actions
 from treadle.projects.models import Membership
+from treadle.sdk.testing import run_jobs as run_jobs
 
 PASSWORD = "warp and weft"
 
@@ -111,12 +111,6 @@ def admin(install):
 @pytest.fixture
 def stranger(install):
     return Person()
-
-
-def run_jobs():
-    """Run the jobs that are due on this thread, until none is left. Not for tests that have a `site`."""
-    while job := next(filter(None, map(queue.claim, queue.LIMITS)), None):
-        runner.perform(job)
 
 
 @pytest.fixture

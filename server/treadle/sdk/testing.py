@@ -2,6 +2,7 @@
 
 from treadle.accounts.models import User
 from treadle.jobs import queue
+from treadle.jobs.models import Lane
 from treadle.jobs.runner import perform
 from treadle.projects.actions import create as make_project
 
@@ -15,5 +16,6 @@ def make_member(name: str, is_admin: bool = False) -> User:
 
 def run_jobs() -> None:
     """Run the jobs that are due on this thread, until none is left."""
-    while job := next(filter(None, map(queue.claim, queue.LIMITS)), None):
+    # Interactive jobs go first. A clock job that found them unfinished would put itself off, and so not be due.
+    while job := next(filter(None, map(queue.claim, (Lane.INTERACTIVE, Lane.CLOCK, Lane.BATCH))), None):
         perform(job)
