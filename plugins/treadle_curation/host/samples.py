@@ -25,7 +25,7 @@ def _make(studio: Studio) -> str:
     tree = create_tree(studio.project, studio.user, model, OPENING, "The second lighthouse")
     node = tree.nodes.get()
     for _ in range(SENTENCES):
-        draw = Draw(model=model, temperature=0.8, top_p=1, max_tokens=48, boundary="sentence")
+        draw = Draw(tree=tree, model=model, temperature=0.8, top_p=1, max_tokens=48, boundary="sentence")
         start_draw(tree, studio.user, node.pk, None, DRAFTS, draw)
         studio.wait()
         node = min(draw.drafts.all(), key=_surprisal)
