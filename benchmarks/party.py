@@ -60,7 +60,8 @@ async def play(
     name: str, seat: str, picks: int, client: httpx.AsyncClient, socket: ClientConnection, timings: Timings
 ) -> None:
     dice = random.Random(name)
-    hand = await next_hand(socket, 1)
+    while (hand := await next_hand(socket, 1))["state"] == "done":  # That one is the last round's.
+        pass
     due = time.perf_counter() + dice.uniform(0, PICK_SECONDS)
     for _ in range(picks):
         await asyncio.sleep(due - time.perf_counter())
