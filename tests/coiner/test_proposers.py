@@ -49,14 +49,14 @@ def test_only_someone_with_money_under_their_cap_is_offered_a_paid_model(owner, 
 @pytest.mark.model
 def test_a_chat_model_helps_within_its_cap_and_the_rules(owner, base, service, endpoint):
     replies = iter(["shelf + remorse = shelfmorse\nbook + remorse = bookmorse", "bookmorse, shelfmorse", EXAMPLE])
-    service.answer = lambda path, body: said(next(replies), tokens=(len(str(body)) // 4, 20))
+    service.answer = lambda path, body: said(next(replies), tokens=(400, 20))
     set_cap(owner.user, owner.user, 1)
     body = {"meaning": GUILT, "controls": {"count": 3, "seed": 0, "banned": ["bibli"]}}
     search = finished(owner, owner.post(f"{base}/searches", body))
     examples = {card["word"]: card["usage"] for card in search["words"]}
     assert len(examples) == 3 and examples["shelfmorse"] == EXAMPLE and "bookmorse" not in examples
 
-    set_cap(owner.user, owner.user, 0.0001)
+    set_cap(owner.user, owner.user, 0.0015)  # The three calls cost $0.00126.
     search = finished(owner, owner.post(f"{base}/searches", body))
     assert "went on without sage" in search["notice"] and "higher cap" in search["notice"]
     assert len(search["words"]) == 3 and len(service.requests) == 3

@@ -29,9 +29,9 @@ def _make(studio: Studio) -> str:
     judging = {"decided_by": "scorer", "scorer": Likelihood(model).key, "reference": True}
     competition = competitions.create(studio.project, user, "The river that ran backwards", public=True)
     round_ = rounds.add_round(competition, user, model, TEMPLATES["story"].terms.model_copy(update=changes | judging))
-    seats = {name: seats.join(competition, studio.bot(name), Role.PLAYER, f"The {name} bot") for name in TASTES}
+    bots = {name: seats.join(competition, studio.bot(name), Role.PLAYER, f"The {name} bot") for name in TASTES}
     phases.advance(round_, user, Round.Phase.REGISTRATION)
-    for name, seat in seats.items():
+    for name, seat in bots.items():
         for _ in range(DRAWS):
             entry = round_.entries.get(team=seat.team)
             moves.draw(entry, seat.user, entry.line.move, DRAW)
